@@ -1,0 +1,1 @@
+"""What every layer shares: faults, a course's files, option types and numbers."""

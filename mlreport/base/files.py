@@ -1,0 +1,75 @@
+"""A course's files. Every read is recorded, so the cache's dependencies are observed rather than listed."""
+
+import hashlib
+import os
+import posixpath
+from pathlib import Path
+
+from mlreport.base.faults import Fault
+
+MB = 1_000_000
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def fingerprint(path: Path) -> str:
+    """What a file holds, or which names a folder holds; empty if there is neither."""
+    if path.is_dir():
+        return digest(repr(sorted(os.listdir(path))).encode())
+    return digest(path.read_bytes()) if path.is_file() else ""
+
+
+def relative(name: str, beside: str = "") -> str:
+    """A path as an author typed it in the file `beside`, as a path from the course's folder."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(beside), name.replace("\\", "/")))
+
+
+class Files:
+    """Reads files by their path from the course's folder, and notes in `seen` what each held."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.seen: dict[str, str] = {}
+
+    def watch(self, name: str) -> Path:
+        """The path of a file or folder that something else will read, or look for and not find."""
+        self.seen[name] = fingerprint(self.root / name)
+        return self.root / name
+
+    def read(self, name: str, limit: int = 20 * MB, *, anywhere: bool = False) -> bytes:
+        """A file's bytes. It must lie inside the course's folder, unless `anywhere`."""
+        name = relative(name)
+        path = self.root / name
+        try:
+            if not anywhere and not path.resolve().is_relative_to(self.root.resolve()):
+                raise Fault(f"`{name}` is outside the course's folder", "copy it into the folder of the config file")
+            if not path.is_file():
+                raise Fault(f"there is no file `{name}`", _near(path))
+            if (size := path.stat().st_size) > limit:
+                raise Fault(f"`{name}` is {size / MB:.1f} MB, and the limit is {limit / MB:g} MB", "use a smaller file")
+            content = path.read_bytes()
+        except (OSError, ValueError, RuntimeError) as error:
+            raise Fault(f"`{name}` cannot be read: {getattr(error, 'strerror', error)}", "check the path") from None
+        self.seen[name] = digest(content)
+        return content
+
+    def text(self, name: str, limit: int = 2 * MB) -> str:
+        """A file that the author wrote, with plain line ends."""
+        return decode(self.read(name, limit), name).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode(content: bytes, name: str) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Fault("this is not UTF-8 text", "save the file as UTF-8", file=name, line=line) from None
+
+
+def _near(path: Path) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(path.name, os.listdir(path.parent), n=1) if path.parent.is_dir() else []
+    return f"did you mean `{close[0]}`?" if close and close[0] != path.name else "check the path and its spelling"

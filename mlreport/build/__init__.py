@@ -1,0 +1,1 @@
+"""From a course to files on disk."""

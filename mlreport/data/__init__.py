@@ -1,0 +1,1 @@
+"""Datasets: typed, read from a file or generated."""

@@ -1,0 +1,1 @@
+"""A document tree in, one format out. Only a writer escapes."""

@@ -1,0 +1,167 @@
+"""From cells of text to typed columns: what is a number, what a gap, and what a slip."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mlreport.base.faults import Fault, gathering, raise_all
+from mlreport.data.labels import class_order
+from mlreport.data.numerals import as_float, mark_shown
+from mlreport.data.spec import DatasetSpec
+from mlreport.data.table import Column, Source, Table
+
+GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
+# These could name a category, so they are gaps only among numbers.
+NUMBER_GAPS = GAPS | {"None", "na", "n.a.", "NAN", "-", "–", "—", "--", "."}
+SLIP_SHARE = 0.05
+LARGEST = 1e100
+_INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
+_SIMPLE = {mark: re.compile(rf"[-+0-9eE{mark}]*") for mark in ".,"}
+
+
+@dataclass
+class Cells:
+    """A table as a reader found it. Every cell is text, without spaces round it."""
+
+    names: list[str]
+    columns: list[Sequence[str]]
+    source: Source
+    categories: list[str] = field(default_factory=list)
+    """Columns that the file itself declares to be categories."""
+    numbers: list[str] = field(default_factory=list)
+    """Columns that it declares to be numbers."""
+    gaps: list[str] | None = None
+    """What marks a gap, if the format says."""
+    decimal: str | None = None
+    """The decimal mark, if the format says."""
+
+
+def make_table(cells: Cells, spec: DatasetSpec, *, as_text: bool = False) -> Table:
+    """Type each column. With `as_text` all are categories, and only an empty cell is a gap."""
+    names = [name or f"c{place}" for place, name in enumerate(cells.names, 1)]
+    listed = [] if as_text else cells.gaps if spec.gaps is None else spec.gaps
+    gaps = None if listed is None else {"", *listed}
+    texts = set(names if as_text else [*spec.categories, *cells.categories])
+    marks = _decimal_marks(cells, spec, [name not in texts for name in names])
+    in_use = set(names) if spec.features is None else {*spec.features, spec.target or names[-1]}
+    columns, faults = [], list[Fault]()
+    for name, column, mark in zip(names, cells.columns, marks, strict=True):
+        with gathering(faults):
+            try:
+                share = 1.0 if name in cells.numbers else SLIP_SHARE
+                typed = None if name in texts else _numbers(name, column, mark, gaps, share, cells.source)
+                columns.append(typed or _category(name, column, gaps, cells.source))
+            except Fault:
+                if name in in_use:
+                    raise
+                columns.append(_category(name, column, gaps or GAPS, cells.source))
+    raise_all(faults[:20])
+    return Table(columns, cells.source, unnamed_first=not cells.names[0])
+
+
+def _decimal_marks(cells: Cells, spec: DatasetSpec, wanted: list[bool]) -> list[str]:
+    """Each column's decimal mark, by its own evidence or else by the other columns'; "?" if that leaves it open."""
+    if given := spec.decimal or cells.decimal:
+        return [given] * len(wanted)
+    commas = [want and "," in "".join(column) for want, column in zip(wanted, cells.columns, strict=True)]
+    if not any(commas):
+        return ["."] * len(wanted)
+    own = [_own_mark(column) if want else "" for want, column in zip(wanted, cells.columns, strict=True)]
+    proven = set(own) - {"", "?"}
+    marks = []
+    for mark, has_comma in zip(own, commas, strict=True):
+        if mark == "?" and has_comma:
+            mark = next(iter(proven)) if len(proven) == 1 else "?"
+        elif mark == "?" and "," not in proven:
+            mark = "."
+        marks.append(mark or ".")
+    return marks
+
+
+def _own_mark(column: Sequence[str]) -> str:
+    """The mark that most of a column's first telling cells prove."""
+    shown: Counter[str] = Counter()
+    for cell in column:
+        if "," in cell or "." in cell:
+            shown[mark_shown(cell)] += 1
+            if shown["."] + shown[","] >= 100:
+                break
+    return max(".,", key=shown.__getitem__) if shown["."] or shown[","] else "?" if shown["?"] else ""
+
+
+def _numbers(
+    name: str, cells: Sequence[str], mark: str, gaps: Collection[str] | None, slip_share: float, source: Source
+) -> Column | None:
+    """The column as numbers, or None if it is a category."""
+    values, words = _parse(cells, "." if mark == "?" else mark, NUMBER_GAPS if gaps is None else gaps)
+    count = int((~np.isnan(values)).sum())
+    if words:
+        strays = [cells[row] for row in words]
+        # A column that holds nothing but numbers is no category, even if some cannot be used.
+        numerals = count > 0 and all(_INFINITY.fullmatch(cell) or mark_shown(cell) for cell in set(strays))
+        numerals = numerals or (count == 0 and all(mark_shown(cell) for cell in set(strays)))
+        if not numerals and slip_share < 1 and len(words) >= slip_share * (count + len(words)):
+            return None
+        raise_all(slip(name, cells[row], row, source) for row in words[:5])
+    if count == 0 and gaps is None and not GAPS.issuperset(cells):
+        return None
+    if mark == "?":
+        row = next(row for row, cell in enumerate(cells) if mark_shown(cell) == "?")
+        point, comma = (f"{as_float(cells[row], one):.12g}" for one in ".,")
+        cause = f"`{cells[row]}` in column `{name}` could be {point} or {comma}"
+        raise source.fault(row, cause, f'set `decimal: "."` for {point}, or `decimal: ","` for {comma}')
+    if len(huge := np.flatnonzero(np.abs(values) > LARGEST)):
+        cause = f"`{cells[huge[0]][:40]}` in column `{name}` is beyond the limit of {LARGEST:g}"
+        raise source.fault(huge[0], cause, "correct it, or list the column under `categories`")
+    return Column(name, "number", values, _packed(cells), decimal=mark)
+
+
+def slip(name: str, cell: str, row: int, source: Source) -> Fault:
+    """The fault for text in a column of numbers."""
+    if mark_shown(cell):
+        cause = f"`{cell}` in column `{name}` has the other decimal mark"
+        return source.fault(row, cause, "use one mark throughout, the one in `decimal` if that is set")
+    cause = f"column `{name}` holds numbers, but here it has `{cell[:40]}`"
+    hint = "correct it; or list it under `gaps` if it marks a gap, or the column under `categories` if it is text"
+    return source.fault(row, cause, hint)
+
+
+def _parse(cells: Sequence[str], mark: str, gaps: Collection[str]) -> tuple[np.ndarray, list[int]]:
+    """Each cell's value, and the rows that hold neither a number nor a gap."""
+    filled = cells if frozenset(gaps).isdisjoint(cells) else [cell for cell in cells if cell not in gaps]
+    rows = np.arange(len(cells)) if filled is cells else np.flatnonzero([cell not in gaps for cell in cells])
+    values = np.full(len(cells), np.nan)
+    if _SIMPLE[mark].fullmatch("".join(filled)):  # the usual case, which `float` reads ten times faster
+        with suppress(ValueError):
+            pointed = filled if mark == "." else [cell.replace(",", ".") for cell in filled]
+            values[rows] = np.fromiter(map(float, pointed), float, len(filled))
+            return values, []
+    known = {cell: as_float(cell, mark) for cell in set(filled)}
+    values[rows] = [known[cell] for cell in filled]
+    return values, rows[np.isnan(values[rows])].tolist()
+
+
+def _category(name: str, cells: Sequence[str], gaps: Collection[str] | None, source: Source) -> Column:
+    distinct = set(cells)
+    levels = class_order(distinct.difference(GAPS if gaps is None else gaps))
+    if gaps is None and "NA" in distinct and levels and _are_codes(levels):
+        cause = f"`NA` in column `{name}` could be a gap, or a code like `{levels[0]}`"
+        raise source.fault(cells.index("NA"), cause, "set `gaps: [NA]` if it is a gap, or `gaps: []` if it is not")
+    index = {level: place for place, level in enumerate(levels)}
+    values = np.array([index.get(cell, np.nan) for cell in cells], float)
+    return Column(name, "category", values, _packed(cells), tuple(levels))
+
+
+def _are_codes(levels: list[str]) -> bool:
+    """Whether these are codes like EU and APAC, among which NA may be North America or Namibia."""
+    capitals = all(re.fullmatch("[A-Z]{2,5}", level) for level in levels)
+    return capitals and not {"YES", "NO", "TRUE", "FALSE", "MALE", "LOW", "HIGH"}.issuperset(levels)
+
+
+def _packed(cells: Sequence[str]) -> Callable[[], list[str]]:
+    """Keeps the cells in a quarter of the memory that Python's strings take."""
+    return np.array(cells, np.dtypes.StringDType()).tolist

@@ -1,0 +1,71 @@
+"""Questions that every reader of a formula's MathML asks of it."""
+
+import unicodedata
+from xml.etree.ElementTree import Element
+
+TOKENS = {"mi", "mn", "mo", "mtext"}
+SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
+PRIMES = "′″‴⁗"
+BINARY = "+−±∓×÷⋅·∗∘∙∖∧∨∩∪⊎⊓⊔⊕⊖⊗⊘⊙⊞⊟⊠⊡⊻⊼⊽⋆⋄⋎⋏⋒⋓∔"
+LARGE = "∑∏∐⋀⋁⋂⋃⨀⨁⨂⨄⨆∫∬∭⨌∮∯∰"
+BARS = "|‖"
+
+
+def role(symbol: str) -> str:
+    """What an operator is to TeX: `open`, `close`, `punctuation`, `large`, `binary`, `relation` or `ordinary`."""
+    first = symbol[:1] or "|"
+    for name, symbols in (("punctuation", ",;"), ("large", LARGE), ("binary", BINARY), ("ordinary", "|~¬∀∃∄∇∂")):
+        if first in symbols:
+            return name
+    if first in ":↕⇕" or "←" <= first <= "⇿":
+        return "relation"
+    return {"Ps": "open", "Pe": "close", "Sm": "relation"}.get(unicodedata.category(first), "ordinary")
+
+
+def core(node: Element) -> Element:
+    """What carries a node's scripts and limits, or else the node."""
+    while node.tag in SCRIPTED:
+        node = node[0]
+    return node
+
+
+def em(length: str | None) -> float:
+    """A length in ems."""
+    units = {"em": 1, "ex": 0.43, "pt": 0.1, "px": 0.075, "rem": 1}
+    number = (length or "0").rstrip("abcdefghijklmnopqrstuvwxyz%")
+    return round(float(number or 0) * units.get((length or "")[len(number) :], 0), 3)
+
+
+def gaps(node: Element) -> tuple[float, float]:
+    """The room before and after a node of a row, in ems."""
+    operator = core(node)
+    return (em(operator.get("lspace")), em(operator.get("rspace"))) if operator.tag == "mo" else (0, 0)
+
+
+def break_after(node: Element) -> str:
+    """`relation` or `binary` if a line may end with this node, as in TeX; otherwise empty."""
+    kind = role(core(node).text or "")
+    return kind if kind in ("relation", "binary") and gaps(node)[1] > 0 else ""
+
+
+def style(node: Element) -> dict[str, str]:
+    pairs = (rule.partition(":") for rule in node.get("style", "").split(";"))
+    return {name.strip(): value.strip() for name, _, value in pairs if value}
+
+
+def scripts(node: Element) -> tuple[Element, Element | None, Element | None]:
+    """The base, and what is set below and above it."""
+    below = None if node.tag in ("msup", "mover") else node[1]
+    above = None if node.tag in ("msub", "munder") else node[-1]
+    return node[0], below, above
+
+
+def accent(node: Element) -> str:
+    """The mark, if this node is an accent, bar or brace with its base; otherwise empty."""
+    marked = node.get("accent") == "true" or node.get("accentunder") == "true"
+    return (node[1].text or "") if marked and node[1].tag == "mo" else ""
+
+
+def content(node: Element) -> str:
+    """All the characters in a node, less the selectors that pick a style of script letter."""
+    return "".join(node.itertext()).replace("\ufe00", "").replace("\ufe01", "").replace("\xa0", " ")

@@ -1,0 +1,192 @@
+"""MathML as a Typst expression. The functions named `m-…` are in the template `pdf/maths.typ`."""
+
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element, fromstring
+
+from mlreport.maths.tree import SCRIPTED, accent, break_after, content, em, gaps, role, scripts, style
+
+ACCENTS = dict(zip("ˆ^˜~¯˙¨ˇ˘´`˚→←↔⇀↼", "\u0302\u0302\u0303\u0303\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6\u20e1\u20d1\u20d0", strict=True))  # fmt: skip
+SPANS = {"⏞": "overbrace", "⏟": "underbrace", "⎴": "overbracket", "⎵": "underbracket", "⏜": "overparen", "⏝": "underparen"}  # fmt: skip
+RULES = "\u0332\u0305‾_"
+TEXT_STYLES = {"b": "math.bold", "i": "math.italic", "code": "math.mono"}
+
+
+def literal(text: str) -> str:
+    """A Typst string that holds exactly this text."""
+    escaped = re.sub(r'[\\"]', r"\\\g<0>", text)
+    return '"' + re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda match: rf"\u{{{ord(match[0]):x}}}", escaped) + '"'
+
+
+@lru_cache(maxsize=4096)
+def to_typst(mathml: str) -> str:
+    """The body of a `math.equation`, in code mode."""
+    return _row(list(fromstring(mathml)))
+
+
+def _row(nodes: list[Element]) -> str:
+    """Nodes side by side. All room is spelt out, so that it is the same as on the page."""
+    parts = []
+    for node in nodes:
+        before, after = gaps(node)
+        if kind := break_after(node):
+            parts.append(f'm-break({before:g}em,"{kind}",{_set(node)},{after:g}em)')
+        else:
+            parts += [f"h({before:g}em)"] * bool(before) + [_set(node)] + [f"h({after:g}em)"] * bool(after)
+    return "{" + ";".join(parts) + "}" if len(parts) > 1 else parts[0] if parts else "[]"
+
+
+def _set(node: Element) -> str:
+    body = _bare(node)
+    if node.tag != "mtable" and (size := _size(node)):
+        body = f"math.{size}({body},cramped:false)"
+    if colour := re.fullmatch("#[0-9A-Fa-f]{6}", style(node).get("color", "")):
+        body = f'text(fill:rgb("{colour[0]}"),{body})'
+    return body
+
+
+def _size(node: Element) -> str:
+    by_level = {"1": "script", "2": "sscript"}.get(node.get("scriptlevel", ""))
+    return by_level or {"true": "display", "false": "inline"}.get(node.get("displaystyle", ""), "")
+
+
+def _bare(node: Element) -> str:
+    match node.tag:
+        case "mi":
+            return _identifier(node)
+        case "mn":
+            return f"m-text({literal(node.text or '')})"
+        case "mtext":
+            return _text(node)
+        case "mo":
+            return _operator(node)
+        case "mspace":
+            return f"h({em(node.get('width')):g}em)"
+        case "mfrac":
+            stacked = node.get("linethickness") is not None and not em(node.get("linethickness"))
+            return f"{'m-stack' if stacked else 'math.frac'}({_set(node[0])},{_set(node[1])})"
+        case "msqrt":
+            return f"math.sqrt({_row(list(node))})"
+        case "mroot":
+            return f"math.root({_set(node[1])},{_set(node[0])})"
+        case "mphantom":
+            return f"hide({_row(list(node))})"
+        case "menclose":
+            return _enclosed(node)
+        case "mtable":
+            return _table(node)
+        case "mmultiscripts":
+            return _prescripts(node)
+        case "mpadded":
+            return _padded(node)
+        case tag if tag in SCRIPTED:
+            return _accented(node) if accent(node) else _scripted(node)
+    if any(child.get("stretchy") == "true" and not child.get("minsize") for child in node if child.tag == "mo"):
+        return _fenced(node)
+    return _row(list(node))
+
+
+def _identifier(node: Element) -> str:
+    letters = re.findall(".[\ufe00-\ufe0f\u0300-\u036f]*", node.text or "")
+    if len(letters) == 1 and node.get("mathvariant") != "normal":
+        return f"m-italic({literal(letters[0])})"
+    if all(letter >= "℀" and letter[0].isalpha() for letter in letters):
+        return "{" + ";".join(f"m-sign({literal(letter)})" for letter in letters) + "}" if letters else "[]"
+    return f"{'m-sign' if len(letters) == 1 else 'm-text'}({literal(node.text or '')})"
+
+
+def _text(node: Element) -> str:
+    parts = [f"m-text({literal(node.text)})"] if node.text else []
+    for child in node:
+        parts.append(f"{TEXT_STYLES.get(child.tag, 'math.upright')}({_text(child)})")
+        parts += [f"m-text({literal(child.tail)})"] if child.tail else []
+    return "{" + ";".join(parts) + "}" if len(parts) > 1 else parts[0] if parts else "[]"
+
+
+def _operator(node: Element) -> str:
+    symbol = content(node).strip("\u2061\u2062\u2063")
+    if not re.fullmatch(".[\u0300-\u036f\u20d0-\u20ff]*", symbol):
+        return f"m-text({literal(symbol)})" if symbol else "[]"
+    if node.get("minsize"):
+        return f"m-big({literal(symbol)},{em(node.get('minsize')):g}em)"
+    return f"{'m-large' if role(symbol) == 'large' else 'm-sign'}({literal(symbol)})"
+
+
+def _fenced(node: Element) -> str:
+    """A row between delimiters that grow to fit it."""
+    parts = []
+    for child in node:
+        if child.tag == "mo" and child.get("stretchy") == "true" and not child.get("minsize"):
+            before, after = gaps(child)
+            parts.append(f"({literal(content(child).strip(chr(0x2063)))},{before:g}em,{after:g}em)")
+        else:
+            parts.append(_row([child]))
+    return f"m-fenced({','.join(parts)})"
+
+
+def _scripted(node: Element) -> str:
+    base, below, above = scripts(node)
+    body = _set(base)
+    if base.get("stretchy") == "true" and role(base.text or "") == "relation":
+        body = f"math.stretch({body})"
+    if node.tag.startswith("ms"):
+        body = f"math.scripts({body})"
+    else:
+        body = f"math.limits({body},inline:{'false' if base.get('movablelimits') == 'true' else 'true'})"
+    slots = [f"b:{_set(below)}"] if below is not None else []
+    if above is not None:
+        slots.append(f"t:{_set(above)}")
+    return f"m-attach({body},{','.join(slots)})"
+
+
+def _prescripts(node: Element) -> str:
+    cut = next((index for index, child in enumerate(node) if child.tag == "mprescripts"), len(node))
+    slots = [*zip(("br", "tr"), node[1:cut], strict=False), *zip(("bl", "tl"), node[cut + 1 :], strict=False)]
+    return f"m-attach({_set(node[0])},{','.join(f'{name}:{_set(script)}' for name, script in slots)})"
+
+
+def _accented(node: Element) -> str:
+    mark, base, under = accent(node), _set(node[0]), node.tag == "munder"
+    if mark in RULES:
+        return f"math.{'underline' if under else 'overline'}({base})"
+    if mark in SPANS:
+        return f"math.{SPANS[mark]}({base})"
+    if under:
+        return f"m-attach(math.limits({base}),b:{_set(node[1])})"
+    size = ",size:0%" if node[1].get("stretchy") == "false" else ""
+    return f"math.accent({base},{literal(ACCENTS.get(mark, mark))}{size})"
+
+
+def _enclosed(node: Element) -> str:
+    body, notation = _row(list(node)), node.get("notation", "")
+    if "strike" not in notation:
+        return f"m-boxed({body})"
+    up, down = "updiagonal" in notation, "downdiagonal" in notation
+    return f"math.cancel({body}{',cross:true' if up and down else ',inverted:true' if down else '' if up else ',angle:90deg'})"
+
+
+def _padded(node: Element) -> str:
+    body, rules = _row(list(node)), style(node)
+    if node.get("width") is not None or node.get("height") is not None:
+        flat = [f"{side}:0pt" for side in ("width", "height") if node.get(side) and not em(node.get(side))]
+        return f"m-squash({','.join([body, *flat])})"
+    return f"{{h({em(rules.get('padding-left')):g}em);{body};h({em(rules.get('padding-right')):g}em)}}"
+
+
+def _table(node: Element) -> str:
+    columns = max((len(row) for row in node), default=0)
+    rows = ["(" + "".join(_cell(cell, style(row)) + "," for cell in row) + ")" for row in node]
+    return f"m-table(math.{_size(node) or 'inline'},{columns},{','.join(rows)})" if columns else "[]"
+
+
+def _cell(cell: Element, row_rules: dict[str, str]) -> str:
+    rules = row_rules | style(cell)
+    fields = [f"body:{_row(list(cell))}"]
+    if rules.get("text-align") in ("left", "right"):
+        fields.append(f"align:{rules['text-align']}")
+    for side in ("left", "right", "top", "bottom"):
+        if f"padding-{side}" in rules:
+            fields.append(f"{side}:{em(rules[f'padding-{side}']):g}em")
+        if line := re.search("solid|dashed|double", rules.get(f"border-{side}", "")):
+            fields.append(f'rule-{side}:"{line[0]}"')
+    return f"({','.join(fields)})"

@@ -1,0 +1,37 @@
+// What formulas are built from. Each comes with its spacing spelt out, so symbols are of class "normal".
+
+#let m-italic(letter) = math.class("normal", [#symbol(letter)])
+#let m-sign(sign) = math.class("normal", math.upright(symbol(sign)))
+#let m-text(words) = [#words]
+#let m-large(sign) = math.class("large", [#symbol(sign)])
+#let m-big(sign, size) = math.class("normal", math.stretch([#symbol(sign)], size: size))
+#let m-attach(base, ..scripts) = math.class("normal", math.attach(base, ..scripts))
+
+// A relation or binary operator, after which an inline formula may break.
+#let m-break(before, kind, sign, after) = h(before) + math.class(kind, sign) + h(after)
+
+// Delimiters come as (sign, room before, room after), and grow to fit the other parts.
+#let m-fenced(..parts) = {
+  let parts = parts.pos()
+  let last = parts.len() - 1
+  let grown(index, part) = if type(part) != array { part } else if part.first() != "" {
+    let sign = [#symbol(part.first())]
+    if index == 0 { math.class("opening", sign) } else if index == last { math.class("closing", sign) } else {
+      h(part.at(1)) + math.class("normal", math.mid(sign)) + h(part.at(2))
+    }
+  }
+  math.lr(parts.enumerate().map(pair => grown(..pair)).join())
+}
+
+#let m-stack(above, below) = math.vec(delim: none, above, below)
+#let m-boxed(body) = box(stroke: 0.04em, inset: 0.3em, math.equation(alt: " ", math.display(body)))
+#let m-squash(body, ..size) = body
+#let m-table(size, columns, ..rows) = math.mat(delim: none, ..rows.pos().map(row => row.map(cell => size(cell.body))))
+
+// A display equation, which shrinks if it is wider than the line.
+#let formula(alt, body) = layout(line => {
+  let equation = math.equation(block: true, alt: alt, body)
+  let width = measure(equation).width
+  set text(size: 1em * calc.min(1, line.width / calc.max(width, 1pt)))
+  block(width: 100%, equation)
+})

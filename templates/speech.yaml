@@ -1,0 +1,1 @@
+empty: empty formula

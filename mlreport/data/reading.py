@@ -1,8 +1,11 @@
 """From typed rows, or a file's bytes, to a table."""
 
 from mlreport.base.faults import Fault, raise_all
+from mlreport.data.arff import arff_cells
 from mlreport.data.columns import Cells, make_table
-from mlreport.data.spec import DatasetSpec
+from mlreport.data.delimited import decode, delimited_rows
+from mlreport.data.layout import lay_out
+from mlreport.data.spec import DatasetSpec, file_format
 from mlreport.data.table import Source, Table
 
 
@@ -25,4 +28,14 @@ def typed_table(spec: DatasetSpec) -> Table:
 
 
 def read_table(content: bytes, name: str, spec: DatasetSpec | None = None, *, as_text: bool = False) -> Table:
-    raise NotImplementedError
+    """The table in a file, of which `name` gives the format. With `as_text`, no column is read as numbers."""
+    spec = spec or DatasetSpec()
+    if file_format(name) == "spreadsheet":
+        from mlreport.data.workbook import sheet_rows
+
+        cells = lay_out(sheet_rows(content, name, spec), name, spec.header)
+    elif file_format(name) == "arff":
+        cells = arff_cells(decode(content, name, spec.encoding), name)
+    else:
+        cells = lay_out(delimited_rows(decode(content, name, spec.encoding), name, spec), name, spec.header)
+    return make_table(cells, spec, as_text=as_text)

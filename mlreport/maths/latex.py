@@ -1,33 +1,139 @@
 """LaTeX to MathML."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping
 from functools import lru_cache
-from math_core import LatexToMathML, LatexError
-from mlreport.base.faults import Fault
-from mlreport.maths.tokens import *
+from itertools import accumulate, pairwise
+from xml.etree.ElementTree import Element, fromstring, tostring
+
+from math_core import LatexError, LatexToMathML
+
+from mlreport.base.faults import Fault, raise_all, suggest
+from mlreport.maths.commands import ALIASES, COMMON
+from mlreport.maths.dialect import SHELTER, rewrite
+from mlreport.maths.tidy import tidy
+from mlreport.maths.tokens import Macro, Token, expand, macro, tokenise
+
+MAX_LENGTH = 50_000
+MAX_COMMANDS = 2_000  # math-core recurses, and crashes on a long enough chain of commands
+MAX_LEVELS = 50
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\U000f0000-\U0010ffff]")
+
+Macros = tuple[tuple[str, str], ...]
+_converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 
 
 def to_mathml(latex: str, display: bool, macros: Mapping[str, str]) -> str:
-    known = {"\\" + name.lstrip("\\"): macro(body) for name, body in {"mbox": r"\text", **macros}.items()}
-    source = "".join(
-        t.text + " " * (t.text[0] == "\\" and t.text[-1].isalpha()) for t in expand(tokenise(latex), known)
-    )
-    source = re.sub(r"\\symbol \{(\d+)\}", lambda m: chr(0xF0000 + int(m[1])), source)
-    try:
-        found = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False).convert_with_local_state(
-            source, displaystyle=display
-        )
-    except LatexError as error:
-        raise Fault(str(error), "correct the formula") from None
-    return re.sub("[\U000f0000-\U000f00ff]", lambda m: f"&#{ord(m[0]) - 0xF0000};", found).replace(
-        "&ApplyFunction;", "\u2061"
-    )
+    """A `<math>` element, as XML. A fault's `line` counts from 0 at the formula's first line."""
+    return _convert(latex, display, tuple(macros.items()))
 
 
 def check_macros(macros: Mapping[str, str]) -> None:
-    pass
+    """Raise a fault for each of a course's macros that cannot be used."""
+    faults = []
+    for name in macros:
+        try:
+            _try_macro(name, tuple(macros.items()))
+        except Fault as fault:
+            faults.append(Fault(f"macro `{name}`: {fault.cause}", fault.hint, key=(name,)))
+    raise_all(faults)
 
 
 def text(user_text: str) -> str:
-    return r"\text{" + re.sub(r"[!-/:-@\[-`{-~]", lambda m: rf"\symbol{{{ord(m[0])}}}", user_text) + "}"
+    """LaTeX that sets any string just as it is, upright. It holds no `$` or `|`, so it is safe in Markdown too."""
+    line = UNPRINTABLE.sub("\ufffd", re.sub(r"\s", " ", user_text))
+    return r"\text{" + re.sub(r"[!-'*\-<>\[-`{-~]|(?<= ) ", lambda sign: rf"\symbol{{{ord(sign[0])}}}", line) + "}"
+
+
+def _try_macro(name: str, macros: Macros) -> None:
+    command = _command(name)
+    if not re.fullmatch(r"\\([A-Za-z]+|[0-9])", command):
+        raise Fault("this is not a name that LaTeX allows", "use letters alone")
+    if sum(_command(other) == command for other, _ in macros) > 1:
+        raise Fault("it is defined twice, with and without a backslash", "remove one")
+    body, defined = dict(macros)[name], _known(macros)[command]
+    if re.search("[\t\x07\x08\x0b\x0c\r\x1b]", body):
+        raise Fault("YAML has read a backslash in it as an escape", "put it in 'single quotes'")
+    call = command + "{1}" * defined.arguments
+    expand(tokenise(call), _known(macros))
+    # A macro may be a fragment, such as `\mathbf` or `\left(`, so only what is wrong in any setting is reported.
+    if sum((token.text == "{") - (token.text == "}") for token in defined.body):
+        raise Fault("its braces do not pair up", "give each `{` its `}`")
+    try:
+        _convert(call, True, macros)
+    except Fault as fault:
+        if "is not a known command" in fault.cause or "this formula" in fault.cause:
+            raise
+
+
+def _command(name: str) -> str:
+    return "\\" + name.removeprefix("\\")
+
+
+@lru_cache(maxsize=8)
+def _known(macros: Macros) -> dict[str, Macro]:
+    built_in = [(name, body) for body, names in ALIASES.items() for name in names.split()]
+    return {_command(name): macro(body) for name, body in (*built_in, *macros)}
+
+
+@lru_cache(maxsize=8192)
+def _convert(latex: str, display: bool, macros: Macros) -> str:
+    if len(latex) > MAX_LENGTH:
+        raise Fault(f"this formula is longer than {MAX_LENGTH:,} characters", "split it up")
+    tokens = expand(tokenise(latex), _known(macros))
+    for token in tokens:
+        if odd := UNPRINTABLE.search(token.text):
+            hint = "remove it; in YAML, put LaTeX in 'single quotes'"
+            raise Fault(f"this formula holds the unprintable character U+{ord(odd[0]):04X}", hint, line=token.line)
+    tokens = rewrite(tokens, display)
+    if sum(token.is_word for token in tokens) > MAX_COMMANDS:
+        raise Fault(f"this formula has more than {MAX_COMMANDS:,} commands", "split it up")
+    root = fromstring(_parse(tokens, display, macros).replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\xa0"))
+    if _levels(root) > MAX_LEVELS:
+        raise Fault("this formula is nested too deeply", "split it up")
+    for node in tidy(root).iter():
+        node.text, node.tail = _unshelter(node.text), _unshelter(node.tail)
+    return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def _parse(tokens: list[Token], display: bool, macros: Macros) -> str:
+    pieces = [token.text + " " * (token.is_word and after.text[0].isalpha()) for token, after in pairwise(tokens)]
+    pieces += [token.text for token in tokens[-1:]]
+    try:
+        return _converter.convert_with_local_state("".join(pieces), displaystyle=display)
+    except LatexError as error:
+        offset, _, message = str(error).partition(": ")
+        index = bisect_right(list(accumulate(map(len, pieces))), int(offset) if offset.isdigit() else 0)
+        raise _explain(message, tokens[min(index, len(tokens) - 1)], macros) from None
+
+
+def _explain(message: str, token: Token, macros: Macros) -> Fault:
+    cause = message[:1].lower() + message[1:].rstrip(".").replace('"', "`")
+    hint = f"check the formula near `{token.text}`"
+    if message.startswith("Unknown command"):
+        cause = f"`{token.text}` is not a known command"
+        guess = suggest(token.text, [*map(_command, COMMON.split()), *(_command(name) for name, _ in macros)])
+        hint = (f"{guess} If not, " if guess.startswith("did") else "") + "define it under `macros` in the config"
+    elif message.startswith("Unknown environment"):
+        hint = "use `aligned`, `gathered`, `cases`, `array`, `matrix`, `pmatrix` or `bmatrix`"
+    elif message.startswith("Duplicate sub"):
+        cause, hint = "a symbol has two superscripts or two subscripts", "group them with { }, as in `{x^a}^b`"
+    elif message.startswith("Not valid in text"):
+        cause, hint = f"`{token.text}` cannot stand inside text", r"close the `\text{…}` before it"
+    elif token.text[0] in "#$":
+        cause, hint = f"`{token.text[0]}` cannot stand inside a formula", rf"type `\{token.text[0]}` for the sign"
+    return Fault(cause, hint, line=token.line)
+
+
+def _levels(root: Element) -> int:
+    count, level = 0, [root]
+    while level:
+        count, level = count + 1, [child for node in level for child in node]
+    return count
+
+
+def _unshelter(found: str | None) -> str | None:
+    if not found or found.isascii():
+        return found
+    return re.sub("[\U000f0000-\U000fffff]", lambda sign: chr(ord(sign[0]) - SHELTER).replace(" ", "\xa0"), found)

@@ -7,13 +7,17 @@ from typing import NamedTuple
 from mlreport.base.faults import Fault
 
 MAX_TOKENS = 50_000
-TOKEN = re.compile(r"(\\[A-Za-z]+)\s*|(%[^\n]*\n?[ \t]*)|(\s+)|(\\.|#[1-9]|.)", re.DOTALL)
+TOKEN = re.compile(r"(\\[A-Za-z]+)\s*|(%[^\n]*\n?[ \t]*)|(\s+)|(\\.|#[0-9A-Fa-f]{6}(?=\})|#[1-9]|.)", re.DOTALL)
 DEFINERS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\gdef", r"\DeclareMathOperator"}
 
 
 class Token(NamedTuple):
     text: str
     line: int
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0] == "\\" and self.text[1:].isalpha()
 
 
 class Macro(NamedTuple):
@@ -67,24 +71,31 @@ class Reader:
     def skip(self, text: str) -> bool:
         return self.peek() == text and bool(self.take())
 
+    def ahead(self, count: int) -> str:
+        return spell(self.stack[: -count - 1 : -1])
+
     def argument(self, command: Token) -> list[Token]:
         if self.peek() in ("", "}"):
             raise Fault(f"`{command.text}` lacks an argument", "give each of its arguments in { }", line=command.line)
-        return self._until("}", command) if self.skip("{") else [self.take()]
+        if self.peek() != "{":
+            return [self.take()]
+        return self.until("{", "}", Fault("a `{` is never closed", "add `}`", line=self.take().line))
 
     def option(self, command: Token) -> list[Token] | None:
-        return self._until("]", command) if self.skip("[") else None
+        unclosed = Fault(f"the `[` after `{command.text}` is never closed", "add `]`", line=command.line)
+        return self.until("[", "]", unclosed) if self.skip("[") else None
 
-    def _until(self, closer: str, command: Token) -> list[Token]:
+    def until(self, opener: str, closer: str, unclosed: Fault) -> list[Token]:
+        """The tokens up to the `closer` that matches an `opener` just taken."""
         found: list[Token] = []
-        depth = 0
+        depth = 1
         while self.stack:
             token = self.take()
-            if token.text == closer and not depth:
+            depth += (token.text == opener) - (token.text == closer)
+            if not depth:
                 return found
-            depth += (token.text == "{") - (token.text == "}")
             found.append(token)
-        raise Fault(f"the argument of `{command.text}` is never closed", f"add `{closer}`", line=command.line)
+        raise unclosed
 
 
 def expand(tokens: list[Token], macros: Mapping[str, Macro]) -> list[Token]:

@@ -8,16 +8,15 @@ SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 PRIMES = "′″‴⁗"
 BINARY = "+−±∓×÷⋅·∗∘∙∖∧∨∩∪⊎⊓⊔⊕⊖⊗⊘⊙⊞⊟⊠⊡⊻⊼⊽⋆⋄⋎⋏⋒⋓∔"
 LARGE = "∑∏∐⋀⋁⋂⋃⨀⨁⨂⨄⨆∫∬∭⨌∮∯∰"
-BARS = "|‖"
 
 
 def role(symbol: str) -> str:
     """What an operator is to TeX: `open`, `close`, `punctuation`, `large`, `binary`, `relation` or `ordinary`."""
     first = symbol[:1] or "|"
-    for name, symbols in (("punctuation", ",;"), ("large", LARGE), ("binary", BINARY), ("ordinary", "|~¬∀∃∄∇∂")):
+    for name, symbols in (("punctuation", ",;"), ("large", LARGE), ("binary", BINARY), ("ordinary", "|~¬∀∃∄∇∂⋮⋯⋱⊤√∞")):
         if first in symbols:
             return name
-    if first in ":↕⇕" or "←" <= first <= "⇿":
+    if first == ":" or "←" <= first <= "⇿":
         return "relation"
     return {"Ps": "open", "Pe": "close", "Sm": "relation"}.get(unicodedata.category(first), "ordinary")
 
@@ -31,7 +30,7 @@ def core(node: Element) -> Element:
 
 def em(length: str | None) -> float:
     """A length in ems."""
-    units = {"em": 1, "ex": 0.43, "pt": 0.1, "px": 0.075, "rem": 1}
+    units = {"em": 1, "ex": 0.43, "pt": 0.1, "mm": 0.285, "cm": 2.85, "in": 7.2, "rem": 1}
     number = (length or "0").rstrip("abcdefghijklmnopqrstuvwxyz%")
     return round(float(number or 0) * units.get((length or "")[len(number) :], 0), 3)
 
@@ -46,6 +45,11 @@ def break_after(node: Element) -> str:
     """`relation` or `binary` if a line may end with this node, as in TeX; otherwise empty."""
     kind = role(core(node).text or "")
     return kind if kind in ("relation", "binary") and gaps(node)[1] > 0 else ""
+
+
+def stretches(node: Element) -> bool:
+    """Whether a node is a delimiter that grows with the row it is in."""
+    return node.tag == "mo" and node.get("stretchy") == "true" and not node.get("minsize")
 
 
 def style(node: Element) -> dict[str, str]:

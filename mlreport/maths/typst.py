@@ -4,12 +4,13 @@ import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
-from mlreport.maths.tree import SCRIPTED, accent, break_after, content, em, gaps, role, scripts, style
+from mlreport.maths.tree import SCRIPTED, accent, break_after, content, em, gaps, role, scripts, stretches, style
 
 ACCENTS = dict(zip("ˆ^˜~¯˙¨ˇ˘´`˚→←↔⇀↼", "\u0302\u0302\u0303\u0303\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6\u20e1\u20d1\u20d0", strict=True))  # fmt: skip
 SPANS = {"⏞": "overbrace", "⏟": "underbrace", "⎴": "overbracket", "⎵": "underbracket", "⏜": "overparen", "⏝": "underparen"}  # fmt: skip
 RULES = "\u0332\u0305‾_"
-TEXT_STYLES = {"b": "math.bold", "i": "math.italic", "code": "math.mono"}
+TEXT_STYLES = {"b": "math.bold", "i": "math.italic", "em": "math.italic", "code": "math.mono", "span": "math.sans"}
+CELL_PADDING = {"left": "0.4em", "right": "0.4em", "bottom": "0em"}
 
 
 def literal(text: str) -> str:
@@ -81,7 +82,7 @@ def _bare(node: Element) -> str:
             return _padded(node)
         case tag if tag in SCRIPTED:
             return _accented(node) if accent(node) else _scripted(node)
-    if any(child.get("stretchy") == "true" and not child.get("minsize") for child in node if child.tag == "mo"):
+    if any(map(stretches, node)):
         return _fenced(node)
     return _row(list(node))
 
@@ -116,7 +117,7 @@ def _fenced(node: Element) -> str:
     """A row between delimiters that grow to fit it."""
     parts = []
     for child in node:
-        if child.tag == "mo" and child.get("stretchy") == "true" and not child.get("minsize"):
+        if stretches(child):
             before, after = gaps(child)
             parts.append(f"({literal(content(child).strip(chr(0x2063)))},{before:g}em,{after:g}em)")
         else:
@@ -166,27 +167,29 @@ def _enclosed(node: Element) -> str:
 
 
 def _padded(node: Element) -> str:
-    body, rules = _row(list(node)), style(node)
-    if node.get("width") is not None or node.get("height") is not None:
-        flat = [f"{side}:0pt" for side in ("width", "height") if node.get(side) and not em(node.get(side))]
-        return f"m-squash({','.join([body, *flat])})"
-    return f"{{h({em(rules.get('padding-left')):g}em);{body};h({em(rules.get('padding-right')):g}em)}}"
+    """A phantom that keeps only its height, or only its width."""
+    body = _row(list(node))
+    return f"m-strut({body})" if node.get("width") == "0" else body
 
 
-def _table(node: Element) -> str:
-    columns = max((len(row) for row in node), default=0)
-    rows = ["(" + "".join(_cell(cell, style(row)) + "," for cell in row) + ")" for row in node]
-    return f"m-table(math.{_size(node) or 'inline'},{columns},{','.join(rows)})" if columns else "[]"
+def _table(table: Element) -> str:
+    if not len(table) or not len(table[0]):
+        return "[]"
+    size = _size(table) or "inline"
+    rows = ["(" + "".join(_cell(cell) + "," for cell in row) + ")" for row in table]
+    edges = style(table)
+    across = [index for index, row in enumerate(table) if "border-top" in style(row[0])]
+    across += [0] * ("border-top" in edges) + [len(table)] * ("border-bottom" in edges)
+    down = [index + 1 for index, cell in enumerate(table[0]) if "border-right" in style(cell)]
+    down += [0] * ("border-left" in edges)
+    dashed = not any("solid" in part.get("style", "") for part in table.iter())
+    rules = f"across:({''.join(f'{at},' for at in across)}),down:({''.join(f'{at},' for at in down)})"
+    rules += f",dashed:{str(dashed).lower()}"
+    return f'm-table("{size}",{",".join(rows)}{"," + rules if across or down else ""})'
 
 
-def _cell(cell: Element, row_rules: dict[str, str]) -> str:
-    rules = row_rules | style(cell)
-    fields = [f"body:{_row(list(cell))}"]
-    if rules.get("text-align") in ("left", "right"):
-        fields.append(f"align:{rules['text-align']}")
-    for side in ("left", "right", "top", "bottom"):
-        if f"padding-{side}" in rules:
-            fields.append(f"{side}:{em(rules[f'padding-{side}']):g}em")
-        if line := re.search("solid|dashed|double", rules.get(f"border-{side}", "")):
-            fields.append(f'rule-{side}:"{line[0]}"')
-    return f"({','.join(fields)})"
+def _cell(cell: Element) -> str:
+    rules = style(cell)
+    room = [em(rules.get(f"padding-{side}", usual)) for side, usual in CELL_PADDING.items()]
+    side = rules["text-align"] if rules.get("text-align") in ("left", "right") else "center"
+    return f"({_row(list(cell))},{side},{','.join(f'{width:g}em' for width in room)})"

@@ -25,8 +25,28 @@
 
 #let m-stack(above, below) = math.vec(delim: none, above, below)
 #let m-boxed(body) = box(stroke: 0.04em, inset: 0.3em, math.equation(alt: " ", math.display(body)))
-#let m-squash(body, ..size) = body
-#let m-table(size, columns, ..rows) = math.mat(delim: none, ..rows.pos().map(row => row.map(cell => size(cell.body))))
+#let m-strut(body) = context { body + h(-measure(math.equation(alt: " ", body)).width) }
+
+// Cells come as (body, alignment, room to the left, to the right, below). Rules are given by the rows or columns before them.
+#let m-table(size, across: (), down: (), dashed: false, ..rows) = {
+  let sized = (display: math.display, inline: math.inline, script: math.script, sscript: math.sscript).at(size)
+  let ruled = across + down != ()
+  let point = $&$.body
+  let cell(row) = row.enumerate().map(((index, (body, side, before, after, below))) => {
+    if index == 0 and not ruled { before = 0em }
+    if index == row.len() - 1 and not ruled { after = 0em }
+    if below > 0em { body += box(height: 0.3em + below, baseline: 100%) }
+    body = h(before) + sized(body, cramped: false) + h(after)
+    if side == left { point + body } else if side == right { body + point } else { body }
+  })
+  math.mat(
+    delim: none,
+    column-gap: 0em,
+    row-gap: if size == "display" or ruled { 0.5em } else if size == "inline" { 0.25em } else { 0em },
+    augment: (hline: across, vline: down, stroke: (thickness: 0.04em, dash: if dashed { "dashed" })),
+    ..rows.pos().map(cell),
+  )
+}
 
 // A display equation, which shrinks if it is wider than the line.
 #let formula(alt, body) = layout(line => {

@@ -1,0 +1,154 @@
+"""Puts math-core's MathML into one plain form, which the page, the PDF and speech all read.
+
+Rows are flat, every operator states its room and whether it stretches, and tables are rectangular.
+"""
+
+import re
+from xml.etree.ElementTree import Element
+
+from mlreport.maths.dialect import ROW_GAP
+from mlreport.maths.tree import PRIMES, SCRIPTED, TOKENS, accent, core, em, role, stretches, style
+
+ROOM = {"relation": (0.278, 0.278), "binary": (0.222, 0.222), "large": (0.167, 0.167), "punctuation": (0, 0.167)}
+ROWS = {"math", "mrow", "mtd", "msqrt", "menclose", "mphantom", "mpadded"}
+INTEGRALS = "∫∬∭⨌∮∯∰"
+
+
+def tidy(node: Element) -> Element:
+    if node.tag == "mo":
+        _settle(node)
+    if node.tag == "mspace":
+        node.attrib = {"width": f"{em(node.get('width') or style(node).get('margin-left')):g}em"}
+    if node.tag in TOKENS:
+        return node
+    if node.tag == "mrow" and not node.attrib:
+        _mark_fences(node)
+    children = [tidy(child) for child in node]
+    if node.tag in ROWS:
+        children = _dots([part for child in children for part in _parts(child)])
+    node[:] = children
+    if node.tag in SCRIPTED:
+        return _scripted(node)
+    if node.tag == "mtable":
+        _square(node)
+    if node.tag == "mpadded" and not {"width", "height"} & set(node.attrib):
+        before, after = (em(style(node).get(f"padding-{side}")) for side in ("left", "right"))
+        node = _row(_parts(_space(before)) + children + _parts(_space(after)))
+    return node[0] if node.tag == "mrow" and len(node) == 1 and not node.attrib else node
+
+
+def _row(children: list[Element]) -> Element:
+    row = Element("mrow")
+    row.extend(children)
+    return row
+
+
+def _space(width: float) -> Element:
+    return Element("mspace", width=f"{width:g}em")
+
+
+def _mark_fences(row: Element) -> None:
+    r"""`\left` and `\right` come as a row with an operator at each end, stretchy by default."""
+    ends = [row[0], row[-1]] if len(row) > 1 else []
+    if ends and all(
+        end.tag == "mo"
+        and end.get("stretchy") != "false"
+        and not end.get("minsize")
+        and (role(end.text or "") in ("open", "close") or end.text in ("|", "‖", "\u2063") or end.get("stretchy"))
+        for end in ends
+    ):
+        for end in ends:
+            end.attrib = {"lspace": "0", "rspace": "0", **end.attrib, "stretchy": "true"}
+
+
+def _settle(operator: Element) -> None:
+    """State the room that a browser would otherwise look up, and judge by the operator's place in its row."""
+    kind = role(operator.text or "")
+    if operator.attrib.pop("form", "") == "infix" and kind == "ordinary":
+        kind = "relation"
+    for side, default in zip(("lspace", "rspace"), ROOM.get(kind, (0, 0)), strict=True):
+        width = em(operator.get(side)) if side in operator.attrib else default
+        operator.set(side, f"{width:g}em" if width else "0")
+    if kind == "large" and (operator.text or "") not in INTEGRALS:
+        operator.attrib.setdefault("movablelimits", "true")
+
+
+def _parts(node: Element) -> list[Element]:
+    """What a node adds to the row that holds it."""
+    if node.tag == "mspace" and not em(node.get("width")):
+        return []
+    if node.tag != "mrow" or node.attrib:
+        return [node]
+    if any(map(stretches, node)):
+        if not all(map(_is_low, node)):
+            return [node]
+        for fence in filter(stretches, node):
+            fence.set("stretchy", "false")
+    return list(node)
+
+
+def _is_low(node: Element) -> bool:
+    """Whether ordinary brackets are tall enough for a node."""
+    if node.tag in ("msub", "msup", "msubsup") or accent(node):
+        return all(
+            part.tag in (*TOKENS, "mrow", "mspace") or accent(part) for part in node.iter() if part is not node
+        ) and all(_is_low(part) for part in node[0].iter() if part.tag == "mo")
+    return node.tag == "mspace" or (node.tag in TOKENS and role(node.text or "") != "large" and not node.get("minsize"))
+
+
+def _dots(row: list[Element]) -> list[Element]:
+    """An ellipsis comes as three dots."""
+    result: list[Element] = []
+    for node in row:
+        result.append(node)
+        three = "".join(dot.text or "?" for dot in result[-3:] if dot.tag == node.tag != "mtext")
+        if three in ("...", "···") and len(result) >= 3:
+            thin = "0.167em"
+            after = node.get("rspace", thin)
+            dots = Element(
+                "mo", lspace=result[-3].get("lspace", thin), rspace=after if em(after) or after == "0" else thin
+            )
+            dots.text = "…" if three == "..." else "⋯"
+            result[-3:] = [dots]
+    return result
+
+
+def _scripted(node: Element) -> Element:
+    base, last = node[0], node[-1]
+    if last.tag == "msup" and last[0].tag == "mrow" and not len(last[0]) and (last[1].text or "?") in PRIMES:
+        node[-1] = last[1]  # x^{'} means x'
+    for script in node[1:]:
+        if core(script).tag == "mo":
+            core(script).attrib.update(lspace="0", rspace="0")
+    if base.tag == "mo" and base.text and role(base.text) == "relation" and not accent(node) and node.tag[1] != "s":
+        base.attrib.setdefault("stretchy", "true" if "←" <= base.text <= "⇿" or "⟵" <= base.text <= "⟿" else "false")
+    if base.tag != "mrow" or base.attrib or len(base) < 2 or accent(node):
+        return node
+    # Room at the edges of a base belongs outside its scripts.
+    before = [base[0]] if base[0].tag == "mspace" else []
+    after = [base[-1]] if base[-1].tag == "mspace" else []
+    base[:] = base[len(before) : len(base) - len(after)]
+    node[0] = base[0] if len(base) == 1 else base
+    return _row([*before, node, *after]) if before or after else node
+
+
+def _square(table: Element) -> None:
+    """Drop the empty row after a final `\\\\`, fill short rows, and move every rule and gap to a cell."""
+    if len(table) > 1 and not any(len(cell) for cell in table[-1]):
+        if rule := next((style(cell).get("border-top") for cell in table[-1]), None):
+            _restyle(table, f"border-bottom: {rule};")
+        del table[-1]
+    widest = max(table, key=len, default=table)
+    for row in table:
+        above = next((style(cell).get("border-top") for cell in row), None)
+        for model in widest[len(row) :]:
+            kept = re.sub("(border-top|padding-bottom):[^;]*;", "", model.get("style", ""))
+            row.append(Element("mtd", style=kept + (f"border-top: {above};" if above else "")))
+        for cell in row:
+            for order in [child for child in cell if (child.text or "").startswith(ROW_GAP)]:
+                cell.remove(order)
+                _restyle(cell, f"padding-bottom: {max(0, 0.2 + em((order.text or '')[1:])):g}em;")
+
+
+def _restyle(node: Element, rule: str) -> None:
+    node.set("style", node.get("style", "") + rule)

@@ -4,7 +4,21 @@ import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring, tostring
 
-from mlreport.maths.tree import SCRIPTED, TOKENS, break_after, content, core, em, gaps, role
+from mlreport.maths.tree import (
+    PRIMES,
+    RULES,
+    SCRIPTED,
+    SPANS,
+    TOKENS,
+    accent,
+    break_after,
+    content,
+    core,
+    em,
+    gaps,
+    role,
+    style,
+)
 
 SHORT = 7  # ems: a formula this narrow is never broken
 WIDE = 13  # ems: a piece wider than this may not fit a phone
@@ -14,9 +28,38 @@ WIDE = 13  # ems: a piece wider than this may not fit a phone
 def to_html(mathml: str) -> str:
     """Browsers do not break a `<math>`, so a long inline formula becomes several, between which a line may end."""
     root = fromstring(mathml)
+    for node in list(root.iter()):
+        _adapt(node)
     if root.get("display") == "block" or _width(root) <= SHORT:
         return _markup(root)
     return f'<span class="maths">{"<wbr>".join(map(_piece, _pieces(list(root))))}</span>'
+
+
+def _adapt(node: Element) -> None:
+    """Hand over to the stylesheet what browsers would set badly by themselves."""
+    mark = accent(node)
+    if mark and mark in RULES:
+        node.tag, node.attrib = "mrow", {"class": "maths-overline" if node.tag == "mover" else "maths-underline"}
+        del node[1]
+    elif mark and node[1].get("stretchy") == "true":
+        node[1].text = mark
+    elif mark and mark not in SPANS and node[0].tag == "mi":
+        slanted = len(content(node[0])) == 1 and not node[0].get("mathvariant") and content(node[0]) < "℀"
+        node[1].set("class", "maths-accent" + " maths-slanted" * slanted)
+        if node[1].text == "\u20d7":
+            node[1].text = "→"
+            node[1].set("class", "maths-vector")
+    elif node.tag in ("msup", "msubsup"):
+        for prime in node[-1].iter("mo"):
+            if (prime.text or "?") in PRIMES:
+                prime.set("class", "maths-prime")
+    elif node.tag == "mi" and "\ufe01" in (node.text or ""):
+        node.set("class", "maths-roundhand")
+    elif node.tag == "mspace" and em(node.get("width")) < 0:
+        node.attrib = {"style": f"margin-left:{node.get('width')}"}
+    if colour := style(node).get("color"):
+        # Drawn towards the colour of the text, so that it reads on a light page and on a dark one.
+        node.set("style", f"color:{colour};color:color-mix(in oklab,{colour} var(--maths-tint,75%),currentColor)")
 
 
 def _pieces(row: list[Element]) -> list[Element]:

@@ -1,12 +1,190 @@
-"""A formula as words, and as a line of plain text."""
+"""A formula as it is read aloud, and as a line of plain text."""
 
-from collections.abc import Mapping
-from xml.etree.ElementTree import fromstring
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from xml.etree.ElementTree import Element, fromstring
+
+from mlreport.maths.tree import (
+    PRIMES,
+    RULES,
+    SCRIPTED,
+    SPANS,
+    TOKENS,
+    accent,
+    content,
+    em,
+    gaps,
+    is_stack,
+    role,
+    scripts,
+)
+
+INVISIBLE = "\u2061\u2062\u2063"
+ALPHABETS = ("bold", "script", "double-struck", "fraktur")
+RAISED = dict(zip("0123456789+−=()niT⊤⊺∗∘†" + PRIMES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀᵀᵀ*°†" + PRIMES, strict=True))
+LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 
 
 def spoken(mathml: str, words: Mapping[str, str]) -> str:
-    return " ".join(words.get(part, part) for part in fromstring(mathml).itertext()).strip() or words["empty"]
+    """Alt text, in the words of the template `speech.yaml`."""
+    voice = _Voice(words)
+    return " ".join(voice.read(_parsed(mathml)).split()).replace(" ,", ",") or voice.say("empty") or "?"
 
 
+@lru_cache(maxsize=4096)
 def plain(mathml: str) -> str:
-    return "".join(fromstring(mathml).itertext())
+    """Compact Unicode: θ₁, x², a/b."""
+    return unicodedata.normalize("NFC", " ".join(_linear(_parsed(mathml)).split()))
+
+
+@lru_cache(maxsize=4096)
+def _parsed(mathml: str) -> Element:
+    return fromstring(mathml)
+
+
+class _Voice:
+    def __init__(self, words: Mapping[str, str]) -> None:
+        self.words = words
+
+    def say(self, phrase: str, **slots: object) -> str:
+        """A phrase with its slots filled. One that a course has left out is read as its name and its parts."""
+        wording = self.words.get(phrase, " ".join([phrase, *(f"{{{slot}}}" for slot in slots)]))
+        return re.sub(r"\{(\w+)\}", lambda slot: str(slots.get(slot[1], slot[0])), wording) if slots else wording
+
+    def read(self, node: Element) -> str:
+        match node.tag:
+            case "mtext" | "mn":
+                return content(node)
+            case "mi" | "mo":
+                return self._symbol(content(node).strip(INVISIBLE))
+            case "mphantom":
+                return ""
+            case "mfrac":
+                simple = all(part.tag in TOKENS for part in node)
+                phrase = "choose" if is_stack(node) else "short fraction" if simple else "fraction"
+                return self.say(phrase, top=self.read(node[0]), bottom=self.read(node[1]))
+            case "msqrt":
+                simple = len(node) == 1 and node[0].tag in TOKENS
+                return self.say("short square root" if simple else "square root", body=self._row(node))
+            case "mroot":
+                return self.say("root", body=self.read(node[0]), index=self.read(node[1]))
+            case "menclose" if "strike" in node.get("notation", ""):
+                return self.say("crossed out", body=self._row(node))
+            case "mtable":
+                return self._table(node)
+            case tag if tag in SCRIPTED:
+                return self._scripted(node)
+        return self._row(node)
+
+    def _row(self, nodes: Iterable[Element]) -> str:
+        return " ".join(map(self.read, nodes))
+
+    def _symbol(self, symbol: str) -> str:
+        if not symbol or symbol in self.words:
+            return self.words.get(symbol, "")
+        bare = unicodedata.normalize("NFKC", symbol)
+        if bare == symbol:
+            return symbol
+        said = " ".join(self.words.get(letter, letter) for letter in bare) if bare.isalpha() else bare
+        name = unicodedata.name(symbol[0], "").lower()
+        for alphabet in ALPHABETS:
+            said = self.say(alphabet, letter=said) if alphabet in name else said
+        return said
+
+    def _scripted(self, node: Element) -> str:
+        base, below, above = scripts(node)
+        said = self.read(base)
+        if mark := accent(node):
+            name = "underline" if node.tag == "munder" else "overline"
+            return said if mark in SPANS else self.say(name if mark in RULES else f"accent {mark}", base=said)
+        lower, upper = ("" if script is None else self.read(script).strip() for script in (below, above))
+        if base.tag == "mo" and role(content(base)) == "large":
+            phrase = "from to" if lower and upper else "over" if lower else "up to"
+            return self.say(phrase, base=said, lower=lower, upper=upper)
+        if node.tag.startswith(("munder", "mover")):
+            for phrase, label in (("below", lower), ("above", upper)):
+                if label:
+                    phrase = "labelled" if accent(base) else "over" if base.tag == "mi" and label is lower else phrase
+                    said = self.say(phrase, base=said, lower=label, label=label)
+            return said
+        if below is not None:
+            said = self.say("sub" if _is_short(below) else "long sub", base=said, script=lower)
+        if above is None:
+            return said
+        if (special := f"power {content(above).strip()}") in self.words and above.tag != "mfrac":
+            return self.say(special, base=said)
+        if re.fullmatch(r"\(\w+\)", content(above)):
+            return self.say("index", base=said, script=self._row(above[1:-1]) or upper)
+        return self.say("power" if _is_short(above) else "long power", base=said, script=upper)
+
+    def _table(self, table: Element) -> str:
+        lines = table.get("displaystyle") == "true" or len(table) < 2
+        rows = [(" " if lines else ", ").join(filter(str.strip, map(self._row, row))) for row in table]
+        if lines:
+            return f" {self.say('next line')} ".join(rows)
+        body = " ".join(self.say("row", number=number, cells=cells) for number, cells in enumerate(rows, 1))
+        return self.say("table", rows=len(table), columns=len(table[0]), body=body)
+
+
+def _is_short(script: Element) -> bool:
+    """Whether a listener can tell where a script ends without being told."""
+    return script.tag in TOKENS or (len(script) <= 2 and all(part.tag in TOKENS for part in script))
+
+
+def _linear(node: Element) -> str:
+    match node.tag:
+        case "mi" | "mn" | "mo":
+            letters = (unicodedata.normalize("NFKC", one) if one > "\uffff" else one for one in content(node))
+            return "".join(letters).strip(INVISIBLE)
+        case "mtext":
+            return content(node)
+        case "mspace":
+            return " " * (em(node.get("width")) > 0)
+        case "mphantom":
+            return ""
+        case "mfrac":
+            return f"{_linear(node[0])}; {_linear(node[1])}" if is_stack(node) else "/".join(map(_bracketed, node))
+        case "msqrt":
+            return "√" + _bracketed(node, _line(node))
+        case "mroot":
+            return _script(node[1], RAISED, "^") + "√" + _bracketed(node[0])
+        case "mtable":
+            between = " " if node.get("displaystyle") == "true" else ", "
+            return "; ".join(between.join(_line(cell).strip() for cell in row if len(cell)) for row in node)
+        case tag if tag in SCRIPTED:
+            base, below, above = scripts(node)
+            if mark := accent(node):
+                return _linear(base) + ("" if mark in SPANS else "\u0304" if mark in RULES else mark)
+            return _linear(base) + _script(below, LOWERED, "_") + _script(above, RAISED, "^")
+    return _line(node)
+
+
+def _line(row: Element) -> str:
+    parts = []
+    for index, node in enumerate(row):
+        before, after = gaps(node)
+        part = _linear(node)
+        beside = [other for other in row[max(index - 1, 0) : index + 2] if other is not node]
+        if node.tag == "mfrac" and not is_stack(node) and any(map(_is_factor, beside)):
+            part = f"({part})"
+        parts.append(" " * (before > 0.2 or (before > 0 and not part)) + part + " " * (after > 0))
+    return "".join(parts)
+
+
+def _is_factor(node: Element) -> bool:
+    return node.tag not in ("mo", "mspace", "mtext") or role(node.text or "") == "large"
+
+
+def _bracketed(node: Element, line: str = "") -> str:
+    line = (line or _linear(node)).strip()
+    whole = node.tag in (*TOKENS, *SCRIPTED) or re.fullmatch(r"∂?[^\W\d][₀-₉²³]*|[\d.]+|\([^()]*\)", line)
+    return line if whole else f"({line})"
+
+
+def _script(node: Element | None, small: dict[str, str], mark: str) -> str:
+    line = "" if node is None else _linear(node).strip()
+    if all(letter in small for letter in line):
+        return "".join(small[letter] for letter in line)
+    return mark + (line if line.isalnum() or len(line) == 1 else f"({line})")

@@ -145,9 +145,23 @@ def _square(table: Element) -> None:
             kept = re.sub("(border-top|padding-bottom):[^;]*;", "", model.get("style", ""))
             row.append(Element("mtd", style=kept + (f"border-top: {above};" if above else "")))
         for cell in row:
+            _settle_edges(cell)
             for order in [child for child in cell if (child.text or "").startswith(ROW_GAP)]:
                 cell.remove(order)
                 _restyle(cell, f"padding-bottom: {max(0, 0.2 + em((order.text or '')[1:])):g}em;")
+
+
+def _settle_edges(cell: Element) -> None:
+    """A cell's leading minus is a sign, unless the cell carries on from the one before, as in `aligned`."""
+    if not len(cell):
+        return
+    first, last, rules = core(cell[0]), core(cell[-1]), style(cell)
+    if first.tag == "mo" and role(first.text or "") == "binary" and rules.get("padding-left") != "0":
+        first.attrib.update(lspace="0", rspace="0")
+    elif first.tag == "mo" and rules.get("padding-left") != "0":
+        first.set("lspace", "0")
+    if last.tag == "mo" and role(last.text or "") == "relation" and rules.get("padding-right") == "0":
+        last.set("rspace", "0.278em")
 
 
 def _restyle(node: Element, rule: str) -> None:

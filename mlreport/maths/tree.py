@@ -7,6 +7,19 @@ TOKENS = {"mi", "mn", "mo", "mtext"}
 SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 PRIMES = "′″‴⁗"
 BINARY = "+−±∓×÷⋅·∗∘∙∖∧∨∩∪⊎⊓⊔⊕⊖⊗⊘⊙⊞⊟⊠⊡⊻⊼⊽⋆⋄⋎⋏⋒⋓∔"
+RULES = "\u0332\u0305‾_"
+SPANS = {
+    "⏞": "overbrace",
+    "⏟": "underbrace",
+    "⎴": "overbracket",
+    "⎵": "underbracket",
+    "⏜": "overparen",
+    "⏝": "underparen",
+}
+COMBINING = str.maketrans(
+    "ˆ^˜~¯˙¨ˇ˘´`˚→←↔⇀↼",
+    "\u0302\u0302\u0303\u0303\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6\u20e1\u20d1\u20d0",
+)
 LARGE = "∑∏∐⋀⋁⋂⋃⨀⨁⨂⨄⨆∫∬∭⨌∮∯∰"
 
 
@@ -52,6 +65,11 @@ def stretches(node: Element) -> bool:
     return node.tag == "mo" and node.get("stretchy") == "true" and not node.get("minsize")
 
 
+def is_stack(fraction: Element) -> bool:
+    """Whether a fraction has no bar, as in a binomial coefficient."""
+    return "linethickness" in fraction.attrib and not em(fraction.get("linethickness"))
+
+
 def style(node: Element) -> dict[str, str]:
     pairs = (rule.partition(":") for rule in node.get("style", "").split(";"))
     return {name.strip(): value.strip() for name, _, value in pairs if value}
@@ -65,9 +83,9 @@ def scripts(node: Element) -> tuple[Element, Element | None, Element | None]:
 
 
 def accent(node: Element) -> str:
-    """The mark, if this node is an accent, bar or brace with its base; otherwise empty."""
+    """The mark, as a combining character where there is one, if this node is an accent, bar or brace with its base; otherwise empty."""
     marked = node.get("accent") == "true" or node.get("accentunder") == "true"
-    return (node[1].text or "") if marked and node[1].tag == "mo" else ""
+    return (node[1].text or "").translate(COMBINING) if marked and node[1].tag == "mo" else ""
 
 
 def content(node: Element) -> str:

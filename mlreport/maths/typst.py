@@ -4,11 +4,22 @@ import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
-from mlreport.maths.tree import SCRIPTED, accent, break_after, content, em, gaps, role, scripts, stretches, style
+from mlreport.maths.tree import (
+    RULES,
+    SCRIPTED,
+    SPANS,
+    accent,
+    break_after,
+    content,
+    em,
+    gaps,
+    is_stack,
+    role,
+    scripts,
+    stretches,
+    style,
+)
 
-ACCENTS = dict(zip("ˆ^˜~¯˙¨ˇ˘´`˚→←↔⇀↼", "\u0302\u0302\u0303\u0303\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6\u20e1\u20d1\u20d0", strict=True))  # fmt: skip
-SPANS = {"⏞": "overbrace", "⏟": "underbrace", "⎴": "overbracket", "⎵": "underbracket", "⏜": "overparen", "⏝": "underparen"}  # fmt: skip
-RULES = "\u0332\u0305‾_"
 TEXT_STYLES = {"b": "math.bold", "i": "math.italic", "em": "math.italic", "code": "math.mono", "span": "math.sans"}
 CELL_PADDING = {"left": "0.4em", "right": "0.4em", "bottom": "0em"}
 
@@ -64,8 +75,7 @@ def _bare(node: Element) -> str:
         case "mspace":
             return f"h({em(node.get('width')):g}em)"
         case "mfrac":
-            stacked = node.get("linethickness") is not None and not em(node.get("linethickness"))
-            return f"{'m-stack' if stacked else 'math.frac'}({_set(node[0])},{_set(node[1])})"
+            return f"{'m-stack' if is_stack(node) else 'math.frac'}({_set(node[0])},{_set(node[1])})"
         case "msqrt":
             return f"math.sqrt({_row(list(node))})"
         case "mroot":
@@ -155,7 +165,7 @@ def _accented(node: Element) -> str:
     if under:
         return f"m-attach(math.limits({base}),b:{_set(node[1])})"
     size = ",size:0%" if node[1].get("stretchy") == "false" else ""
-    return f"math.accent({base},{literal(ACCENTS.get(mark, mark))}{size})"
+    return f"math.accent({base},{literal(mark)}{size})"
 
 
 def _enclosed(node: Element) -> str:

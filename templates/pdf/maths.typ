@@ -20,11 +20,18 @@
       h(part.at(1)) + math.class("normal", math.mid(sign)) + h(part.at(2))
     }
   }
-  math.lr(parts.enumerate().map(pair => grown(..pair)).join())
+  let room(part, side) = if type(part) == array { h(part.at(side)) }
+  room(parts.first(), 1)
+  math.class("normal", math.lr(parts.enumerate().map(pair => grown(..pair)).join()))
+  room(parts.last(), 2)
 }
 
 #let m-stack(above, below) = math.vec(delim: none, above, below)
-#let m-boxed(body) = box(stroke: 0.04em, inset: 0.3em, math.equation(alt: " ", math.display(body)))
+#let m-boxed(body) = context box(stroke: 0.04em + text.fill, inset: 0.3em, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  set par(leading: 0pt)
+  math.equation(alt: " ", math.display(body))
+})
 #let m-strut(body) = context { body + h(-measure(math.equation(alt: " ", body)).width) }
 
 // Cells come as (body, alignment, room to the left, to the right, below). Rules are given by the rows or columns before them.
@@ -36,13 +43,16 @@
     if index == 0 and not ruled { before = 0em }
     if index == row.len() - 1 and not ruled { after = 0em }
     if below > 0em { body += box(height: 0.3em + below, baseline: 100%) }
-    body = h(before) + sized(body, cramped: false) + h(after)
+    body = sized(body, cramped: false)
+    // Empty limits keep a cell clear of the rules.
+    if ruled { body = math.attach(math.limits(body + box(height: 1em, baseline: 0.25em)), t: [], b: []) }
+    body = h(before) + body + h(after)
     if side == left { point + body } else if side == right { body + point } else { body }
   })
   math.mat(
     delim: none,
     column-gap: 0em,
-    row-gap: if size == "display" or ruled { 0.5em } else if size == "inline" { 0.25em } else { 0em },
+    row-gap: if ruled { 0em } else if size == "display" { 0.5em } else if size == "inline" { 0.25em } else { 0em },
     augment: (hline: across, vline: down, stroke: (thickness: 0.04em, dash: if dashed { "dashed" })),
     ..rows.pos().map(cell),
   )

@@ -64,7 +64,7 @@ def _row(number: int, line: str, width: int, file: str) -> Row:
     if len(cells) < width or any(cells[width:]):
         cause = f"this row has {len(cells)} value{'s' * (len(cells) != 1)}, but there are {width} attributes"
         raise Fault(cause, "give a value for each, with commas between; write ? for a gap", file=file, line=number)
-    return number, cells[:width]
+    return number, tuple(cells[:width])
 
 
 def _values(line: str) -> list[str] | None:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from unicodedata import normalize
 
 import numpy as np
 
@@ -42,7 +44,7 @@ class Cells:
 
 def make_table(cells: Cells, spec: DatasetSpec, *, as_text: bool = False) -> Table:
     """Type each column. With `as_text` all are categories, and only an empty cell is a gap."""
-    names = [name or f"c{place}" for place, name in enumerate(cells.names, 1)]
+    names = [normalize("NFC", name) or f"c{place}" for place, name in enumerate(cells.names, 1)]
     listed = [] if as_text else cells.gaps if spec.gaps is None else spec.gaps
     gaps = None if listed is None else {"", *listed}
     texts = set(names if as_text else [*spec.categories, *cells.categories])
@@ -102,8 +104,7 @@ def _numbers(
     if words:
         strays = [cells[row] for row in words]
         # A column that holds nothing but numbers is no category, even if some cannot be used.
-        numerals = count > 0 and all(_INFINITY.fullmatch(cell) or mark_shown(cell) for cell in set(strays))
-        numerals = numerals or (count == 0 and all(mark_shown(cell) for cell in set(strays)))
+        numerals = all(mark_shown(cell) or (count and _INFINITY.fullmatch(cell)) for cell in strays)
         if not numerals and slip_share < 1 and len(words) >= slip_share * (count + len(words)):
             return None
         raise_all(slip(name, cells[row], row, source) for row in words[:5])
@@ -146,6 +147,8 @@ def _parse(cells: Sequence[str], mark: str, gaps: Collection[str]) -> tuple[np.n
 
 
 def _category(name: str, cells: Sequence[str], gaps: Collection[str] | None, source: Source) -> Column:
+    if not "".join(cells).isascii():  # an accented letter has two encodings that look the same
+        cells = [normalize("NFC", cell) for cell in cells]
     distinct = set(cells)
     levels = class_order(distinct.difference(GAPS if gaps is None else gaps))
     if gaps is None and "NA" in distinct and levels and _are_codes(levels):
@@ -163,5 +166,6 @@ def _are_codes(levels: list[str]) -> bool:
 
 
 def _packed(cells: Sequence[str]) -> Callable[[], list[str]]:
-    """Keeps the cells in a quarter of the memory that Python's strings take."""
-    return np.array(cells, np.dtypes.StringDType()).tolist
+    """Keeps the cells in a fraction of the memory that Python's strings take."""
+    joined = "\0".join(cells)
+    return partial(joined.split, "\0") if joined.count("\0") < len(cells) else partial(list, cells)

@@ -74,7 +74,7 @@ class Dataset:
             and column.gaps[rows].mean() <= (1 / 3 if self.spec.missing == "impute" else 0)
             and len(column.levels) <= suitability.MAX_CLASSES
             and not suitability.identifies_rows(column, self.table)
-            and suitability.stray_word(column) is None
+            and not self._doubt(column)
         ]
 
     def sample(self, task: Task | None = None, features: Sequence[str] | None = None) -> Sample:
@@ -150,8 +150,8 @@ class Dataset:
             cause = f"`{target}` is a feature, and also the target because it is the last column"
             raise Fault(cause, "set `target`, or remove it from `features`", key=self._key("features"))
         for column in [*columns, *([self.column(target)] if target else [])]:
-            if column.name not in self.spec.categories and (row := suitability.stray_word(column)) is not None:
-                raise slip(column.name, column.text[row], row, self.table.source)
+            if column.name not in self.spec.categories and (fault := self._doubt(column)):
+                raise fault
         if by_default and self.spec.features is None:
             suspects = [column.name for column in columns if suitability.identifies_rows(column, self.table)]
             if suspects:
@@ -162,6 +162,15 @@ class Dataset:
                 listed = ", ".join(others[:20]) + ", …" * (len(others) > 20)
                 raise Fault(cause, f"say which columns to use, as in `features: [{listed}]`", key=self._key())
         return columns
+
+    def _doubt(self, column: Column) -> Fault | None:
+        """A sign that a category is not what its author meant."""
+        if (row := suitability.stray_word(column)) is not None:
+            return slip(column.name, column.text[row], row, self.table.source)
+        if column.name != self.target and case_clash(column.levels) and (clash := case_clash(column.text)):
+            hint = f"spell each in one way; if they are different things, list `{column.name}` under `categories`"
+            return self.table.source.fault(clash[0], clash[1], hint)
+        return None
 
     def _complete(self, features: Sequence[str], target: str, impute: bool) -> np.ndarray:
         """The indices of the rows that have no gap where one matters."""
@@ -210,8 +219,8 @@ class Dataset:
         return X, tuple(names), tuple(sources)
 
     def _labels(self, rows: np.ndarray) -> list[str]:
-        text = self.column(self.target).text
-        labels = [text[row] for row in rows]
+        column = self.column(self.target)
+        labels = [f"{column.values[row]:.15g}" if column.decimal == "," else column.text[row] for row in rows]
         if clash := case_clash(labels):
             raise self.table.source.fault(int(rows[clash[0]]), *clash[1:])
         return canonical(labels)

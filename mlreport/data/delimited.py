@@ -12,7 +12,8 @@ from mlreport.data.layout import Row, check_size
 from mlreport.data.numerals import is_numeral
 from mlreport.data.spec import DatasetSpec
 
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+NONE = "\0"
+_WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)')
 
 
 def decode(content: bytes, name: str, encoding: str | None) -> str:
@@ -29,76 +30,80 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
     else:
         from charset_normalizer import from_bytes
 
-        text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best() or "\0")
-    if content and "\0" in text:
+        # The library ranks by how much like prose the result is, which a table is not: valid UTF-8 comes first.
+        fits = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000)
+        text = str(min(fits, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default="\0"))
+    text = text.strip("\ufeff\x1a")
+    if "\0" in text:
         hint = "save it as CSV in UTF-8 or as xlsx; if it is text, set `encoding`"
         raise Fault("this is not text in a known encoding", hint, file=name)
-    return text.strip("\ufeff\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def delimited_rows(text: str, name: str, spec: DatasetSpec) -> Iterator[Row]:
     """Each row's first line and its cells."""
-    separator, quote, escape = _dialect(text, spec)
-    check_size(name, cells=text.count(separator) if separator.strip(" ") else 0)
+    separator = _separator(text, name, spec)
     if separator == " ":
         yield from enumerate(map(_words, io.StringIO(text)), 1)
         return
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator or "\0",
-        quotechar=quote,
-        escapechar=escape or None,
-        skipinitialspace=True,
-        strict=True,
-    )
+    check_size(name, cells=text.count(separator))
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
-            yield line, list(map(str.strip, cells))
+            yield line, tuple(map(str.strip, cells))
             line = reader.line_num + 1
     except csv.Error:
-        hint = "put quotation marks round the whole cell, and double any inside it"
+        hint = "put quotation marks round the whole cell and double any inside it, or set `separator`"
         raise Fault("a quoted cell that starts here does not end properly", hint, file=name, line=line) from None
 
 
-def _dialect(text: str, spec: DatasetSpec) -> tuple[str, str, str]:
-    """The separator (" " for runs of spaces, "" for a single column), the quotation mark and its escape."""
+def _separator(text: str, name: str, spec: DatasetSpec) -> str:
+    """The character between cells: " " for runs of spaces, or NONE for a single column."""
     if spec.separator:
-        return {"tab": "\t", "\\t": "\t", "space": " "}.get(spec.separator, spec.separator), '"', ""
+        return {"tab": "\t", "\\t": "\t", "space": " "}.get(spec.separator, spec.separator)
     from clevercsv import Detector
 
-    top = text[:50_000].split("\n")[0 if isinstance(spec.header, bool | None) else spec.header - 1 :]
-    lines = list(islice((line for line in top if line.strip()), 60))
-    sample = "\n".join(line[:1000] for line in lines)
-    found = Detector().detect(sample, delimiters=[mark for mark in ",;\t|" if mark in sample]) if sample else None
-    separator = (found.delimiter if found else None) or ""
+    top = text[:200_000].split("\n")[0 if isinstance(spec.header, bool | None) else spec.header - 1 :]
+    lines = list(islice((line[:1000] for line in top if line.strip()), 60))
+    sample = "\n".join(lines)
+    unquoted = re.sub(r'"[^"]*"', "", sample).split("\n")
+    # Commas are at home in text and numbers, so they yield to a mark that is on every line.
+    marks = [mark for mark in "\t;" if all(mark in line for line in unquoted)]
+    marks = marks or [mark for mark in ",;\t|" if mark in sample]
+    found = Detector().detect(sample, delimiters=marks) if sample and marks else None
+    separator = (found.delimiter if found else None) or NONE
     if _is_aligned(lines, separator):
-        return " ", '"', ""
-    quote = "'" if found and found.quotechar == "'" else '"'
-    return separator, quote, "\\" if found and found.escapechar == "\\" else ""
+        return " "
+    if separator == "," and "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
+        if spec.decimal == ",":
+            return NONE
+        hint = 'set `decimal: ","` for one column, or `separator: ","` for two'
+        raise Fault(f"the commas in `{name}` could be decimal marks or separators", hint, file=name)
+    return separator
 
 
 def _is_aligned(lines: list[str], separator: str) -> bool:
     """Whether spaces part the columns, though a tab or decimal commas may suggest `separator`."""
     rows = [_words(line) for line in lines]
     width, agreeing = (Counter(map(len, rows)).most_common(1) or [(0, 0)])[0]
-    if width < 2 or 2 * agreeing < len(rows):
+    if width < 2 or 2 * agreeing < len(rows) or (separator in lines[0] and len(rows[0]) != width):
         return False
-    if separator and separator in lines[0] and len(rows[0]) != width:
+    if separator not in (NONE, "\t") and not all(is_numeral(word) for word in rows[-1] if separator in word):
         return False
-    cells = [cell for line in lines for cell in (line.split(separator) if separator else [line])]
+    cells = [cell.strip() for line in lines for cell in line.split(separator)]
     crowded = sum(
-        not is_numeral(cell.strip()) and any(is_numeral(a) and is_numeral(b) for a, b in pairwise(_words(cell)))
+        not is_numeral(cell) and any(is_numeral(a) and is_numeral(b) for a, b in pairwise(_words(cell)))
         for cell in cells
     )
     if 2 * crowded >= len(lines):
-        return not separator or separator in ",\t"
+        return True
     # Names such as `Ann Lee` under `Full name` are one column.
     spaced = width > 2 or any(is_numeral(word) for row in rows for word in row) or "  " in lines[-1].strip()
-    return not separator and len(rows[0]) > 1 and spaced
+    return separator == NONE and len(rows[0]) > 1 and spaced
 
 
-def _words(line: str) -> list[str]:
+def _words(line: str) -> tuple[str, ...]:
     if '"' not in line:
-        return line.split()
-    return [word or quoted.replace('""', '"').strip() for quoted, word in _WORD.findall(line)]
+        return tuple(line.split())
+    return tuple(word or quoted.replace('""', '"').strip() for quoted, word in _WORD.findall(line))

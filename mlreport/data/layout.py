@@ -10,7 +10,7 @@ from mlreport.data.numerals import is_numeral
 from mlreport.data.spec import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from mlreport.data.table import Source
 
-Row = tuple[int, list[str]]
+Row = tuple[int, tuple[str, ...]]
 """A line number and the cells that start on it."""
 
 LOOK = 200
@@ -60,7 +60,7 @@ def lay_out(found: Iterable[Row], file: str, header: bool | int | None) -> Cells
     check_size(file, rows=len(body), columns=len(names))
     _check_rows(body, names, file)
     source = Source(file, [line for line, _ in body])
-    padded = (cells if len(cells) == len(names) else (cells + [""] * len(names))[: len(names)] for _, cells in body)
+    padded = (cells if len(cells) == len(names) else (cells + ("",) * len(names))[: len(names)] for _, cells in body)
     kept = [(name, cells) for name, cells in zip(names, zip(*padded, strict=True), strict=True) if name or any(cells)]
     names, columns = [name for name, _ in kept], [cells for _, cells in kept]
     if not named:
@@ -74,11 +74,11 @@ def _usual(counts: Iterable[int]) -> int:
     return max(Counter(counts).items(), key=lambda item: item[::-1])[0]
 
 
-def _filled(cells: list[str]) -> int:
+def _filled(cells: Sequence[str]) -> int:
     return len(cells) - cells.count("")
 
 
-def _reach(cells: list[str]) -> int:
+def _reach(cells: Sequence[str]) -> int:
     """How many cells there are up to the last that holds anything."""
     return max((place for place, cell in enumerate(cells, 1) if cell), default=0)
 
@@ -150,7 +150,9 @@ def _has_header(rows: list[Row], file: str) -> bool:
             return len(rows) > 1 or not any(map(is_numeral, first))
         if 2 * recurring > len(texts):
             return False
-    hint = "set `header: true` if it names the columns, or `header: false` if it is data"
+    hint = (
+        "set `header: true` if it names the columns, `false` if it is data, or the number of the line that names them"
+    )
     raise Fault("this row could be column names or data", hint, file=file, line=line)
 
 
@@ -164,7 +166,7 @@ def _counts_up(numbers: list[str], rows: list[Row]) -> bool:
     return len(steps) == 1 and min(steps) > 0 and (years or (decimals if len(numbers) == 2 else len(rows) > 1))
 
 
-def _names(header: list[str], body: list[Row]) -> list[str]:
+def _names(header: Sequence[str], body: list[Row]) -> list[str]:
     width = _usual(len(cells) for _, cells in body[:LOOK])
     if header[0] == "#" and len(header) == width + 1:
         header = header[1:]
@@ -184,7 +186,8 @@ def _check_rows(body: list[Row], names: list[str], file: str) -> None:
         Fault(f"this row has {count} cell{'s' * (count != 1)}, but {beside}", hint, file=file, line=line)
         for line, count in ragged[: 1 if 2 * len(ragged) > len(body) else 5]
     )
-    if repeat := next((line for line, cells in body if cells == names and len(names) > 1), 0):
+    header = tuple(names)
+    if repeat := next((line for line, cells in body if cells == header and len(header) > 1), 0):
         raise Fault("this row repeats the header", "delete it", file=file, line=repeat)
     line, last = body[-1]
     label = next(filter(None, last))

@@ -67,7 +67,7 @@ class DatasetSpec(Schema):
     encoding: str | None = None
     """The file's encoding, such as `shift_jis`. Default: whichever fits of UTF-8, UTF-16 and Windows-1252."""
     sheet: Label | None = None
-    """The sheet of a workbook, by name or number. Default: the only one that holds anything."""
+    """The sheet of a workbook, by name or number. Default: the only one that holds a table."""
 
     n: int = Field(default=100, ge=1, le=MAX_ROWS)
     """How many rows to draw."""

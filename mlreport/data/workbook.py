@@ -33,7 +33,7 @@ def sheet_rows(content: bytes, name: str, spec: DatasetSpec) -> Iterator[Row]:
     # Beside text such as 1,5 a true number must not be written 1.234, which could then be read as 1234.
     commas = any(isinstance(cell, str) and "," in cell and mark_shown(cell.strip()) for row in rows for cell in row)
     for line, row in enumerate(rows, (sheet.start or (0, 0))[0] + 1):
-        yield line, [_text(cell, spec.decimal or ".", commas) for cell in row]
+        yield line, tuple(_text(cell, spec.decimal or ".", commas) for cell in row)
 
 
 def _text(cell: object, decimal: str, guarded: bool) -> str:
@@ -56,13 +56,15 @@ def _choose(book: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSh
             raise Fault(f"`{name}` has no sheet `{wanted}`", suggest(wanted, names), key=("sheet",))
         return book.get_sheet_by_name(choices[wanted], load_merged_cells=False)
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    filled = (sheet for title in visible if (sheet := book.get_sheet_by_name(title, load_merged_cells=False)).height)
-    first = next(filled, None)
-    if first is None:
+    filled = [sheet for title in visible if (sheet := book.get_sheet_by_name(title, load_merged_cells=False)).height]
+    if not filled:
         raise Fault("this workbook is empty", "check that it was saved with its data", file=name)
-    if next(filled, None):
+    # A single column beside a longer table is a page of notes.
+    longest = max(sheet.height for sheet in filled)
+    tables = [sheet for sheet in filled if sheet.width > 1 or sheet.height == longest]
+    if len(tables) > 1:
         raise Fault(f"`{name}` has several sheets", f"set `sheet`: {suggest('', visible)}", key=("file",))
-    return first
+    return tables[0]
 
 
 def _check_extent(content: bytes, name: str) -> None:
@@ -71,20 +73,23 @@ def _check_extent(content: bytes, name: str) -> None:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
             cause = f"this workbook unpacks to more than {MAX_UNPACKED // MB} MB, which is the limit"
             raise Fault(cause, "save the sheet that you need as CSV", file=name)
+        cells = 0
         for member in archive.namelist():
             if member == "content.xml":
                 _check_ods(archive.read(member), name)
             elif member.lower().startswith("xl/") and member.lower().endswith(".xml"):
-                _check_xlsx(archive.read(member), name)
+                rows, columns = _xlsx_extent(archive.read(member))
+                cells += rows * columns
+                check_size(name, rows, columns, cells)
 
 
-def _check_xlsx(xml: bytes, name: str) -> None:
+def _xlsx_extent(xml: bytes) -> tuple[int, int]:
     letters, numbers = set(), set()
     for cell in _FILLED_CELL.finditer(xml):
         letters.add(cell[1])
         numbers.add(cell[2])
     columns = [sum((letter - 64) * 26**power for power, letter in enumerate(column[::-1])) for column in letters]
-    check_size(name, rows=max(map(int, numbers), default=0), columns=max(columns, default=0))
+    return max(map(int, numbers), default=0), max(columns, default=0)
 
 
 def _check_ods(xml: bytes, name: str) -> None:

@@ -101,6 +101,8 @@ def _numbers(
     """The column as numbers, or None if it is a category."""
     values, words = _parse(cells, "." if mark == "?" else mark, NUMBER_GAPS if gaps is None else gaps)
     count = int((~np.isnan(values)).sum())
+    if source.file and count and all("/" in cells[row] for row in np.flatnonzero(~np.isnan(values))):
+        return None  # 120/80 or 2020/21 in every row is no fraction
     if words:
         strays = [cells[row] for row in words]
         # A column that holds nothing but numbers is no category, even if some cannot be used.

@@ -183,6 +183,10 @@ def test_numbers_as_people_write_them(saved, cells, values):
     assert column.text == cells
 
 
+def test_slashes_in_every_cell_are_not_fractions(saved):
+    assert saved("pressure,y\n120/80,1\n135/90,0\n").column("pressure").levels == ("120/80", "135/90")
+
+
 def test_five_per_cent_of_text_makes_a_category(saved):
     assert saved("x,y\n" + "1,2\n" * 38 + "many,2\n" * 2).column("x").levels == ("1", "many")
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import compress
 from unicodedata import normalize
 
 import numpy as np
@@ -101,7 +102,7 @@ def _numbers(
     """The column as numbers, or None if it is a category."""
     values, words = _parse(cells, "." if mark == "?" else mark, NUMBER_GAPS if gaps is None else gaps)
     count = int((~np.isnan(values)).sum())
-    if source.file and count and all("/" in cells[row] for row in np.flatnonzero(~np.isnan(values))):
+    if source.file and count and all("/" in cell for cell in compress(cells, ~np.isnan(values))):
         return None  # 120/80 or 2020/21 in every row is no fraction
     if words:
         strays = [cells[row] for row in words]

@@ -159,8 +159,6 @@ fraktur: "Gothic {letter}"
 ℓ: ell
 ln: natural log
 lim: the limit
-max: the maximum
-min: the minimum
 det: the determinant of
 
 # Greek

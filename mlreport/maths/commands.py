@@ -29,6 +29,8 @@ ALIASES = {
     r"\boldsymbol{\mathcal{#1}}": "mathbfcal",
     r"\overset{#1}{\cancel{#2}}": "cancelto",
     r"\begin{subarray}{c}#1\end{subarray}": "substack",
+    "{}^{#1}_{#2}{#3}": "prescript",
+    r"{}#1{#3}#2": "sideset",
     r"\begin{gathered}#1\end{gathered}": "displaylines",
     # These only adjust size, spacing or numbering.
     "{#1}": "ensuremath mathnormal mathclap mathllap mathrlap vcenter",
@@ -46,8 +48,13 @@ ENVIRONMENTS = {
 
 TEXT_COMMANDS = {r"\text", r"\textrm", r"\textbf", r"\textit", r"\texttt", r"\textsf", r"\textsc", r"\emph"}
 TEXT_SIGNS = {r"\textbackslash": "\\", r"\textasciitilde": "~", r"\textasciicircum": "^", r"\ldots": "…", r"\dots": "…"}
+TEXT_SWITCHES = {r"\bf": r"\textbf", r"\it": r"\textit", r"\em": r"\emph", r"\tt": r"\texttt", r"\rm": r"\textrm"}
 LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”"}
 
+SIGNS = {
+    "√": r"\surd", "∅": r"\emptyset", "⊤": r"\top", "⊥": r"\bot", "∠": r"\angle", "∴": r"\therefore",
+    "∵": r"\because", "·": r"\cdot", "µ": r"\mu", "′": "'", "’": "'", "–": "-",
+}
 ACCENTS = {
     "\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar", "\u0307": r"\dot",
     "\u0308": r"\ddot", "\u20d7": r"\vec",

@@ -1,27 +1,21 @@
 """Rewrites LaTeX as people type it into the part of LaTeX that math-core sets faithfully."""
 
 import re
-import unicodedata
 
 from mlreport.base.faults import Fault
-from mlreport.maths.commands import ACCENTS, ENVIRONMENTS, LIGATURES, NAMES, TEXT_COMMANDS, TEXT_SIGNS
-from mlreport.maths.tokens import Reader, Token, spell, tokenise
+from mlreport.maths.characters import from_unicode, sheltered, text_and_maths
+from mlreport.maths.commands import ENVIRONMENTS, NAMES, TEXT_COMMANDS
+from mlreport.maths.tokens import Reader, Token, like, spell
 
 MAX_DEPTH = 30
-# A character that math-core would alter travels through it this far up, among the private-use code points.
-SHELTER = 0xF0000
 # Starts a piece of text that is an order to `tidy`: the extra room under a row.
 ROW_GAP = "\U0010fffd"
+BOLD_DIGITS = str.maketrans("0123456789", "𝟎𝟏𝟐𝟑𝟒𝟓𝟔𝟕𝟖𝟗")
 LENGTH = re.compile(r" ?-?(\d+\.?\d*|\.\d+) ?(pt|em|ex|mm|cm|in) ?")
 
 
 def rewrite(tokens: list[Token], display: bool) -> list[Token]:
     return _Rewriter(display).lines(tokens, "")
-
-
-def _like(source: Token, *parts: str | list[Token]) -> list[Token]:
-    """LaTeX and tokens joined, as if typed on the line of `source`."""
-    return [token for part in parts for token in (tokenise(part, source.line) if isinstance(part, str) else part)]
 
 
 class _Rewriter:
@@ -50,11 +44,11 @@ class _Rewriter:
         if environment or not marks:
             return result
         name = "aligned" if "&" in marks else "gathered"
-        return _like(first, rf"\begin{{{name}}}", result, rf"\end{{{name}}}")
+        return like(first, rf"\begin{{{name}}}", result, rf"\end{{{name}}}")
 
     def _tag(self, own_column: bool) -> list[Token]:
         tags, self.tags = self.tags, []
-        return [token for tag in tags for token in _like(tag[0], r"&&\quad" if own_column else r"\qquad", tag)]
+        return [token for tag in tags for token in like(tag[0], r"&&\quad" if own_column else r"\qquad", tag)]
 
     def _group(self, tokens: list[Token], opener: Token, environment: str | None = None) -> list[Token]:
         self.depth += 1
@@ -74,10 +68,10 @@ class _Rewriter:
         match token.text:
             case "{":
                 reader.push([token])
-                return _like(token, "{", self._group(reader.argument(token), token), "}")
+                return like(token, "{", self._group(reader.argument(token), token), "}")
             case "\\\\" | "&":
                 hint = r"close the group first, or use `\begin{aligned}`; `\&` is an ampersand"
-                raise Fault(f"`{token.text}` cannot stand inside {{ }}", hint, line=token.line)
+                raise Fault(f"`{token.text}` cannot stand inside braces or brackets", hint, line=token.line)
             case r"\begin":
                 return self._environment(token, reader)
             case r"\left":
@@ -85,7 +79,7 @@ class _Rewriter:
             case r"\tag":
                 opener, closer = ("", "") if reader.skip("*") else "()"
                 self.tags.append(
-                    self._text(_like(token, r"\text")[0], _like(token, opener, reader.argument(token), closer))
+                    self._text(like(token, r"\text")[0], like(token, opener, reader.argument(token), closer))
                 )
                 return []
             case r"\label" | r"\vspace":
@@ -100,15 +94,17 @@ class _Rewriter:
                 )
             case r"\color" | r"\textcolor" if reader.peek() == "{":
                 return [token, *_colour(token, spell(reader.argument(token)))]
+            case r"\boldsymbol" | r"\bm":
+                return like(token, [token], "{", _bold_digits(self._group(reader.argument(token), token)), "}")
             case r"\mathop":
                 return self._operator(token, reader)
             case r"\underset":
                 below, base = reader.argument(token), reader.argument(token)
-                whole = _like(token, [token], "{", self._group(below, token), "}{", self._group(base, token), "}")
-                return _like(token, r"\mathop{", whole, "}") if base and base[0].text in NAMES else whole
+                whole = like(token, [token], "{", self._group(below, token), "}{", self._group(base, token), "}")
+                return like(token, r"\mathop{", whole, "}") if base and base[0].text in NAMES else whole
             case command if command in TEXT_COMMANDS:
                 return self._text(token, reader.argument(token))
-        return _unicode(token, reader) if not token.text.isascii() or token.text.isalpha() else [token]
+        return from_unicode(token, reader) if not token.text.isascii() or token.text.isalpha() else [token]
 
     def _environment(self, begin: Token, reader: Reader) -> list[Token]:
         typed = spell(reader.argument(begin)).strip()
@@ -121,9 +117,9 @@ class _Rewriter:
         columns: list[Token] = []
         if bare in ("array", "darray", "subarray"):
             body.option(begin)
-            columns = _like(begin, "{", _columns(spell(body.argument(begin))), "}")
+            columns = like(begin, "{", _columns(spell(body.argument(begin))), "}")
         elif bare == "eqnarray":
-            columns = _like(begin, "{rcl}")
+            columns = like(begin, "{rcl}")
         elif bare in ("alignat", "alignedat"):
             body.argument(begin)
         elif typed.endswith("matrix*") or (name == "aligned" and body.ahead(3) in ("[t]", "[b]", "[c]")):
@@ -131,15 +127,15 @@ class _Rewriter:
         rows = self._group(body.stack[::-1], begin, name)
         if not name:
             return rows
-        whole = _like(begin, rf"\begin{{{name}}}", columns, rows, rf"\end{{{name}}}")
-        return _like(begin, r"{\scriptstyle", whole, "}") if bare == "smallmatrix" else whole
+        whole = like(begin, rf"\begin{{{name}}}", columns, rows, rf"\end{{{name}}}")
+        return like(begin, r"{\scriptstyle", whole, "}") if bare == "smallmatrix" else whole
 
     def _fenced(self, left: Token, reader: Reader) -> list[Token]:
         inside = _enclosed(left, reader, r"\right")
         if any(token.text in ("\\\\", "&") for token in inside) and all(t.text != r"\begin" for t in inside):
             hint = r"end the line with `\right.` and start the next with `\left.`"
             raise Fault(r"`\left` and its `\right` are in different rows or columns", hint, line=left.line)
-        return _like(left, [left], self._group(inside, left), r"\right")
+        return like(left, [left], self._group(inside, left), r"\right")
 
     def _operator(self, token: Token, reader: Reader) -> list[Token]:
         r"""`\mathop`, whose scripts are limits in a display unless it is a lone letter."""
@@ -148,26 +144,19 @@ class _Rewriter:
         for mark in "_^_" if limits else "":
             if reader.skip(mark):
                 script = self._group(_script(token, reader), token)
-                body = _like(token, r"\underset{" if mark == "_" else r"\overset{", script, "}{", body, "}")
-        return _like(token, r"\mathop{", body, "}")
+                body = like(token, r"\underset{" if mark == "_" else r"\overset{", script, "}{", body, "}")
+        return like(token, r"\mathop{", body, "}")
 
     def _text(self, command: Token, tokens: list[Token]) -> list[Token]:
         """Text, broken where it holds maths of its own."""
-        parts: list[list[Token]] = [[]]
-        for token in tokens:
-            if token.text in ("$", r"\(", r"\)"):
-                parts.append([])
-            else:
-                parts[-1].append(token)
-        if len(parts) % 2 == 0:
-            raise Fault(f"a `$` inside `{command.text}` is never closed", r"`\$` is a dollar sign", line=command.line)
+        parts = text_and_maths(command, tokens)
         result = []
         for index, part in enumerate(parts):
             if index % 2:
-                result += _like(command, "{", self._group(part, command), "}")
+                result += like(command, "{", self._group(part, command), "}")
             elif part or len(parts) == 1:
-                result += _like(command, [command], "{", _words(part), "}")
-        return result if len(parts) == 1 else _like(command, "{", result, "}")
+                result += like(command, [command], "{", sheltered(part), "}")
+        return result if len(parts) == 1 else like(command, "{", result, "}")
 
 
 def _enclosed(opener: Token, reader: Reader, closer: str) -> list[Token]:
@@ -179,7 +168,7 @@ def _script(token: Token, reader: Reader) -> list[Token]:
     r"""A script, which may be a font command with no braces round it: `_\mathrm{x}`."""
     styled = reader.peek().startswith((r"\math", r"\text", r"\bold", r"\bm"))
     script = reader.argument(token)
-    return _like(token, script, "{", reader.argument(token), "}") if styled else script
+    return like(token, script, "{", reader.argument(token), "}") if styled else script
 
 
 def _row_gap(token: Token, reader: Reader) -> list[Token]:
@@ -189,7 +178,14 @@ def _row_gap(token: Token, reader: Reader) -> list[Token]:
     ahead = re.match(r"\[(.*?)\]", reader.ahead(15))
     if not (ahead and LENGTH.fullmatch(ahead[1])):
         return []
-    return _like(token, rf"\text{{{ROW_GAP}{spell(reader.option(token) or []).replace(' ', '')}}}")
+    return like(token, rf"\text{{{ROW_GAP}{spell(reader.option(token) or []).replace(' ', '')}}}")
+
+
+def _bold_digits(tokens: list[Token]) -> list[Token]:
+    r"""math-core's `\boldsymbol` leaves digits light, so that a zero vector would look like a number."""
+    if any(token.text.endswith(("space", "kern", "color")) for token in tokens):
+        return tokens
+    return [Token(token.text.translate(BOLD_DIGITS), token.line) for token in tokens]
 
 
 def _columns(spec: str) -> str:
@@ -199,41 +195,5 @@ def _columns(spec: str) -> str:
 
 def _colour(command: Token, name: str) -> list[Token]:
     if digits := re.fullmatch("#?([0-9A-Fa-f]{6})|#([0-9A-Fa-f]{3})", name):
-        return _like(command, f"[HTML]{{{digits[1] or ''.join(digit * 2 for digit in digits[2])}}}")
-    return _like(command, f"{{{name}}}")
-
-
-def _words(tokens: list[Token]) -> list[Token]:
-    """The inside of a piece of text, with its signs sheltered."""
-    reader, result = Reader(tokens), []
-    while reader:
-        token = reader.take()
-        ahead = token.text + reader.ahead(2)
-        sign = TEXT_SIGNS.get(token.text, "")
-        if token.text == r"\symbol":
-            code = spell(reader.argument(token))
-            if not (re.fullmatch("[0-9]{2,4}", code) and int(code) >= 32):
-                raise Fault(rf"`\symbol{{{code}}}` is not supported", "type the character itself", line=token.line)
-            sign = chr(int(code))
-        elif re.fullmatch(r'\\[$%&#_{} ]|["_&#^]', token.text):
-            sign = token.text[-1]
-        elif typed := next((typed for typed in LIGATURES if ahead.startswith(typed)), ""):
-            sign = LIGATURES[typed]
-            del reader.stack[1 - len(typed) :]
-        result.append(Token(chr(SHELTER + ord(sign)), token.line) if sign else token)
-    return result
-
-
-def _unicode(token: Token, reader: Reader) -> list[Token]:
-    """Scripts and accents that were typed as characters: x², θ₁, ŷ."""
-    for kind, mark in (("<super>", "^"), ("<sub>", "_")):
-        run = token.text
-        if len(run) == 1 and unicodedata.decomposition(run).startswith(kind):
-            while reader and unicodedata.decomposition(reader.ahead(1)[0]).startswith(kind):
-                run += reader.take().text
-            return _like(token, f"{mark}{{{unicodedata.normalize('NFKC', run)}}}")
-    letter = token.text + (reader.take().text if reader.ahead(1) in ACCENTS else "")
-    base, *marks = unicodedata.normalize("NFD", letter)
-    if len(marks) == 1 and marks[0] in ACCENTS:
-        return _like(token, f"{{{ACCENTS[marks[0]]}{{{base}}}}}")
-    return [Token(letter, token.line)]
+        return like(command, f"[HTML]{{{digits[1] or ''.join(digit * 2 for digit in digits[2])}}}")
+    return like(command, f"{{{name}}}")

@@ -3,15 +3,17 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from xml.etree.ElementTree import Element, fromstring, tostring
+from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 
 from math_core import LatexError, LatexToMathML
 
-from mlreport.base.faults import Fault, raise_all, suggest
+from mlreport.base.faults import Fault, raise_all
+from mlreport.maths.characters import SHELTER
 from mlreport.maths.commands import ALIASES, COMMON
-from mlreport.maths.dialect import SHELTER, rewrite
+from mlreport.maths.dialect import rewrite
 from mlreport.maths.tidy import tidy
 from mlreport.maths.tokens import Macro, Token, expand, macro, tokenise
 
@@ -89,19 +91,22 @@ def _convert(latex: str, display: bool, macros: Macros) -> str:
     tokens = rewrite(tokens, display)
     if sum(token.is_word for token in tokens) > MAX_COMMANDS:
         raise Fault(f"this formula has more than {MAX_COMMANDS:,} commands", "split it up")
-    root = fromstring(_parse(tokens, display, macros).replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\xa0"))
+    root = _parse(tokens, display, macros)
     if _levels(root) > MAX_LEVELS:
         raise Fault("this formula is nested too deeply", "split it up")
-    for node in tidy(root).iter():
+    for node in tidy(root, display).iter():
         node.text, node.tail = _unshelter(node.text), _unshelter(node.tail)
     return tostring(root, encoding="unicode", short_empty_elements=False)
 
 
-def _parse(tokens: list[Token], display: bool, macros: Macros) -> str:
+def _parse(tokens: list[Token], display: bool, macros: Macros) -> Element:
     pieces = [token.text + " " * (token.is_word and after.text[0].isalpha()) for token, after in pairwise(tokens)]
     pieces += [token.text for token in tokens[-1:]]
     try:
-        return _converter.convert_with_local_state("".join(pieces), displaystyle=display)
+        mathml = _converter.convert_with_local_state("".join(pieces), displaystyle=display)
+        return fromstring(mathml.replace("&ApplyFunction;", "\u2061"))
+    except ParseError:
+        raise Fault("this formula cannot be set", "put the argument of each command in { }") from None
     except LatexError as error:
         offset, _, message = str(error).partition(": ")
         index = bisect_right(list(accumulate(map(len, pieces))), int(offset) if offset.isdigit() else 0)
@@ -109,18 +114,23 @@ def _parse(tokens: list[Token], display: bool, macros: Macros) -> str:
 
 
 def _explain(message: str, token: Token, macros: Macros) -> Fault:
-    cause = message[:1].lower() + message[1:].rstrip(".").replace('"', "`")
+    cause = message[:1].lower() + message[1:].removesuffix(".").replace('"', "`")
     hint = f"check the formula near `{token.text}`"
     if message.startswith("Unknown command"):
         cause = f"`{token.text}` is not a known command"
-        guess = suggest(token.text, [*map(_command, COMMON.split()), *(_command(name) for name, _ in macros)])
-        hint = (f"{guess} If not, " if guess.startswith("did") else "") + "define it under `macros` in the config"
+        names = [*COMMON.split(), *(name.removeprefix("\\") for name, _ in macros)]
+        close = get_close_matches(token.text[1:], names, n=1, cutoff=0.72)
+        hint = (rf"did you mean `\{close[0]}`? If not, " if close else "") + "define it under `macros` in the config"
     elif message.startswith("Unknown environment"):
         hint = "use `aligned`, `gathered`, `cases`, `array`, `matrix`, `pmatrix` or `bmatrix`"
     elif message.startswith("Duplicate sub"):
         cause, hint = "a symbol has two superscripts or two subscripts", "group them with { }, as in `{x^a}^b`"
     elif message.startswith("Not valid in text"):
         cause, hint = f"`{token.text}` cannot stand inside text", r"close the `\text{…}` before it"
+    elif message.startswith("Expected argument"):
+        cause, hint = "a command, `^` or `_` lacks an argument", "give each argument in { }"
+    elif message.startswith("Unknown color"):
+        cause, hint = cause.replace("color", "colour", 1), "use a name such as `red`, or a code such as `#1f77b4`"
     elif token.text[0] in "#$":
         cause, hint = f"`{token.text[0]}` cannot stand inside a formula", rf"type `\{token.text[0]}` for the sign"
     return Fault(cause, hint, line=token.line)

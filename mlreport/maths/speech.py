@@ -16,12 +16,15 @@ from mlreport.maths.tree import (
     content,
     em,
     gaps,
+    is_large,
     is_stack,
     role,
+    row_of,
     scripts,
 )
 
 INVISIBLE = "\u2061\u2062\u2063"
+SEPARATORS = ("binary", "relation", "punctuation")
 ALPHABETS = ("bold", "script", "double-struck", "fraktur")
 RAISED = dict(zip("0123456789+−=()niT⊤⊺∗∘†" + PRIMES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀᵀᵀ*°†" + PRIMES, strict=True))
 LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
@@ -30,7 +33,8 @@ LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆�
 def spoken(mathml: str, words: Mapping[str, str]) -> str:
     """Alt text, in the words of the template `speech.yaml`."""
     voice = _Voice(words)
-    return " ".join(voice.read(_parsed(mathml)).split()).replace(" ,", ",") or voice.say("empty") or "?"
+    said = re.sub(r"( ?,)+", ",", " ".join(voice.read(_parsed(mathml)).split())).rstrip(",")
+    return said or voice.say("empty") or "?"
 
 
 @lru_cache(maxsize=4096)
@@ -100,7 +104,7 @@ class _Voice:
             name = "underline" if node.tag == "munder" else "overline"
             return said if mark in SPANS else self.say(name if mark in RULES else f"accent {mark}", base=said)
         lower, upper = ("" if script is None else self.read(script).strip() for script in (below, above))
-        if base.tag == "mo" and role(content(base)) == "large":
+        if is_large(base):
             phrase = "from to" if lower and upper else "over" if lower else "up to"
             return self.say(phrase, base=said, lower=lower, upper=upper)
         if node.tag.startswith(("munder", "mover")):
@@ -120,7 +124,7 @@ class _Voice:
         return self.say("power" if _is_short(above) else "long power", base=said, script=upper)
 
     def _table(self, table: Element) -> str:
-        lines = table.get("displaystyle") == "true" or len(table) < 2
+        lines = table.get("displaystyle") == "true" or table.get("scriptlevel") == "1"
         rows = [(" " if lines else ", ").join(filter(str.strip, map(self._row, row))) for row in table]
         if lines:
             return f" {self.say('next line')} ".join(rows)
@@ -147,7 +151,7 @@ def _linear(node: Element) -> str:
         case "mfrac":
             return f"{_linear(node[0])}; {_linear(node[1])}" if is_stack(node) else "/".join(map(_bracketed, node))
         case "msqrt":
-            return "√" + _bracketed(node, _line(node))
+            return "√" + _bracketed(node[0] if len(node) == 1 else row_of(node))
         case "mroot":
             return _script(node[1], RAISED, "^") + "√" + _bracketed(node[0])
         case "mtable":
@@ -166,19 +170,25 @@ def _line(row: Element) -> str:
     for index, node in enumerate(row):
         before, after = gaps(node)
         part = _linear(node)
-        beside = [other for other in row[max(index - 1, 0) : index + 2] if other is not node]
-        if node.tag == "mfrac" and not is_stack(node) and any(map(_is_factor, beside)):
+        if node.tag == "mfrac" and not is_stack(node) and _has_factor(row, index):
             part = f"({part})"
         parts.append(" " * (before > 0.2 or (before > 0 and not part)) + part + " " * (after > 0))
     return "".join(parts)
 
 
-def _is_factor(node: Element) -> bool:
-    return node.tag not in ("mo", "mspace", "mtext") or role(node.text or "") == "large"
+def _has_factor(row: Element, index: int) -> bool:
+    """Whether something multiplies a fraction, so that 1/2x would mislead."""
+    sides = [(node, "open") for node in row[max(index - 1, 0) : index]] + [
+        (node, "close") for node in row[index + 1 : index + 2]
+    ]
+    return any(
+        node.tag != "mtext" and (node.tag != "mo" or role(content(node)) not in (edge, *SEPARATORS))
+        for node, edge in sides
+    )
 
 
-def _bracketed(node: Element, line: str = "") -> str:
-    line = (line or _linear(node)).strip()
+def _bracketed(node: Element) -> str:
+    line = _linear(node).strip()
     whole = node.tag in (*TOKENS, *SCRIPTED) or re.fullmatch(r"∂?[^\W\d][₀-₉²³]*|[\d.]+|\([^()]*\)", line)
     return line if whole else f"({line})"
 

@@ -7,58 +7,53 @@ import re
 from xml.etree.ElementTree import Element
 
 from mlreport.maths.dialect import ROW_GAP
-from mlreport.maths.tree import PRIMES, SCRIPTED, TOKENS, accent, core, em, role, stretches, style
+from mlreport.maths.tree import PRIMES, SCRIPTED, TOKENS, accent, core, em, is_low, role, row_of, stretches, style
 
 ROOM = {"relation": (0.278, 0.278), "binary": (0.222, 0.222), "large": (0.167, 0.167), "punctuation": (0, 0.167)}
 ROWS = {"math", "mrow", "mtd", "msqrt", "menclose", "mphantom", "mpadded"}
 INTEGRALS = "∫∬∭⨌∮∯∰"
 
 
-def tidy(node: Element) -> Element:
+def tidy(node: Element, display: bool) -> Element:
     if node.tag == "mo":
         _settle(node)
     if node.tag == "mspace":
         node.attrib = {"width": f"{em(node.get('width') or style(node).get('margin-left')):g}em"}
     if node.tag in TOKENS:
         return node
-    if node.tag == "mrow" and not node.attrib:
-        _mark_fences(node)
-    children = [tidy(child) for child in node]
+    fences = _fences(node)
+    for fence in fences:
+        fence.attrib = {"lspace": "0", "rspace": "0", **fence.attrib, "stretchy": "true"}
+    children = [tidy(child, display) for child in node]
     if node.tag in ROWS:
         children = _dots([part for child in children for part in _parts(child)])
     node[:] = children
+    if fences and all(is_low(child, raised=not display) for child in node):
+        for fence in filter(stretches, node):
+            fence.set("stretchy", "false")
     if node.tag in SCRIPTED:
         return _scripted(node)
     if node.tag == "mtable":
         _square(node)
     if node.tag == "mpadded" and not {"width", "height"} & set(node.attrib):
         before, after = (em(style(node).get(f"padding-{side}")) for side in ("left", "right"))
-        node = _row(_parts(_space(before)) + children + _parts(_space(after)))
+        node = row_of(_parts(_space(before)) + children + _parts(_space(after)))
     return node[0] if node.tag == "mrow" and len(node) == 1 and not node.attrib else node
-
-
-def _row(children: list[Element]) -> Element:
-    row = Element("mrow")
-    row.extend(children)
-    return row
 
 
 def _space(width: float) -> Element:
     return Element("mspace", width=f"{width:g}em")
 
 
-def _mark_fences(row: Element) -> None:
+def _fences(row: Element) -> list[Element]:
     r"""`\left` and `\right` come as a row with an operator at each end, stretchy by default."""
-    ends = [row[0], row[-1]] if len(row) > 1 else []
-    if ends and all(
-        end.tag == "mo"
-        and end.get("stretchy") != "false"
-        and not end.get("minsize")
-        and (role(end.text or "") in ("open", "close") or end.text in ("|", "‖", "\u2063") or end.get("stretchy"))
-        for end in ends
-    ):
-        for end in ends:
-            end.attrib = {"lspace": "0", "rspace": "0", **end.attrib, "stretchy": "true"}
+    ends = [row[0], row[-1]] if row.tag == "mrow" and len(row) > 1 else []
+    return ends if all(map(_is_fence, ends)) else []
+
+
+def _is_fence(node: Element) -> bool:
+    usual = role(node.text or "") in ("open", "close") or node.text in ("|", "‖", "\u2063")
+    return node.tag == "mo" and node.get("stretchy", str(usual).lower()) == "true" and not node.get("minsize")
 
 
 def _settle(operator: Element) -> None:
@@ -79,21 +74,7 @@ def _parts(node: Element) -> list[Element]:
         return []
     if node.tag != "mrow" or node.attrib:
         return [node]
-    if any(map(stretches, node)):
-        if not all(map(_is_low, node)):
-            return [node]
-        for fence in filter(stretches, node):
-            fence.set("stretchy", "false")
-    return list(node)
-
-
-def _is_low(node: Element) -> bool:
-    """Whether ordinary brackets are tall enough for a node."""
-    if node.tag in ("msub", "msup", "msubsup") or accent(node):
-        return all(
-            part.tag in (*TOKENS, "mrow", "mspace") or accent(part) for part in node.iter() if part is not node
-        ) and all(_is_low(part) for part in node[0].iter() if part.tag == "mo")
-    return node.tag == "mspace" or (node.tag in TOKENS and role(node.text or "") != "large" and not node.get("minsize"))
+    return [node] if any(map(stretches, node)) else list(node)
 
 
 def _dots(row: list[Element]) -> list[Element]:
@@ -103,11 +84,7 @@ def _dots(row: list[Element]) -> list[Element]:
         result.append(node)
         three = "".join(dot.text or "?" for dot in result[-3:] if dot.tag == node.tag != "mtext")
         if three in ("...", "···") and len(result) >= 3:
-            thin = "0.167em"
-            after = node.get("rspace", thin)
-            dots = Element(
-                "mo", lspace=result[-3].get("lspace", thin), rspace=after if em(after) or after == "0" else thin
-            )
+            dots = Element("mo", lspace=result[-3].get("lspace", "0"), rspace=node.get("rspace", "0"))
             dots.text = "…" if three == "..." else "⋯"
             result[-3:] = [dots]
     return result
@@ -129,7 +106,7 @@ def _scripted(node: Element) -> Element:
     after = [base[-1]] if base[-1].tag == "mspace" else []
     base[:] = base[len(before) : len(base) - len(after)]
     node[0] = base[0] if len(base) == 1 else base
-    return _row([*before, node, *after]) if before or after else node
+    return row_of([*before, node, *after]) if before or after else node
 
 
 def _square(table: Element) -> None:

@@ -37,6 +37,11 @@ def tokenise(latex: str, line: int = 0) -> list[Token]:
     return tokens
 
 
+def like(source: Token, *parts: str | list[Token]) -> list[Token]:
+    """LaTeX and tokens joined, as if typed on the line of `source`."""
+    return [token for part in parts for token in (tokenise(part, source.line) if isinstance(part, str) else part)]
+
+
 def spell(tokens: list[Token]) -> str:
     return "".join(token.text for token in tokens)
 

@@ -1,6 +1,8 @@
 """Questions that every reader of a formula's MathML asks of it."""
 
+import re
 import unicodedata
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 TOKENS = {"mi", "mn", "mo", "mtext"}
@@ -34,6 +36,12 @@ def role(symbol: str) -> str:
     return {"Ps": "open", "Pe": "close", "Sm": "relation"}.get(unicodedata.category(first), "ordinary")
 
 
+def row_of(nodes: Iterable[Element]) -> Element:
+    row = Element("mrow")
+    row.extend(nodes)
+    return row
+
+
 def core(node: Element) -> Element:
     """What carries a node's scripts and limits, or else the node."""
     while node.tag in SCRIPTED:
@@ -65,6 +73,19 @@ def stretches(node: Element) -> bool:
     return node.tag == "mo" and node.get("stretchy") == "true" and not node.get("minsize")
 
 
+def is_low(node: Element, raised: bool) -> bool:
+    """Whether a node fits between ordinary brackets. Superscripts count as fitting if `raised`."""
+    allowed = {*TOKENS, "mrow", "mspace", "msub", *(("msup", "msubsup") if raised else ())}
+    return not any(
+        (part.tag not in allowed and accent(part) in ("", *SPANS)) or part.get("minsize") or is_large(part)
+        for part in node.iter()
+    )
+
+
+def is_large(node: Element) -> bool:
+    return node.tag == "mo" and role(node.text or "") == "large"
+
+
 def is_stack(fraction: Element) -> bool:
     """Whether a fraction has no bar, as in a binomial coefficient."""
     return "linethickness" in fraction.attrib and not em(fraction.get("linethickness"))
@@ -83,7 +104,7 @@ def scripts(node: Element) -> tuple[Element, Element | None, Element | None]:
 
 
 def accent(node: Element) -> str:
-    """The mark, as a combining character where there is one, if this node is an accent, bar or brace with its base; otherwise empty."""
+    """The accent, bar or brace that this node puts on its base, if any. An accent is a combining character."""
     marked = node.get("accent") == "true" or node.get("accentunder") == "true"
     return (node[1].text or "").translate(COMBINING) if marked and node[1].tag == "mo" else ""
 
@@ -91,3 +112,35 @@ def accent(node: Element) -> str:
 def content(node: Element) -> str:
     """All the characters in a node, less the selectors that pick a style of script letter."""
     return "".join(node.itertext()).replace("\ufe00", "").replace("\ufe01", "").replace("\xa0", " ")
+
+
+def width(node: Element) -> float:
+    """Roughly how wide a node is set, in ems."""
+    if node.tag in TOKENS:
+        letters = content(node)
+        return 0.55 * (len(letters) + len(re.findall("[\u2e80-\uffef]", letters))) + sum(gaps(node))
+    widths = [width(child) for child in node]
+    if node.tag in ("munder", "mover", "munderover"):
+        return max(widths[0], 0.7 * max(widths[1:]))
+    if node.tag in SCRIPTED:
+        return widths[0] + 0.7 * max(widths[1:])
+    if node.tag in ("mfrac", "mtable"):
+        return max(widths, default=0)
+    return sum(widths) + em(node.get("width")) + 0.8 * (node.tag in ("mtd", "msqrt", "mroot"))
+
+
+def word_by_word(row: Element) -> list[Element]:
+    """A row with its long pieces of text cut into words, between which a line may end."""
+    nodes = []
+    for node in row:
+        if node.tag != "mtext" or len(node) or width(node) < 8:
+            nodes.append(node)
+            continue
+        for word in re.findall(r"[^ \xa0]+[ \xa0]*|[ \xa0]+", node.text or ""):
+            nodes.append(Element("mtext", node.attrib))
+            nodes[-1].text = word.replace(" ", "\xa0")
+    return nodes
+
+
+def ends_word(node: Element) -> bool:
+    return node.tag == "mtext" and content(node).endswith(" ")

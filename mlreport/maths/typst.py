@@ -12,12 +12,14 @@ from mlreport.maths.tree import (
     break_after,
     content,
     em,
+    ends_word,
     gaps,
     is_stack,
     role,
     scripts,
     stretches,
     style,
+    word_by_word,
 )
 
 TEXT_STYLES = {"b": "math.bold", "i": "math.italic", "em": "math.italic", "code": "math.mono", "span": "math.sans"}
@@ -33,7 +35,7 @@ def literal(text: str) -> str:
 @lru_cache(maxsize=4096)
 def to_typst(mathml: str) -> str:
     """The body of a `math.equation`, in code mode."""
-    return _row(list(fromstring(mathml)))
+    return _row(word_by_word(fromstring(mathml)))
 
 
 def _row(nodes: list[Element]) -> str:
@@ -41,11 +43,16 @@ def _row(nodes: list[Element]) -> str:
     parts = []
     for node in nodes:
         before, after = gaps(node)
-        if kind := break_after(node):
+        if kind := break_after(node) or ("binary" if ends_word(node) or _ends_item(node) else ""):
             parts.append(f'm-break({before:g}em,"{kind}",{_set(node)},{after:g}em)')
         else:
             parts += [f"h({before:g}em)"] * bool(before) + [_set(node)] + [f"h({after:g}em)"] * bool(after)
     return "{" + ";".join(parts) + "}" if len(parts) > 1 else parts[0] if parts else "[]"
+
+
+def _ends_item(node: Element) -> bool:
+    """Unlike TeX, break a list after a comma rather than let it run off the page."""
+    return node.tag == "mo" and role(node.text or "") == "punctuation" and gaps(node)[1] > 0
 
 
 def _set(node: Element) -> str:
@@ -86,8 +93,6 @@ def _bare(node: Element) -> str:
             return _enclosed(node)
         case "mtable":
             return _table(node)
-        case "mmultiscripts":
-            return _prescripts(node)
         case "mpadded":
             return _padded(node)
         case tag if tag in SCRIPTED:
@@ -150,12 +155,6 @@ def _scripted(node: Element) -> str:
     return f"m-attach({body},{','.join(slots)})"
 
 
-def _prescripts(node: Element) -> str:
-    cut = next((index for index, child in enumerate(node) if child.tag == "mprescripts"), len(node))
-    slots = [*zip(("br", "tr"), node[1:cut], strict=False), *zip(("bl", "tl"), node[cut + 1 :], strict=False)]
-    return f"m-attach({_set(node[0])},{','.join(f'{name}:{_set(script)}' for name, script in slots)})"
-
-
 def _accented(node: Element) -> str:
     mark, base, under = accent(node), _set(node[0]), node.tag == "munder"
     if mark in RULES:
@@ -173,7 +172,7 @@ def _enclosed(node: Element) -> str:
     if "strike" not in notation:
         return f"m-boxed({body})"
     up, down = "updiagonal" in notation, "downdiagonal" in notation
-    return f"math.cancel({body}{',cross:true' if up and down else ',inverted:true' if down else '' if up else ',angle:90deg'})"
+    return f"math.cancel({body},{'cross' if up else 'inverted'}:{str(down).lower()})"
 
 
 def _padded(node: Element) -> str:

@@ -1,6 +1,6 @@
 // What formulas are built from. Each comes with its spacing spelt out, so symbols are of class "normal".
 
-#let m-italic(letter) = math.class("normal", [#symbol(letter)])
+#let m-italic(letter) = math.class("normal", math.italic(symbol(letter)))
 #let m-sign(sign) = math.class("normal", math.upright(symbol(sign)))
 #let m-text(words) = [#words]
 #let m-large(sign) = math.class("large", [#symbol(sign)])
@@ -45,7 +45,7 @@
     if below > 0em { body += box(height: 0.3em + below, baseline: 100%) }
     body = sized(body, cramped: false)
     // Empty limits keep a cell clear of the rules.
-    if ruled { body = math.attach(math.limits(body + box(height: 1em, baseline: 0.25em)), t: [], b: []) }
+    if ruled { body = math.attach(math.limits(body + box(height: 0.85em)), t: [], b: []) }
     body = h(before) + body + h(after)
     if side == left { point + body } else if side == right { body + point } else { body }
   })

@@ -64,8 +64,22 @@ def sheltered(tokens: list[Token]) -> list[Token]:
     return result
 
 
+def _root(sign: Token, reader: Reader) -> list[Token]:
+    """√ covers the number or bracket that follows it, or else one symbol."""
+    if reader.skip("("):
+        body = reader.until("(", ")", Fault("the `(` after `√` is never closed", "add `)`", line=sign.line))
+    elif number := re.match(r"[0-9]+(\.[0-9]+)?", reader.ahead(40)):
+        body = [reader.take() for _ in number[0]]
+    else:
+        return like(sign, r"\sqrt")
+    reader.push(like(sign, "{", body, "}"))
+    return like(sign, r"\sqrt")
+
+
 def from_unicode(token: Token, reader: Reader) -> list[Token]:
     """Scripts and accents that were typed as characters: x², θ₁, ŷ."""
+    if token.text == "√":
+        return _root(token, reader)
     for kind, mark in (("<super>", "^"), ("<sub>", "_")):
         run = token.text
         if len(run) == 1 and unicodedata.decomposition(run).startswith(kind):

@@ -2,7 +2,7 @@
 
 # fmt: off
 ALIASES = {
-    r"\text": "mbox hbox textnormal textup textmd",
+    r"\text": "textrm mbox hbox textnormal textup textmd",
     r"\textit": "textsl",
     r"\mathbb": "mathds mathbbm",
     r"\mathsf": "mathsfit",
@@ -46,13 +46,13 @@ ENVIRONMENTS = {
     "equation": "", "displaymath": "",
 }
 
-TEXT_COMMANDS = {r"\text", r"\textrm", r"\textbf", r"\textit", r"\texttt", r"\textsf", r"\textsc", r"\emph"}
+TEXT_COMMANDS = {r"\text", r"\textbf", r"\textit", r"\texttt", r"\textsf", r"\textsc", r"\emph"}
 TEXT_SIGNS = {r"\textbackslash": "\\", r"\textasciitilde": "~", r"\textasciicircum": "^", r"\ldots": "…", r"\dots": "…"}
-TEXT_SWITCHES = {r"\bf": r"\textbf", r"\it": r"\textit", r"\em": r"\emph", r"\tt": r"\texttt", r"\rm": r"\textrm"}
+TEXT_SWITCHES = {r"\bf": r"\textbf", r"\it": r"\textit", r"\em": r"\emph", r"\tt": r"\texttt", r"\rm": r"\text"}
 LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”"}
 
 SIGNS = {
-    "√": r"\surd", "∅": r"\emptyset", "⊤": r"\top", "⊥": r"\bot", "∠": r"\angle", "∴": r"\therefore",
+    "∅": r"\emptyset", "⊤": r"\top", "⊥": r"\bot", "∠": r"\angle", "∴": r"\therefore",
     "∵": r"\because", "·": r"\cdot", "µ": r"\mu", "′": "'", "’": "'", "–": "-",
 }
 ACCENTS = {

@@ -92,8 +92,10 @@ class _Rewriter:
                 raise Fault(
                     f"`{token.text}` is not supported", r"number it with `\tag{1}`, and type (1)", line=token.line
                 )
-            case r"\color" | r"\textcolor" if reader.peek() == "{":
-                return [token, *_colour(token, spell(reader.argument(token)))]
+            case r"\color":
+                return _colour(token, reader)
+            case r"\textcolor":
+                return like(token, "{", _colour(token, reader), self._group(reader.argument(token), token), "}")
             case r"\boldsymbol" | r"\bm":
                 return like(token, [token], "{", _bold_digits(self._group(reader.argument(token), token)), "}")
             case r"\mathop":
@@ -193,7 +195,9 @@ def _columns(spec: str) -> str:
     return re.sub(r"\*\{(\d\d?)\}\{([lcr|: ]{1,9})\}", lambda match: match[2] * int(match[1]), spec)
 
 
-def _colour(command: Token, name: str) -> list[Token]:
+def _colour(command: Token, reader: Reader) -> list[Token]:
+    model = spell(reader.option(command) or [])
+    name = spell(reader.argument(command))
     if digits := re.fullmatch("#?([0-9A-Fa-f]{6})|#([0-9A-Fa-f]{3})", name):
-        return like(command, f"[HTML]{{{digits[1] or ''.join(digit * 2 for digit in digits[2])}}}")
-    return like(command, f"{{{name}}}")
+        model, name = "HTML", digits[1] or "".join(digit * 2 for digit in digits[2])
+    return like(command, r"\color", f"[{model}]" if model else "", f"{{{name}}}")

@@ -4,7 +4,7 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from mlreport.maths.marks import adapt
-from mlreport.maths.tree import break_after, core, em, ends_word, gaps, role, width, word_by_word
+from mlreport.maths.tree import break_after, core, em, ends_word, gaps, role, stretches, width, word_by_word
 
 SHORT = 7  # ems: a formula this narrow is never broken
 WIDE = 13  # ems: a piece wider than this may not fit a phone
@@ -14,16 +14,26 @@ WIDE = 13  # ems: a piece wider than this may not fit a phone
 def to_html(mathml: str) -> str:
     """Browsers do not break a `<math>`, so a long inline formula becomes several, between which a line may end."""
     root = fromstring(mathml)
-    for node in list(root.iter()):
-        adapt(node)
     if root.get("display") == "block" or width(root) <= SHORT:
         return _markup(root)
-    return f'<span class="maths">{"<wbr>".join(map(_piece, _pieces(word_by_word(root))))}</span>'
+    # A style that covers the whole formula, such as a colour, goes on each piece.
+    whole = root[0] if len(root) == 1 and root[0].tag == "mrow" and root[0].attrib else root
+    row = [part for node in word_by_word(whole) for part in _opened(node)]
+    return f'<span class="maths">{"<wbr>".join(_piece(piece, whole.attrib) for piece in _pieces(row))}</span>'
 
 
-def _pieces(row: list[Element]) -> list[Element]:
+def _opened(node: Element) -> list[Element]:
+    """Brackets that grow hold their contents on one line, so round a wide sum they take a fixed size instead."""
+    if node.tag != "mrow" or node.attrib or not _wide([node]) or node.find(".//mtable") is not None:
+        return [node]
+    for fence in filter(stretches, node):
+        fence.attrib.update(minsize="1.6em", maxsize="1.6em")
+    return [part for child in node for part in _opened(child)]
+
+
+def _pieces(row: list[Element]) -> list[list[Element]]:
     """Cut after relations and operators; inside brackets and after commas only where a piece would be too wide."""
-    return [_math(part) for piece in _cut(row, False) for part in (_cut(piece, True) if _wide(piece) else [piece])]
+    return [part for piece in _cut(row, False) for part in (_cut(piece, True) if _wide(piece) else [piece])]
 
 
 def _cut(row: list[Element], anywhere: bool) -> list[list[Element]]:
@@ -39,20 +49,17 @@ def _cut(row: list[Element], anywhere: bool) -> list[list[Element]]:
     return pieces
 
 
-def _math(row: list[Element]) -> Element:
-    piece = Element("math")
+def _piece(row: list[Element], attributes: dict[str, str]) -> str:
+    piece = Element("math", attributes)
     piece.extend(row)
-    adapt(piece)
-    return piece
-
-
-def _piece(piece: Element) -> str:
-    return f'<span class="maths-wide" tabindex="0">{_markup(piece)}</span>' if _wide([piece]) else _markup(piece)
+    return f'<span class="maths-wide" tabindex="0">{_markup(piece)}</span>' if _wide(row) else _markup(piece)
 
 
 def _wide(row: list[Element]) -> bool:
     return sum(map(width, row)) > WIDE
 
 
-def _markup(node: Element) -> str:
-    return tostring(node, encoding="unicode", short_empty_elements=False)
+def _markup(root: Element) -> str:
+    for node in list(root.iter()):
+        adapt(node)
+    return tostring(root, encoding="unicode", short_empty_elements=False)

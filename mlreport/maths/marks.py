@@ -34,7 +34,7 @@ def adapt(node: Element) -> None:
         node.set("class", "maths-roundhand")
     elif node.tag == "mspace" and em(node.get("width")) < 0:
         node.attrib = {"style": f"margin-left:{node.get('width')}"}
-    elif node.tag == "msqrt" and all(is_low(child, raised=False) for child in node):
+    elif node.tag in ("msqrt", "mroot") and all(is_low(child, raised=False) for child in node):
         node.set("class", "maths-low")
     elif node.tag in ("math", "mrow", "mtd") and _is_one_operator(node):
         node.append(Element("mi"))

@@ -4,10 +4,24 @@ Rows are flat, every operator states its room and whether it stretches, and tabl
 """
 
 import re
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from mlreport.maths.dialect import ROW_GAP
-from mlreport.maths.tree import PRIMES, SCRIPTED, TOKENS, accent, core, em, is_low, role, row_of, stretches, style
+from mlreport.maths.tree import (
+    PRIMES,
+    SCRIPTED,
+    TOKENS,
+    accent,
+    core,
+    em,
+    is_large,
+    is_low,
+    role,
+    row_of,
+    stretches,
+    style,
+)
 
 ROOM = {"relation": (0.278, 0.278), "binary": (0.222, 0.222), "large": (0.167, 0.167), "punctuation": (0, 0.167)}
 ROWS = {"math", "mrow", "mtd", "msqrt", "menclose", "mphantom", "mpadded"}
@@ -27,6 +41,7 @@ def tidy(node: Element, display: bool) -> Element:
     children = [tidy(child, display) for child in node]
     if node.tag in ROWS:
         children = _dots([part for child in children for part in _parts(child)])
+        _part_operands(children)
     node[:] = children
     if fences and all(is_low(child, raised=not display) for child in node):
         for fence in filter(stretches, node):
@@ -77,6 +92,15 @@ def _parts(node: Element) -> list[Element]:
     return [node] if any(map(stretches, node)) else list(node)
 
 
+def _part_operands(row: list[Element]) -> None:
+    r"""math-core takes the brace in `\log{x}` or `\sum{x}` for a bracket, and leaves no room before it."""
+    for node, operand in pairwise(row):
+        operator = core(node)
+        side = "lspace" if operator.text == "\u2061" else "rspace" if is_large(operator) else ""
+        if operator.get(side) == "0" and core(operand).tag not in ("mo", "mspace"):
+            operator.set(side, "0.167em")
+
+
 def _dots(row: list[Element]) -> list[Element]:
     """An ellipsis comes as three dots."""
     result: list[Element] = []
@@ -101,6 +125,9 @@ def _scripted(node: Element) -> Element:
         base.attrib.setdefault("stretchy", "true" if "←" <= base.text <= "⇿" or "⟵" <= base.text <= "⟿" else "false")
     if base.tag != "mrow" or base.attrib or len(base) < 2 or accent(node):
         return node
+    if node.tag.startswith("ms") and base[-1].get("stretchy") == "false" and role(base[-1].text or "") == "close":
+        node[0] = base[-1]  # so that a line may break inside the brackets
+        return row_of([*base[:-1], node])
     # Room at the edges of a base belongs outside its scripts.
     before = [base[0]] if base[0].tag == "mspace" else []
     after = [base[-1]] if base[-1].tag == "mspace" else []

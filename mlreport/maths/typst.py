@@ -19,10 +19,18 @@ from mlreport.maths.tree import (
     scripts,
     stretches,
     style,
+    width,
     word_by_word,
 )
 
-TEXT_STYLES = {"b": "math.bold", "i": "math.italic", "em": "math.italic", "code": "math.mono", "span": "math.sans"}
+TEXT_STYLES = {
+    "b": "math.bold",
+    "i": "math.italic",
+    "em": "math.italic",
+    "code": "math.mono",
+    "math-core-sans-serif-font": "math.sans",
+}
+WIDE = 16  # ems
 CELL_PADDING = {"left": "0.4em", "right": "0.4em", "bottom": "0em"}
 
 
@@ -35,7 +43,19 @@ def literal(text: str) -> str:
 @lru_cache(maxsize=4096)
 def to_typst(mathml: str) -> str:
     """The body of a `math.equation`, in code mode."""
-    return _row(word_by_word(fromstring(mathml)))
+    root = fromstring(mathml)
+    if root.get("display") != "block":
+        _mark_wide(root)
+    return _row(word_by_word(root))
+
+
+def _mark_wide(row: Element) -> None:
+    """Find what a line cannot break inside and may be too wide for it, such as a long fraction."""
+    for node in row:
+        if node.tag == "mrow" and node.find("mtable") is None:
+            _mark_wide(node)
+        elif node.tag != "mtext" and width(node) > WIDE:
+            node.set("class", "wide")
 
 
 def _row(nodes: list[Element]) -> str:
@@ -61,7 +81,7 @@ def _set(node: Element) -> str:
         body = f"math.{size}({body},cramped:false)"
     if colour := re.fullmatch("#[0-9A-Fa-f]{6}", style(node).get("color", "")):
         body = f'text(fill:rgb("{colour[0]}"),{body})'
-    return body
+    return f"m-fit({body})" if node.get("class") == "wide" else body
 
 
 def _size(node: Element) -> str:
@@ -114,7 +134,7 @@ def _identifier(node: Element) -> str:
 def _text(node: Element) -> str:
     parts = [f"m-text({literal(node.text)})"] if node.text else []
     for child in node:
-        parts.append(f"{TEXT_STYLES.get(child.tag, 'math.upright')}({_text(child)})")
+        parts.append(f"{TEXT_STYLES.get(child.get('class', child.tag), 'math.upright')}({_text(child)})")
         parts += [f"m-text({literal(child.tail)})"] if child.tail else []
     return "{" + ";".join(parts) + "}" if len(parts) > 1 else parts[0] if parts else "[]"
 
@@ -201,4 +221,4 @@ def _cell(cell: Element) -> str:
     rules = style(cell)
     room = [em(rules.get(f"padding-{side}", usual)) for side, usual in CELL_PADDING.items()]
     side = rules["text-align"] if rules.get("text-align") in ("left", "right") else "center"
-    return f"({_row(list(cell))},{side},{','.join(f'{width:g}em' for width in room)})"
+    return f"({_row(list(cell))},{side},{','.join(f'{length:g}em' for length in room)})"

@@ -27,12 +27,23 @@
 }
 
 #let m-stack(above, below) = math.vec(delim: none, above, below)
-#let m-boxed(body) = context box(stroke: 0.04em + text.fill, inset: 0.3em, {
+// Maths inside a box. The formula that holds it has the alt text.
+#let m-inner(body) = {
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  set par(leading: 0pt)
-  math.equation(alt: " ", math.display(body))
-})
-#let m-strut(body) = context { body + h(-measure(math.equation(alt: " ", body)).width) }
+  set par(leading: 0pt, justify: false)
+  pdf.artifact(math.equation(alt: " ", body))
+}
+#let m-boxed(body) = context box(stroke: 0.04em + text.fill, inset: 0.3em, m-inner(math.display(body)))
+#let m-strut(body) = context { body + h(-measure(m-inner(body)).width) }
+
+#let m-shrunk(body, room) = {
+  let size = measure(body)
+  set text(size: 1em * calc.min(1, room.width / calc.max(size.width, 1pt), room.height / calc.max(size.height, 1pt)))
+  body
+}
+
+// A part of an inline formula that cannot break. It leaves room for an operator after it.
+#let m-fit(body) = box(layout(room => m-shrunk(m-inner(body), (..room, width: 0.92 * room.width))))
 
 // Cells come as (body, alignment, room to the left, to the right, below). Rules are given by the rows or columns before them.
 #let m-table(size, across: (), down: (), dashed: false, ..rows) = {
@@ -58,10 +69,7 @@
   )
 }
 
-// A display equation, which shrinks if it is wider than the line.
-#let formula(alt, body) = layout(line => {
-  let equation = math.equation(block: true, alt: alt, body)
-  let width = measure(equation).width
-  set text(size: 1em * calc.min(1, line.width / calc.max(width, 1pt)))
-  block(width: 100%, equation)
+// A display equation, which shrinks if it is wider than the line or taller than the page.
+#let formula(alt, body) = layout(room => {
+  block(width: 100%, m-shrunk(math.equation(block: true, alt: alt, body), room))
 })

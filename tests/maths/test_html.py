@@ -1,0 +1,55 @@
+import io
+import re
+
+from fontTools.ttLib import TTFont
+
+from mlreport.maths.font import maths_font
+from mlreport.maths.html import to_html
+from mlreport.maths.latex import text, to_mathml
+
+
+def html(latex, display=False):
+    return to_html(to_mathml(latex, display, {}))
+
+
+def letters(markup):
+    return re.sub(r"<[^>]*>|[\xa0 \ufe01]", "", markup)
+
+
+def test_a_worked_line_breaks_after_operators_outside_brackets():
+    pieces = html(r"w \leftarrow w + \eta(y - 1) = -0.4 \times (1 - 0)").split("<wbr>")
+    assert list(map(letters, pieces)) == ["w←", "w+", "η(y−1)=", "−0.4×", "(1−0)"]
+
+
+def test_short_and_displayed_formulas_stay_whole():
+    assert html("x = 1").count("<math") == 1
+    assert html(" + ".join("x" * 40), display=True).count("<math") == 1
+
+
+def test_only_what_cannot_break_scrolls_and_the_keyboard_reaches_it():
+    long = " + ".join("x" * 30)
+    for shape in ("SUM", r"\left(SUM\right)^2", r"\left(\frac12 SUM\right)", r"\displaystyle SUM", r"\text{SUM}"):
+        assert "tabindex" not in html(shape.replace("SUM", long))
+    assert html(rf"\frac{{{long}}}{{2}}").count('tabindex="0"') == 1
+
+
+def test_breaking_loses_nothing(formulas):
+    for latex in formulas:
+        mathml = to_mathml(latex, False, {})
+        assert letters(to_html(mathml)).replace("→", "\u20d7") == letters(mathml).replace("→", "\u20d7")
+
+
+def test_labels_are_escaped():
+    assert "<script" not in html(text("<script>alert(1)</script>"))
+
+
+def test_the_stylesheet_knows_every_class(formulas, template):
+    used = {name for latex in formulas for name in re.findall(r"\bmaths-[a-z]+", html(latex))} - {"maths-tint"}
+    assert used
+    assert used <= set(re.findall(r"\.(maths-[a-z]+)", template("site/maths.css")))
+
+
+def test_the_font_can_set_maths():
+    font = TTFont(io.BytesIO(maths_font()))
+    assert font["name"].getBestFamilyName() == "STIX Two Math"
+    assert "MATH" in font

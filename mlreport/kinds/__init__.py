@@ -1,1 +1,7 @@
-"""Kinds of problem: one module and one template each."""
+"""Kinds of problem: one module here and one template in `templates/kinds/` each. See docs/own-kinds.md."""
+
+from mlreport.base.faults import Fault
+from mlreport.base.schema import Exact, Label, Names, Real
+from mlreport.kinds.common.options import Context, DataOptions, KindOptions, Letter
+
+__all__ = ["Context", "DataOptions", "Exact", "Fault", "KindOptions", "Label", "Letter", "Names", "Real"]

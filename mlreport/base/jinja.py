@@ -1,0 +1,65 @@
+"""Jinja, set up once: sandboxed, strict, and with its errors as faults."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import CodeType
+from typing import Any
+
+from jinja2 import BaseLoader, StrictUndefined, Template, TemplateNotFound, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from mlreport.base.faults import Fault, suggest
+from mlreport.base.files import Files
+from mlreport.base.templates import find_template
+
+_compiled: dict[tuple[type, str, str], CodeType] = {}
+
+
+class _Loader(BaseLoader):
+    def __init__(self, files: Files) -> None:
+        self.files = files
+
+    def load(self, environment: Any, name: str, globals: Any = None) -> Template:
+        source = find_template(self.files, name) if ".." not in name else None
+        if source is None:
+            raise TemplateNotFound(name, f"there is no template `templates/{name}`")
+        key = (type(environment), name, source)
+        if key not in _compiled:
+            _compiled[key] = environment.compile(source, name, f"templates/{name}")
+        return Template.from_code(environment, _compiled[key], globals or {})
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    def __init__(self, files: Files, **settings: Any) -> None:
+        settings |= {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
+        super().__init__(loader=_Loader(files), undefined=StrictUndefined, **settings)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """On a dict, a dot always means a key: `curve.values` is the curve's values, not a method."""
+        if not isinstance(obj, dict):
+            return super().getattr(obj, attribute)
+        if attribute in obj:
+            return obj[attribute]
+        return self.undefined(f"there is no `{attribute}` here\0{suggest(attribute, obj)}")
+
+
+def as_fault(error: Exception, hint: str, file: str = "", line: int = 0) -> Fault:
+    cause, _, better = (getattr(error, "message", None) or f"{type(error).__name__}: {error}").partition("\0")
+    return Fault(cause, better or hint, file=file, line=line)
+
+
+@contextmanager
+def rendering(name: str) -> Iterator[None]:
+    """Report whatever goes wrong in a template at its line."""
+    try:
+        yield
+    except Fault:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [(frame.filename, frame.lineno) for frame in frames if frame.filename.startswith("templates/")]
+        if isinstance(error, TemplateSyntaxError):
+            places.append((error.filename or "", error.lineno))
+        file, line = places[-1] if places else (f"templates/{name}", 0)
+        raise as_fault(error, "correct the template", file, line or 0) from None

@@ -1,0 +1,49 @@
+"""Results as plain data: dicts, lists, text, numbers, fractions and None. Only these are stored or quoted."""
+
+import json
+import math
+from fractions import Fraction
+from typing import Any
+
+_PLAIN = {str, int, bool, Fraction, type(None)}
+
+
+def plain(value: Any) -> Any:
+    """Dataclasses and schemas become dicts, arrays lists, and NaN None."""
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, float):
+        return None if math.isnan(value) else float(value) + 0.0
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [item if type(item) in _PLAIN else plain(item) for item in value]
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
+    if fields := getattr(type(value), "model_fields", None):
+        return {field.alias or name: plain(getattr(value, name)) for name, field in fields.items()}
+    return str(value)
+
+
+def pack(value: Any) -> bytes:
+    """JSON that keeps fractions exact. Unlike a pickle, it cannot run code when it is read."""
+    return json.dumps(value, default=lambda f: {"\0": [hex(f.numerator), hex(f.denominator)]}).encode()
+
+
+def unpack(content: bytes) -> Any:
+    return json.loads(content, object_hook=lambda d: Fraction(*(int(n, 16) for n in d["\0"])) if "\0" in d else d)
+
+
+def for_json(value: Any) -> Any:
+    """Plain data as strict JSON has it: fractions as numbers, and no infinities."""
+    if isinstance(value, dict):
+        return {key: for_json(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [for_json(item) for item in value]
+    if isinstance(value, Fraction | float) and not -1e308 < value < 1e308:
+        return None
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else float(value)
+    return value

@@ -1,0 +1,106 @@
+"""One guide, from its Markdown to the tree of each edition and an outline of what that needs."""
+
+import json
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+from mlreport.base.faults import Fault, at, gathering, raise_all
+from mlreport.base.files import Files, relative
+from mlreport.base.plain import unpack
+from mlreport.build.links import EXTERNAL, read_public
+from mlreport.build.store import Store
+from mlreport.document.edition import questions_only
+from mlreport.document.numbering import check_names, number, take_title
+from mlreport.document.parse import Parsed, parse
+from mlreport.document.quoting import Problem, Quoter
+from mlreport.document.tree import Node, text
+from mlreport.figures.marks import panel_width
+from mlreport.writers.site import search_entries
+
+SIGNATURES = {".png": b"\x89PNG", ".jpg": b"\xff\xd8", ".gif": b"GIF8", ".webp": b"RIFF"}
+
+
+def load_problem(store: Store, name: str) -> Problem:
+    result, given, tree = unpack(store.get(name))
+    return Problem(result, given, Node.load(tree))
+
+
+def compose(files: Files, store: Store, guide: Any, solved: Any, look: Any, editions: list[str], strict: bool) -> Any:
+    """`editions` are among "solved" and "questions". If `strict`, no result may be quoted outside a solution."""
+    problems = {name: blob and load_problem(store, blob) for name, blob in solved.items()}
+    if file := guide["file"]:
+        parsed = parse(files.text(file), file, Quoter(files, look["words"], problems), look["macros"])
+        title = take_title(parsed.tree) or guide["name"]
+    else:
+        problem = problems[guide["name"]]
+        parsed, title = Parsed(problem.tree, []), problem.given["title"] or problem.tree.text
+        parsed.tree.text = ""
+    faults: list[Fault] = []
+    with at(file or ""):
+        for expression, line in parsed.exposed if strict else []:
+            cause = f"`{expression}` is a result, and it is quoted outside a solution while solutions are held back"
+            hint = "move it into a `::: solution` block, or, if students may see it, end it with `| given`"
+            faults.append(Fault(cause, hint, line=line))
+        with gathering(faults):
+            check_names(parsed.tree)
+        for image in parsed.tree.find("image"):
+            with gathering(faults), at(file or "", image.attrs.get("line", 0)):
+                _file_image(image, file or "", files, store)
+        raise_all(faults)
+    trees = {"solved": parsed.tree.keeping(lambda _: True), "questions": questions_only(parsed.tree)}
+    anchors = {edition: number(tree, look["words"]) for edition, tree in trees.items()}
+    return {
+        "title": title,
+        "all_anchors": list(anchors["solved"]),
+        "all_links": _links(trees["solved"]),
+        "has_solutions": bool(parsed.tree.find("solution")),
+        "editions": {edition: _outline(trees[edition], anchors[edition], title, store) for edition in editions},
+    }
+
+
+def _file_image(image: Node, guide: str, files: Files, store: Store) -> None:
+    """Put an image, or what to draw, in the store. Its name in the site says nothing about it."""
+    if "panel" in image.attrs:
+        panel = image.attrs.pop("panel")
+        name = store.put(json.dumps(panel).encode())
+        image.attrs |= {"file": f"figures/{name[:16]}.svg", "panel": name, "width": panel_width(panel)}
+        return
+    path = image.attrs["path"]
+    if EXTERNAL.match(path):
+        raise Fault("an image must be a file in the course", "save it beside the guide, and give its path")
+    path = relative(path if files.watch(relative(path, guide)).is_file() else unquote(path), guide)
+    content = read_public(files, path)
+    suffix = next((suffix for suffix, start in SIGNATURES.items() if content.startswith(start)), None)
+    if not suffix and not (PurePosixPath(path).suffix.lower() == ".svg" and b"<svg" in content):
+        raise Fault(f"`{path}` is not an image", "use PNG, JPEG, GIF, WebP or SVG")
+    name = store.put(content)
+    image.attrs |= {"file": f"figures/{name[:16]}{suffix or '.svg'}", "blob": name}
+
+
+def _links(tree: Node) -> dict[str, int | None]:
+    """Each address within the course, with its line; or None if it need not resolve."""
+    inner = (link.attrs for link in tree.find("link") if not EXTERNAL.match(link.attrs["to"]))
+    return {attrs["to"]: None if attrs.get("optional") else attrs.get("line", 0) for attrs in inner}
+
+
+def _outline(tree: Node, anchors: dict[str, str], title: str, store: Store) -> dict[str, Any]:
+    images = [image.attrs for image in tree.find("image")]
+    return {
+        "tree": store.put(json.dumps(tree.dump()).encode()),
+        "search": store.put(json.dumps(search_entries(tree, title), ensure_ascii=False).encode()),
+        "anchors": anchors,
+        "links": list(_links(tree)),
+        "panels": {image["file"]: image["panel"] for image in images if "panel" in image},
+        "images": {image["file"]: image["blob"] for image in images if "blob" in image},
+    }
+
+
+def linked(dumped: list[Any], links: dict[str, dict[str, str]]) -> Node:
+    """A tree with its links resolved. One with no text of its own takes the name of what it points at."""
+    tree = Node.load(dumped)
+    for link in tree.find("link"):
+        to = link.attrs["to"]
+        link.attrs |= links.get(to) or {"href": to, "in_pdf": to, "text": to}
+        link.children = link.children or [text(link.attrs["text"])]
+    return tree

@@ -1,0 +1,76 @@
+"""A course's experiments solved and its guides composed: the part of a build that sheets and quizzes share."""
+
+import re
+from typing import Any
+
+from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
+from mlreport.build import tasks
+from mlreport.build.workshop import Workshop
+from mlreport.course.course import Course, Guide
+
+
+def open_course(shop: Workshop, faults: list[Fault]) -> tuple[Course, str]:
+    """The course, and the name of its look in the store."""
+    course, noted = shop.run(tasks.read_course, shop.config)
+    faults += [Fault(cause, hint, key=tuple(key), file=file, line=line) for cause, hint, key, file, line in noted]
+    if course["conventions"]:
+        with gathering(faults):
+            shop.run(tasks.check_conventions, course["conventions"])
+    return course, tasks.keep(shop.store, course["look"])
+
+
+def solve_all(shop: Workshop, course: Course, look: str, faults: list[Fault]) -> dict[str, str | None]:
+    """Each experiment's problem in the store, or None where it is at fault."""
+    jobs = course["jobs"]
+    solved = shop.attempt_all("Solving", tasks.solve, [(job, look) for job in jobs.values()])
+    used = {name for job in jobs.values() for name in job["datasets"]}
+    idle = [(name, raw, course["seed"]) for name, raw in course["datasets"].items() if name not in used]
+    broken = {
+        one.key[1]: None for fault in faults for one in fault.each() if one.key[:1] == ("experiments",) and one.key[1:]
+    }
+    faults += [one for one in solved + shop.attempt_all("Reading", tasks.check_dataset, idle) if isinstance(one, Fault)]
+    problems = {name: None if isinstance(one, Fault) else one for name, one in zip(jobs, solved, strict=True)}
+    return {str(name): None for name in broken} | problems
+
+
+def mentioned(shop: Workshop, course: Course, guide: Guide, names: Any) -> list[str]:
+    """The experiments that a guide might quote. It depends on no others."""
+    if not guide["file"]:
+        return [guide["name"]]
+    with under("guides", course["guides"].index(guide)):
+        source = shop.files.text(guide["file"])
+    quoted = " ".join(re.findall(r"\{\{[^}]{0,600}|\\val\s*\{[^}]{0,600}", source))
+    words = set(re.findall(r"\w+", quoted))
+    return [name for name in names if name in words or (not name.isidentifier() and name in quoted)]
+
+
+def reported(faults: list[Fault], names: Any) -> None:
+    """Raise the faults, less those that only echo another."""
+    from_guides = [one for fault in faults for one in fault.each()]
+    for one in from_guides:
+        if match := re.fullmatch(r"there is no experiment `(.*)`", one.cause):
+            one.hint = suggest(match[1], names)
+    for fault in faults:
+        fault.more = []
+    raise_all(one for one in from_guides if type(one).__name__ != "AlreadyReported")
+
+
+def draw_all(shop: Workshop, outlines: list[tuple[Any, str]], language: str) -> dict[str, str]:
+    """Every image of these editions, by its name in the site. Each edition comes with its guide's file."""
+    panels = {file: (panel, source) for outline, source in outlines for file, panel in outline["panels"].items()}
+    drawn = shop.attempt_all("Drawing", tasks.draw, [(panel, language) for panel, _ in panels.values()])
+    blame(shop, drawn, [source for _, source in panels.values()])
+    images = {file: blob for outline, _ in outlines for file, blob in outline["images"].items()}
+    return images | dict(zip(panels, drawn, strict=True))
+
+
+def blame(shop: Workshop, values: list[Any], sources: list[str]) -> None:
+    """Raise any faults among the values, each at its source; at the very line, if a font lacks a character there."""
+    faults = [(one, source) for one, source in zip(values, sources, strict=True) if isinstance(one, Fault)]
+    for fault, source in faults:
+        lacking: set[str] = getattr(fault, "characters", set())
+        texts = {name: shop.files.text(name).split("\n") for name in (source, shop.config)}
+        places = ((name, n) for name, lines in texts.items() for n, line in enumerate(lines, 1) if lacking & set(line))
+        if not fault.file:
+            fault.file, fault.line = next(places, (source, 1))
+    raise_all(fault for fault, _ in faults)

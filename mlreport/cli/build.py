@@ -1,0 +1,25 @@
+"""`mlreport build`"""
+
+from argparse import Namespace
+
+from mlreport.build.building import build
+from mlreport.cli.main import counted
+
+NAMED = 12
+
+
+def main(arguments: Namespace) -> None:
+    choices = {"staff": arguments.staff, "as_of": arguments.as_of, "book": arguments.book}
+    choices["formats"] = (arguments.format,) if arguments.format else ("html", "pdf")
+    folder, site, done = build(arguments.config, arguments.output, not arguments.no_cache, **choices)
+    documents = [name for name in done.written if "/" not in name][:NAMED]
+    for name in documents:
+        print(f"Wrote {folder / name}")
+    if others := len(done.written) - len(documents):
+        print(f"Wrote {counted(others, 'other file' if documents else 'file')} in {folder}")
+    if done.removed:
+        print(f"Removed {counted(len(done.removed), 'file')} that the site no longer has")
+    if not done.written and not done.removed:
+        print(f"{folder} is up to date ({counted(len(site['files']), 'file')})")
+    if site["held"]:
+        print(f"Solutions are held back for: {', '.join(site['held'])}")

@@ -1,0 +1,78 @@
+"""A course as plain data, which is what the rest of the pipeline and the cache work from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypedDict
+
+from mlreport.base.faults import Fault
+from mlreport.base.files import MB, Files
+
+CONFIG_LIMIT = 2 * MB
+
+
+class Job(TypedDict):
+    """All that one experiment depends on in the config, as it was typed."""
+
+    name: str
+    options: dict[str, Any]
+    datasets: dict[str, Any]
+    conventions: dict[str, Any]
+    seed: int
+
+
+class Guide(TypedDict):
+    name: str
+    file: str | None  # None for the guide that an experiment gets in a course without guides
+    hidden: bool
+    release: float | None  # seconds since 1970
+    release_text: str
+    date_text: str
+    group: str
+    folded: bool
+
+
+class Look(TypedDict):
+    """What every page and PDF shares."""
+
+    title: str
+    language: str
+    paper: str
+    macros: dict[str, str]
+    words: dict[str, str]
+    speech: dict[str, str]
+
+
+class Course(TypedDict):
+    look: Look
+    description: str
+    timezone: str
+    seed: int
+    conventions: dict[str, Any]
+    datasets: dict[str, Any]
+    jobs: dict[str, Job]
+    guides: list[Guide]
+
+
+def is_held(guide: Guide, now: float) -> bool:
+    return guide["hidden"] or (guide["release"] is not None and now < guide["release"])
+
+
+@contextmanager
+def locating(config: Path) -> Iterator[None]:
+    """Give each fault its file, as a path from the current folder, and turn config keys into lines."""
+    try:
+        yield
+    except Fault as fault:
+        lines = None
+        for one in fault.each():
+            if one.file:
+                one.file = str(config.parent / one.file)
+            elif one.key:
+                from mlreport.course.yaml_text import read_yaml
+
+                lines = lines or read_yaml(Files(config.parent).text(config.name, CONFIG_LIMIT), config.name)[1]
+                key = one.key[1:] if one.key[0] == "/" else one.key
+                known = (lines[key[:size]] for size in range(len(key), -1, -1) if key[:size] in lines)
+                one.file, one.line = str(config), next(known, 1)
+        raise

@@ -1,0 +1,58 @@
+"""The top level of config.yaml. Datasets and experiments are checked later, each when it is needed."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from mlreport.base.schema import Label, Schema
+
+
+def _or_empty(empty: Any) -> BeforeValidator:
+    return BeforeValidator(lambda value: empty if value == "" else value)
+
+
+Section = Annotated[dict[str, Any], _or_empty({})]
+Text = Annotated[Label, Field(min_length=1)]
+
+
+class GuideEntry(Schema):
+    file: Text
+    """The guide's Markdown file. Its name, less `.md`, names the page and the PDF."""
+    solutions: Text | None = None
+    """`shown`, `hidden`, or a release date such as `2027-03-01` or `2027-03-01 17:00`. Default: the course's."""
+    group: Text | None = None
+    """The week or topic under which the index lists it."""
+    date: Text | None = None
+    """The day of the class, shown in the index and on the guide."""
+    folded: bool | None = None
+    """Whether solutions start folded on the page. Default: only if they have a release date."""
+
+
+Guide = Annotated[GuideEntry, BeforeValidator(lambda value: {"file": value} if isinstance(value, str) else value)]
+
+
+class Settings(Schema):
+    title: Text
+    """The course's name."""
+    description: Label = ""
+    """A few lines of plain text for the top of the index."""
+    datasets: Section = Field(default={})
+    """Datasets by name."""
+    experiments: Section = Field(default={})
+    """Experiments by name."""
+    guides: Annotated[list[Guide], Field(min_length=1, max_length=1000)] | None = None
+    """Markdown files, in order. Default: each experiment becomes a guide."""
+    conventions: Section = Field(default={})
+    """Defaults for experiments: for every kind that has the option, or under a kind's name."""
+    macros: Annotated[dict[str, Label], _or_empty({})] = Field(default={})
+    """LaTeX macros by name, with `#1`, `#2`, … for arguments."""
+    solutions: Text = "shown"
+    """`shown`, `hidden` or a release date, for guides that do not say."""
+    timezone: Text = "UTC"
+    """The zone of dates and times, such as `Europe/London`."""
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    """Decides everything that is random."""
+    language: Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")] = "en"
+    """The language of the text, such as `en`, `de` or `zh-CN`, for hyphenation, fonts and screen readers."""
+    paper: Annotated[Literal["a4", "letter"], BeforeValidator(lambda value: str(value).lower())] = "a4"
+    """The size of PDF pages."""

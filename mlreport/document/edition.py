@@ -1,0 +1,28 @@
+"""Editions. Pruning comes first: numbers, contents, figures and search are made from what is left."""
+
+from mlreport.document.tree import Node
+
+LINES_TO_WRITE_ON = 6
+
+
+def questions_only(tree: Node) -> Node:
+    """The question sheet: no solutions, and blanks without their keys."""
+    pruned = tree.keeping(lambda node: node.kind != "solution" and not _is_extra(node))
+    for blank in pruned.find("blank"):
+        del blank.attrs["key"]
+    for question in pruned.find("question"):
+        question.attrs.setdefault("lines", LINES_TO_WRITE_ON)
+    return pruned
+
+
+def _is_extra(node: Node) -> bool:
+    return node.kind == "row" and any(blank.attrs["extra"] for blank in node.find("blank"))
+
+
+def for_print(tree: Node) -> Node:
+    """On paper, a solution takes the place of the room to answer."""
+    pruned = tree.keeping(lambda _: True)
+    for question in pruned.find("question"):
+        if question.child("solution"):
+            question.children = [child for child in question.children if child.kind != "answer"]
+    return pruned

@@ -1,0 +1,76 @@
+"""A marker that is not understood would publish a solution, so anything that resembles one stops the build."""
+
+import re
+
+from markdown_it.token import Token
+
+from mlreport.base.faults import Fault, raise_all, suggest
+from mlreport.document.syntax import MARKER
+
+BLOCKS = ("question", "answer", "solution")
+_LOOKS_LIKE = re.compile(
+    r"^[\W\d_]*?([:：︰]\s?){2,}(\s|$|[\w{.])|^\W*[:;：]+\s*(solutions?|questions?)\W*$|;;;|[:：]{3,}|[^\w\s:]::\s*solution",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"(`+)[^`]+\1")
+
+
+def check_markers(source: str, tokens: list[Token]) -> None:
+    lines = source.split("\n")
+    faults: list[Fault] = []
+    understood: set[int] = set()
+    code: set[int] = set()
+    for token in tokens:
+        span = range(*token.map) if token.map else range(0)
+        whole_comment = token.type == "comment" and _balanced([lines[line] for line in span])
+        if whole_comment or (token.type == "marker" and token.level == 0):
+            understood.update(span)
+        elif token.type == "fence":
+            if len(span) < 2 or token.content.count("\n") != len(span) - 2:
+                faults.append(Fault("this code block is never closed", f"end it with {token.markup}", line=span[0] + 1))
+            (understood if token.info.strip() in ("markdown", "md") else code).update(span)
+    for number, line in enumerate(lines):
+        if number in understood or not re.search("[:;：︰]", line):
+            continue
+        if re.match(r"\W*:::", line) if number in code else _LOOKS_LIKE.search(_CODE.sub("", line[:2000])):
+            faults.append(Fault("this looks like a block marker, but is not one", _hint(line), line=number + 1))
+    raise_all(faults or _unbalanced(tokens))
+
+
+def _hint(line: str) -> str:
+    word = re.search(r"[^\W\d]+", line)
+    if MARKER.match(line):
+        return (
+            "it is inside a comment, a formula or a code block: close that first (to show it, use a `markdown` block)"
+        )
+    if word and word[0].lower() not in BLOCKS and line.startswith(":"):
+        return suggest(word[0], BLOCKS)
+    return "a marker stands alone at the very start of its line: `::: question`, `::: solution` or `:::`"
+
+
+def _balanced(lines: list[str]) -> bool:
+    """Whether a comment holds only whole blocks, so that leaving it out changes the meaning of no other line."""
+    depth = 0
+    for line in lines:
+        for opening in re.findall(r":{3,}[ \t]*(\w?)", line):
+            depth += 1 if opening else -1
+            if depth < 0:
+                return False
+    return depth == 0
+
+
+def _unbalanced(tokens: list[Token]) -> list[Fault]:
+    inside: list[tuple[str, int]] = []
+    for token in tokens:
+        if token.type != "marker" or not token.map:
+            continue
+        line = token.map[0] + 1
+        if not token.info and not inside:
+            return [Fault("this `:::` closes no block", "check the line that should open one", line=line)]
+        if not token.info:
+            inside.pop()
+        elif inside and (token.info == "question" or inside[-1][0] != "question"):
+            break
+        else:
+            inside.append((token.info, line))
+    return [Fault(f"this {name} is never closed", "end it with a line `:::`", line=line) for name, line in inside[-1:]]

@@ -1,0 +1,227 @@
+"""Markdown to a document tree. Values are looked up only after parsing, so none can change the structure."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from markdown_it.token import Token
+
+from mlreport.base.faults import Fault, at, gathering, raise_all
+from mlreport.document import shaping
+from mlreport.document.markers import check_markers
+from mlreport.document.syntax import PIPE, check_nesting, tokens_of
+from mlreport.document.tree import Node, text
+from mlreport.document.values import RELATIONS, Display
+from mlreport.maths.latex import to_mathml
+
+SLOT = "\ue000"  # starts the expression that a kind's template leaves in place of a value
+_SLOT = re.compile(rf"\{{\{{({SLOT}\d+)\}}\}}")
+_IN_MATHS = re.compile(rf"{_SLOT.pattern}|\\val(?![a-zA-Z])\s*(?:\{{([^{{}}]*)\}})?|(?<!\\)%[^\n]*|\\\\")
+_ARGUMENT = re.compile(r"([_^]|sqrt|frac|frac\S*\})\s*$")
+_CONTAINERS = {
+    "paragraph": "paragraph",
+    "heading": "heading",
+    "bullet_list": "items",
+    "ordered_list": "items",
+    "list_item": "item",
+    "blockquote": "quote",
+    "table": "table",
+    "tr": "row",
+    "th": "cell",
+    "td": "cell",
+    "strong": "strong",
+    "em": "emphasis",
+    "s": "strike",
+    "link": "link",
+}
+
+
+class Values(Protocol):
+    display: Display
+
+    def look_up(self, expression: str) -> tuple[Any, bool]:
+        """A value, or a `Node`, and whether it gives away a result."""
+
+
+@dataclass
+class Parsed:
+    tree: Node
+    exposed: list[tuple[str, int]]  # results that are quoted outside a solution, with their lines
+
+
+def parse(source: str, file: str, values: Values, macros: Mapping[str, str]) -> Parsed:
+    with at(file):
+        tokens = tokens_of(source)
+        check_markers(source, tokens)
+        reader = _Reader(source.split("\n"), file, values, macros)
+        tree = Node("document", reader.blocks(reader.without_notes(tokens)))
+        raise_all(reader.faults)
+    return Parsed(tree, reader.exposed)
+
+
+@dataclass
+class _Reader:
+    lines: list[str]
+    file: str
+    values: Values
+    macros: Mapping[str, str]
+    line: int = 1
+    inside: list[str] = field(default_factory=list)  # the open blocks and footnotes
+    notes: dict[str, tuple[list[Token], bool]] = field(default_factory=dict)
+    exposed: list[tuple[str, int]] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+    def without_notes(self, tokens: list[Token]) -> list[Token]:
+        """Set footnotes aside. Each is read where it is cited, and so is withheld along with its citation."""
+        body: list[Token] = []
+        targets, blocks = [body], list[str]()
+        for token in tokens:
+            if token.type == "marker":
+                blocks = [*blocks, token.info] if token.info else blocks[:-1]
+            if token.type == "footnote_reference_open":
+                targets.append([])
+                if (label := token.meta["label"]) in self.notes:
+                    line = token.map[0] + 1 if token.map else 0
+                    self.faults.append(Fault(f"the footnote `{label}` is defined twice", "rename one", line=line))
+                self.notes[label] = (targets[-1], "solution" in blocks)
+            elif token.type == "footnote_reference_close":
+                targets.pop()
+            else:
+                targets[-1].append(token)
+        return body
+
+    def blocks(self, tokens: list[Token]) -> list[Node]:
+        stack = [Node("document")]
+        for token in tokens:
+            self.line = token.map[0] + 1 if token.map else self.line
+            check_nesting(token, self.line)
+            name, _, side = token.type.rpartition("_")
+            if token.type == "marker" and token.info:
+                stack.append(self.marker(token))
+            elif token.type == "marker" or (name in _CONTAINERS and side == "close"):
+                node = stack.pop()
+                if token.type == "marker":
+                    self.inside.pop()
+                with gathering(self.faults), at(self.file, node.attrs.get("line", self.line)):
+                    stack[-1].children += shaping.finished(node)
+            elif name in _CONTAINERS:
+                stack.append(self.container(_CONTAINERS[name], token))
+            elif token.type == "inline":
+                stack[-1].children += self.blocks(token.children or [])
+            elif name not in ("thead", "tbody"):
+                with gathering(self.faults), at(self.file, self.line):
+                    stack[-1].children += self.leaf(token)
+                self.line += token.content.count("\n") + token.type.endswith("break")
+        return shaping.arranged(stack[0].children)
+
+    def marker(self, token: Token) -> Node:
+        self.inside.append(token.info)
+        node = Node(token.info, attrs={"line": self.line})
+        with gathering(self.faults), at(self.file, self.line):
+            title, attrs = shaping.marker_attributes(token.info, token.content)
+            node.attrs |= attrs
+            if token.info == "question":
+                line, inline = (
+                    self.line,
+                    [one.children or [] for one in tokens_of(f"# {title}") if one.type == "inline"],
+                )
+                node.children.append(Node("heading", self.blocks(inline[0]), attrs={"line": line}))
+        return node
+
+    def container(self, kind: str, token: Token) -> Node:
+        attrs: dict[str, Any] = {"line": self.line}
+        if kind == "heading":
+            attrs["level"] = int(token.tag[1])
+        elif token.type == "ordered_list_open":
+            attrs["start"] = int(token.attrs.get("start", 1))
+        elif kind == "cell":
+            attrs = {"align": str(token.attrs.get("style", "")).removeprefix("text-align:")}
+        elif kind == "row":
+            attrs["source"] = self.lines[self.line - 1]
+        elif kind == "link":
+            attrs["to"] = str(token.attrs["href"]).replace(PIPE, "|")
+        return Node(kind, attrs=attrs)
+
+    def leaf(self, token: Token) -> list[Node]:
+        content = token.content.replace(PIPE, "|")
+        match token.type:
+            case "text" | "text_special":
+                return [text(content)] if content else []
+            case "softbreak":
+                return [text("\n")]
+            case "hardbreak":
+                return [Node("newline")]
+            case "hr":
+                return [Node("rule")]
+            case "code_inline":
+                return [Node("code", text=self.filled(content))]
+            case "fence" | "code_block":
+                language = token.info.split()[0].strip("{}.") if token.info.split() else ""
+                return [Node("codeblock", text=self.filled(content).rstrip("\n"), attrs={"language": language})]
+            case "math_inline" | "math_inline_double" | "math_block":
+                return [self.maths(content, token.type != "math_inline")]
+            case "value":
+                value = self.value(content)
+                return [value if isinstance(value, Node) else text(self.values.display.show(value).text)]
+            case "image":
+                return [self.image(token)]
+            case "footnote_ref":
+                return [self.note(token.meta["label"])]
+            case "open_comment":
+                raise Fault("this comment is not closed in its paragraph", "close it, or give it lines of its own")
+            case "open_value":
+                raise Fault("this `{{` is never closed", "end it with `}}`, or write `\\{{` for the braces themselves")
+        return []
+
+    def value(self, expression: str) -> Any:
+        value, secret = self.values.look_up(expression.strip())
+        asked = isinstance(value, Node) and value.kind == "blank"
+        if asked and "answer" not in self.inside:
+            raise Fault("a blank belongs in an `::: answer` block", "put one after the question")
+        if secret and not asked and "solution" not in self.inside:
+            self.exposed.append((expression.strip(), self.line))
+        return value
+
+    def filled(self, code: str) -> str:
+        return _SLOT.sub(lambda match: self.values.display.show(self.value(match[1])).text, code)
+
+    def maths(self, latex: str, display: bool) -> Node:
+        def fill(match: re.Match[str]) -> str:
+            if not match[0].startswith(("{", r"\val")):
+                return match[0]
+            if not (match[1] or match[2]):
+                raise Fault("`\\val` needs a value in braces", "write it as `\\val{name.key}`")
+            tex = self.values.display.show(self.value(match[1] or match[2])).tex
+            # Braces make a value one argument and its minus a sign, but would stop a sum or a list from wrapping.
+            argument = _ARGUMENT.search(latex[max(0, match.start() - 60) : match.start()])
+            loose = tex.startswith((*RELATIONS, r"\approx")) or (not argument and re.search(", | [+−] ", tex))
+            return f" {tex} " if loose else f"{{{tex}}}"
+
+        latex = _IN_MATHS.sub(fill, latex)
+        try:
+            return Node("formula" if display else "maths", text=to_mathml(latex, display, self.macros))
+        except Fault as fault:
+            fault.line += self.line
+            raise
+
+    def image(self, token: Token) -> Node:
+        described = self.blocks(token.children or [])
+        title = str(token.attrs.get("title", "")).replace(PIPE, "|")
+        attrs = {"path": str(token.attrs["src"]), "alt": Node("", described).words(), "line": self.line}
+        return Node("image", [text(title)] if title else described, attrs=attrs)
+
+    def note(self, label: str) -> Node:
+        if label not in self.notes:
+            raise Fault(f"there is no footnote `{label}`", f"add a paragraph that starts `[^{label}]:`")
+        tokens, secret = self.notes[label]
+        if "note" in self.inside:
+            raise Fault("a footnote cannot have a footnote", "move its text into this one")
+        if secret and "solution" not in self.inside:
+            raise Fault(f"the footnote `{label}` is written inside a solution", "move it out, or cite it only there")
+        line = self.line
+        self.inside.append("note")
+        note = Node("note", self.blocks(tokens), attrs={"label": f"{self.file}:{label}"})
+        self.inside.pop()
+        self.line = line
+        return note

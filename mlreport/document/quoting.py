@@ -1,0 +1,152 @@
+"""`{{ }}` and `\\val{}` in a guide: small expressions over experiments, which can call nothing."""
+
+import operator
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from jinja2 import TemplateError, Undefined, nodes
+from jinja2.parser import Parser
+
+from mlreport.base.faults import Fault, suggest
+from mlreport.base.files import Files
+from mlreport.base.jinja import Sandbox, as_fault
+from mlreport.base.numbers import Style
+from mlreport.document.tree import PARTS, Node
+from mlreport.document.values import Display
+
+LONGEST = 500
+LONGEST_LIST = 2000
+_TOO_LONG = "\0too long"
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda a, b: Fraction(a, b) if isinstance(a, int) and isinstance(b, int) else a / b,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "**": lambda a, b: float(a) ** float(b),
+}
+_KEPT_FILTERS = ("abs", "first", "last", "length", "max", "min", "sum", "lower", "upper", "capitalize")
+
+
+class AlreadyReported(Fault):
+    """A guide quotes an experiment whose own fault is in the same report."""
+
+
+@dataclass
+class Problem:
+    """A solved experiment, as guides see it."""
+
+    result: dict[str, Any]
+    given: dict[str, Any]
+    tree: Node
+
+    def parts(self, group: str) -> dict[str, tuple[Node, bool]]:
+        """Its questions, tables or figures by name, and whether each belongs to a solution."""
+        public = {id(node) for node in self.tree.walk(skip=("solution", "answer"))}
+        named = (
+            node for node in self.tree.walk(skip=("answer",)) if PARTS.get(node.kind) == group and "id" in node.attrs
+        )
+        return {node.attrs["id"].rpartition(".")[2]: (node, id(node) not in public) for node in named}
+
+
+def quotable(result: dict[str, Any]) -> dict[str, Any]:
+    """A result less its very long lists, which every edit of a guide would otherwise have to load."""
+    return {key: _TOO_LONG if isinstance(v, list) and len(v) > LONGEST_LIST else v for key, v in result.items()}
+
+
+@dataclass
+class _Parts:
+    parts: dict[str, tuple[Node, bool]]
+
+
+class Quoter(Sandbox):
+    intercepted_binops = frozenset(_ARITHMETIC)
+
+    def __init__(self, files: Files, words: Mapping[str, str], problems: Mapping[str, Problem | None]) -> None:
+        super().__init__(files, optimized=False)
+        self.problems, self.secret = problems, False
+        self.display = Display(words, Style())
+        kept = {name: self.filters[name] for name in _KEPT_FILTERS}
+        self.filters = kept | self.display.filters() | {"given": lambda value: value}
+        self.globals = {}
+
+    def look_up(self, expression: str) -> tuple[Any, bool]:
+        if len(expression) > LONGEST or sum(map(expression.count, "([-")) > 40:
+            raise Fault(f"an expression may have {LONGEST} characters and 40 brackets and signs", "shorten it")
+        self.secret, scope = False, {}
+        for index, name in enumerate(sorted((n for n in self.problems if not n.isidentifier()), key=len, reverse=True)):
+            expression = re.sub(rf"(?<![\w.'\"]){re.escape(name)}(?!\w)", f"_{index}", expression)
+            scope[f"_{index}"] = name
+        try:
+            tree = Parser(self, expression, state="variable").parse_expression()
+            names = [node.name for node in (tree, *tree.find_all(nodes.Name)) if isinstance(node, nodes.Name)]
+            problems = {name: self._problem(scope.get(name, name)) for name in names}
+            given = next(iter(problems.values())).given if problems else {}
+            self.display.style = Style(given.get("numbers", "auto"), given.get("digits", 4))
+            value = self.compile_expression(expression, undefined_to_none=False)(**problems)
+            if isinstance(value, Undefined):
+                value._fail_with_undefined_error()
+        except (TemplateError, ArithmeticError, TypeError, ValueError, LookupError, AttributeError) as error:
+            raise as_fault(error, "quote a value as `{{ name.key }}`; `mlreport run --json` lists the keys") from None
+        if isinstance(value, _Parts):
+            raise Fault("this names several parts", suggest("", value.parts))
+        value = value.tree if isinstance(value, Problem) else value
+        marked = isinstance(tree, nodes.Filter) and tree.name == "given"
+        return value.keeping(lambda _: True) if isinstance(value, Node) else value, self.secret and not marked
+
+    def _problem(self, name: str) -> Problem:
+        if name not in self.problems:
+            raise Fault(f"there is no experiment `{name}`", suggest(name, self.problems))
+        if problem := self.problems[name]:
+            return problem
+        raise AlreadyReported(name)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        return self.getitem(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Problem):
+            return self._member(obj, argument)
+        if isinstance(obj, _Parts):
+            node, secret = _entry(obj.parts, argument)
+            self.secret |= secret
+            return node
+        if isinstance(obj, dict):
+            return _entry(obj, str(argument))
+        if isinstance(obj, list) and isinstance(argument, int) and -len(obj) <= argument < len(obj):
+            return obj[argument]
+        if isinstance(obj, list):
+            raise Fault(f"this list has no item `{argument}`", f"it has {len(obj)}, counted from 0")
+        raise Fault(f"a single value has no `{argument}`", "remove it")
+
+    def _member(self, problem: Problem, name: str) -> Any:
+        if name in problem.result:
+            if problem.result[name] == _TOO_LONG:
+                raise Fault(f"`{name}` has more than {LONGEST_LIST:,} items", "quote a summary of it instead")
+            self.secret = True
+            return problem.result[name]
+        if name in PARTS.values():
+            return _Parts(problem.parts(name))
+        if name == "setup":
+            return problem.tree.keeping(lambda node: node.kind != "question")
+        if name in ("given", "options"):
+            return problem.given
+        return _entry(dict.fromkeys([*problem.result, *PARTS.values(), "setup", "given"]) | problem.given, name)
+
+    def call(__self, *_: Any, **__: Any) -> Any:
+        raise Fault("a guide cannot call functions", "use a filter, as in `{{ name.key | percent }}`")
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        if not all(isinstance(side, int | float | Fraction) for side in (left, right)):
+            raise Fault(f"`{operator}` needs a number on each side", "quote the values one by one")
+        return _ARITHMETIC[operator](left, right)
+
+
+def _entry(entries: Mapping[str, Any], name: str) -> Any:
+    if name not in entries:
+        raise Fault(f"there is no `{name}` here", suggest(name, entries))
+    return entries[name]

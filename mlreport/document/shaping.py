@@ -1,0 +1,149 @@
+"""What Markdown leaves to convention: figures, captions, names, and which solution goes with which question."""
+
+import re
+from itertools import groupby
+from typing import Any
+
+from mlreport.base.faults import Fault
+from mlreport.document.syntax import split_row
+from mlreport.document.tree import Node
+
+INSERTED = ("document", "question", "figure", "table", "formula")  # blocks that can turn up inside a paragraph
+_NAME = re.compile(r"\s*\{#([\w.:-]+)\}\s*$")
+_NUMBER = re.compile(r"[≈+−-]?\s?[\d,]+(\.\d+)?(%?)")
+LONG_CELL = 28
+
+
+def finished(node: Node) -> list[Node]:
+    """What stands in the tree for a node whose children have all been read."""
+    if node.kind == "paragraph":
+        return _paragraphs(node)
+    if node.kind in ("heading", "cell", "strong", "emphasis", "strike", "link"):
+        for child in node.children:
+            if child.kind == "formula":
+                child.kind, child.text = "maths", child.text.replace(' display="block"', "", 1)
+            elif child.kind in INSERTED:
+                raise Fault("a problem, table or figure cannot stand here", "give its `{{ }}` a paragraph of its own")
+    if node.kind == "heading":
+        _take_name(node)
+    elif node.kind == "row":
+        if len(split_row(node.attrs.pop("source"))) > len(node.children):
+            raise Fault("this row has more cells than the table's header", "write `\\|` for a bar that is text")
+    elif node.kind == "table":
+        _align(node)
+    elif node.kind == "answer":
+        _label_blanks(node)
+    node.children = arranged(node.children)
+    if node.kind == "question":  # a solution written inside it comes last, as one that follows it would
+        node.children.sort(key=lambda child: {"answer": 1, "solution": 2}.get(child.kind, 0))
+    return [node]
+
+
+def marker_attributes(block: str, rest: str) -> tuple[str, dict[str, Any]]:
+    """The title, `{#name}` and `{lines=N}` after a marker's word."""
+    match = re.fullmatch(r"(.*?)\s*(?:\{\s*(?:#([\w.:-]+))?\s*(?:lines=(\d\d?))?\s*\})?", rest)
+    if not match or (block != "question" and rest) or re.search(r"\{[#.]|\{lines|:::", match[1]):
+        hint = "write `::: question Title {#name lines=6}`, all three optional; other markers stand alone"
+        raise Fault(f"`{rest}` cannot follow `::: {block}`", hint)
+    return match[1], ({"id": match[2]} if match[2] else {}) | ({"lines": int(match[3])} if match[3] else {})
+
+
+def arranged(nodes: list[Node]) -> list[Node]:
+    """Siblings, with captions put in their tables and figures, and solutions in their questions."""
+    kept: list[Node] = []
+    for node in nodes:
+        last = kept[-1] if kept else Node("")
+        if node.kind == "text" and last.kind == "text":
+            kept[-1] = Node("text", text=last.text + node.text)
+        elif last.kind in ("table", "figure") and (caption := _caption(node, last.kind)):
+            _take_name(caption, last)
+            last.children = [caption, *(child for child in last.children if child.kind != "caption")]
+        elif node.kind in ("answer", "solution") and last.kind == "question" and not last.child("solution"):
+            last.children.append(node)
+        else:
+            kept.append(node)
+    return kept
+
+
+def _caption(node: Node, kind: str) -> Node | None:
+    """A paragraph that starts `Table:` or `Figure:`."""
+    prefix = f"{kind.capitalize()}:"
+    if node.kind != "paragraph" or not node.children[0].text.startswith(prefix):
+        return None
+    node.children[0].text = node.children[0].text.removeprefix(prefix).lstrip()
+    return Node("caption", node.children)
+
+
+def _take_name(node: Node, owner: Node | None = None) -> None:
+    last = node.children[-1] if node.children else Node("")
+    if last.kind == "text" and (match := _NAME.search(last.text)):
+        last.text = last.text[: match.start()]
+        (owner or node).attrs["id"] = match[1]
+
+
+def _paragraphs(paragraph: Node) -> list[Node]:
+    """A paragraph, split at its display formulas; or the figure or inserted block that is all it holds."""
+    parts = [part for part in paragraph.children if part.kind != "text" or part.text.strip()]
+    if parts and parts[0].kind == "image" and (parts[0].children or len(parts) > 1):
+        image, figure = parts[0], Node("figure", attrs=paragraph.attrs)
+        _take_name(paragraph, figure)
+        if len(parts) == 1 or (len(parts) == 2 and parts[1].kind == "text" and not parts[1].text.strip()):
+            figure.children, image.children = [Node("caption", image.children), image], []
+            return [figure]
+    if len(parts) == 1 and parts[0].kind == "image":
+        return [Node("figure", parts, attrs=paragraph.attrs)]
+    blocks: list[Node] = []
+    for is_block, group in groupby(paragraph.children, lambda part: part.kind in INSERTED):
+        run = list(group)
+        if is_block:
+            blocks += [block for node in run for block in (node.children if node.kind == "document" else [node])]
+        elif any(part.kind != "text" or part.text.strip() for part in run):
+            blocks.append(Node("paragraph", _trimmed(run), attrs={"line": paragraph.attrs["line"]}))
+    inserted = any(part.kind in INSERTED and part.kind != "formula" for part in parts)
+    if inserted and any(part.kind not in INSERTED for part in parts):
+        hint = "give its `{{ }}` a paragraph of its own, or quote one value, as in `{{ name.key }}`"
+        raise Fault("a problem, table or figure cannot stand in a sentence", hint)
+    return blocks
+
+
+def _trimmed(run: list[Node]) -> list[Node]:
+    for node in run:
+        if node.kind == "image":
+            node.children = []
+    if run[0].kind == "text":
+        run[0].text = run[0].text.lstrip("\n ")
+    if run[-1].kind == "text":
+        run[-1].text = run[-1].text.rstrip("\n ")
+    return run
+
+
+def _label_blanks(answer: Node) -> None:
+    """What each blank asks for: the words before it, or its column and row."""
+    for paragraph in answer.find("paragraph"):
+        before = ""
+        for part in paragraph.children:
+            before += part.words()
+            for blank in part.find("blank"):
+                blank.attrs["label"], before = " ".join(before.split()).strip(" :=,;."), ""
+    for table in answer.find("table"):
+        head, *rows = (row for row in table.children if row.kind == "row")
+        for number, row in enumerate(rows, 1):
+            for title, cell in zip(head.children, row.children, strict=True):
+                for blank in cell.find("blank"):
+                    blank.attrs["label"] = f"{title.words().strip()}, {row.children[0].words().strip() or number}"
+
+
+def _align(table: Node) -> None:
+    """Line up columns of numbers on the decimal point, and note whether any cell is prose that can wrap."""
+    for head, *cells in zip(*(row.children for row in table.children), strict=True):
+        texts = [cell.words().strip() for cell in cells]
+        table.attrs["prose"] = table.attrs.get("prose") or any(len(text) > LONG_CELL and " " in text for text in texts)
+        numbers = [_NUMBER.fullmatch(text) for text in texts]
+        numeric = sum(bool(re.match(r"[≈+−-]?\s?\d[\d./%,]*($| ×)", text)) for text in texts)
+        if head.attrs["align"] not in ("", "right") or not numeric or numeric * 2 < sum(map(bool, texts)):
+            continue
+        # A point is about half as wide as a digit.
+        tails = [len(number[1]) - 0.5 if number and number[1] else 0 for number in numbers]
+        head.attrs["align"] = "right"
+        for cell, number, tail in zip(cells, numbers, tails, strict=True):
+            cell.attrs |= {"align": "right", "pad": max(tails) - tail if number else 0}

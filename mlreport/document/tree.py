@@ -1,0 +1,61 @@
+"""The document tree. Guides and kinds' templates become one; every writer reads one.
+
+Blocks: document, heading, paragraph, formula, codeblock, items, item, quote, rule, figure, table, row, cell,
+caption, question, answer, solution. Inlines: text, strong, emphasis, strike, code, newline, label, maths, image, link,
+note, blank. A question holds its heading, its text, and then its answer space and solution if it has them.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlreport.maths.speech import plain as plain_maths
+
+PARTS = {"question": "questions", "table": "tables", "figure": "figures"}
+
+
+@dataclass(slots=True)
+class Node:
+    kind: str
+    children: list["Node"] = field(default_factory=list)
+    text: str = ""
+    attrs: dict[str, Any] = field(default_factory=dict)
+
+    def walk(self, skip: tuple[str, ...] = ()) -> Iterator["Node"]:
+        """This node and all below it, in reading order, except those of the kinds in `skip`."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(child for child in reversed(node.children) if child.kind not in skip)
+
+    def find(self, kind: str) -> list["Node"]:
+        return [node for node in self.walk() if node.kind == kind]
+
+    def child(self, kind: str) -> "Node | None":
+        return next((node for node in self.children if node.kind == kind), None)
+
+    def keeping(self, keep: Callable[["Node"], bool]) -> "Node":
+        """A copy without the nodes that `keep` turns down."""
+        children = [child.keeping(keep) for child in self.children if keep(child)]
+        return Node(self.kind, children, self.text, dict(self.attrs))
+
+    def words(self) -> str:
+        """The node as plain text, less its footnotes."""
+        if self.kind in ("maths", "formula"):
+            return plain_maths(self.text)
+        if self.kind in ("note", "blank"):
+            return ""
+        inner = self.text + "".join(child.words() for child in self.children)
+        return inner + " " if self.kind in ("newline", "paragraph", "cell", "heading", "caption") else inner
+
+    def dump(self) -> list[Any]:
+        return [self.kind, [child.dump() for child in self.children], self.text, self.attrs]
+
+    @classmethod
+    def load(cls, data: list[Any]) -> "Node":
+        return cls(data[0], [cls.load(child) for child in data[1]], data[2], dict(data[3]))
+
+
+def text(value: str) -> Node:
+    return Node("text", text=value)

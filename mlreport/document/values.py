@@ -1,0 +1,189 @@
+"""How a quoted value is shown, and the filters that guides and kinds' templates share."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from jinja2 import Undefined
+
+from mlreport.base.faults import Fault
+from mlreport.base.numbers import SUBSCRIPT, SUPERSCRIPT, Shown, Style, show
+from mlreport.document.tree import Node
+from mlreport.maths.latex import text as latex_text
+
+LONGEST_LIST = 200
+RELATIONS = ("<", "≤", "=", "≠", "≈", "≥", ">")
+
+
+@dataclass
+class Display:
+    words: Mapping[str, str]
+    style: Style
+
+    def show(self, value: Any, places: int | None = None, style: Style | None = None) -> Shown:
+        if isinstance(value, Undefined):
+            value._fail_with_undefined_error()
+        if isinstance(value, Shown):
+            return value
+        if value is None or isinstance(value, bool):
+            value = self.words[{None: "undefined", True: "yes", False: "no"}[value]]
+        if isinstance(value, str):
+            return Shown(value, latex_text(value))
+        if isinstance(value, int | float | Fraction):
+            return show(value, style or self.style, places)
+        if isinstance(value, list | tuple) and len(value) <= LONGEST_LIST:
+            items = [self.show(item, places, style) for item in value]
+            text, tex = ", ".join(item.text for item in items), ", ".join(item.tex for item in items)
+            return Shown(f"({text})", f"({tex})", all(item.exact for item in items))
+        if isinstance(value, dict):
+            raise Fault("this is a group of values, not one", f"choose among {', '.join(f'`{key}`' for key in value)}")
+        raise Fault("this cannot be shown here", f"quote a number, a text or a list of up to {LONGEST_LIST}")
+
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        names = "places digits fraction percent signed factor eq about plural ask"
+        names += " matrix products linear symbol indexed sub sup"
+        return {name: getattr(self, name) for name in names.split()} | {"round": self.places}
+
+    def places(self, value: Any, count: int = 0) -> Shown:
+        """Exactly this many decimal places."""
+        return self.show(value, min(max(int(count), 0), 15))
+
+    def digits(self, value: Any, count: int = 0) -> Shown:
+        """A decimal, rounded to this many significant digits."""
+        return self.show(_floats(value), style=Style("decimals", min(max(int(count or self.style.digits), 1), 12)))
+
+    def fraction(self, value: Any) -> Shown:
+        return self.show(value, style=Style("fractions", self.style.digits))
+
+    def percent(self, value: Any, places: int | None = None) -> Shown:
+        if value is None:
+            return self.show(None)
+        if not isinstance(value, int | float | Fraction):
+            self.show(value)
+            raise Fault("only a number can be shown as a percentage", "remove `percent`, or put it first")
+        share = value * 100
+        if places is None and share == round(share):
+            places = 0
+        elif places is None:  # enough to keep it from reading as all or nothing
+            places = next((n for n in range(1, 6) if round(share, n) not in (0, 100)), 1)
+        shown = self.places(share, places)
+        return Shown(shown.text + "%", shown.tex + r"\%", shown.exact)
+
+    def signed(self, value: Any) -> Shown:
+        shown = self.show(value)
+        plus = "+" if shown.text[0] != "−" and shown.text.strip("0.%") else ""
+        return Shown(plus + shown.text, plus + shown.tex, shown.exact)
+
+    def factor(self, value: Any, power: int | None = None) -> Shown:
+        """In brackets if it is negative, as it must be after + − or ×. With `power`, raised to that."""
+        shown = self.show(value)
+        text, tex = shown.text, shown.tex
+        if text.startswith("−") or "×" in text or (power is not None and "/" in text):
+            text, tex = f"({text})", rf"\left({tex}\right)" if "frac" in tex else f"({tex})"
+        if power is not None:
+            text, tex = text + self.sup(power), f"{tex}^{{{power}}}"
+        return Shown(text, tex, shown.exact)
+
+    def eq(self, value: Any, *operands: Any) -> Shown:
+        """`= 0.5`; or `≈ 0.333` if the value was rounded, or any operand that is shown to its left."""
+        shown = self.show(value)
+        exact = shown.exact and all(self.show(operand).exact for operand in operands)
+        sign, tex = ("=", "=") if exact else ("≈", r"\approx")
+        return Shown(f"{sign}\u00a0{shown.text}", f"{tex} {shown.tex}", exact)
+
+    def about(self, value: Any) -> Shown:
+        """With ≈ in front if it was rounded: for exact work, where a reader would take it to be exact."""
+        shown = self.show(value)
+        return shown if shown.exact else Shown(f"≈\u00a0{shown.text}", rf"\approx {shown.tex}", False)
+
+    def indexed(self, letter: str, indices: Iterable[int]) -> list[str]:
+        """w0, w1, …, for `symbol` and `linear`."""
+        return [f"{letter}{index}" for index in indices]
+
+    def matrix(self, value: list[Any]) -> Shown:
+        """A list of rows as a matrix, or a list of numbers as a column."""
+        rows = [[self.show(cell) for cell in (row if isinstance(row, list) else [row])] for row in value]
+        body = r" \\ ".join(" & ".join(cell.tex for cell in row) for row in rows)
+        whole = self.show(value)
+        return Shown(whole.text, rf"\begin{{pmatrix}} {body} \end{{pmatrix}}", whole.exact)
+
+    def products(self, left: list[Any], right: list[Any]) -> Shown:
+        """A dot product with its numbers in: 0.2 × 1 + (−0.4) × 0."""
+        pairs = [
+            (self.factor(a) if i else self.show(a), self.factor(b))
+            for i, (a, b) in enumerate(zip(left, right, strict=True))
+        ]
+        text = " + ".join(f"{a.text} × {b.text}" for a, b in pairs)
+        tex = " + ".join(rf"{a.tex} \times {b.tex}" for a, b in pairs)
+        return Shown(text, tex, all(a.exact and b.exact for a, b in pairs))
+
+    def linear(self, coefficients: list[Any], names: list[Any]) -> Shown:
+        """A sum as one would write it: 1 − x₁ + 2x₂. A name that is None marks the constant."""
+        text, tex, exact = "", "", True
+        for coefficient, name in zip(coefficients, names, strict=True):
+            if coefficient == 0:
+                continue
+            size, term = self.show(abs(coefficient)), Shown("", "") if name is None else self.symbol(name)
+            if size.text == "1" and name is not None:
+                size = Shown("", "")
+            times = size.text and term.text and ("×" in size.text or term.tex.startswith("\\text"))
+            sign = "−" if coefficient < 0 else "+" if text else ""
+            text += (f" {sign} " if text else sign) + size.text + (" × " if times else "") + term.text
+            tex += f" {sign} " + size.tex + (r" \times " if times else " ") + term.tex
+            exact &= size.exact
+        return Shown(text or "0", tex.strip() or "0", exact)
+
+    def symbol(self, name: str | Shown) -> Shown:
+        """A letter, or a name such as x1 or x_1, as a variable; a sign such as ≤ as itself; the rest as text."""
+        if isinstance(name, Shown):
+            return name
+        if name in RELATIONS:
+            return Shown(name, name)
+        letter, index = name[:1], name[1:].removeprefix("_")
+        if letter.isalpha() and letter < "\u0400" and (not name[1:] or (index.isascii() and index.isdigit())):
+            return Shown(letter + self.sub(index), f"{letter}_{{{index}}}" if index else letter)
+        return self.show(name)
+
+    def sub(self, value: Any) -> str:
+        """Digits as subscripts, for text in figures."""
+        return str(value).translate(SUBSCRIPT)
+
+    def sup(self, value: Any) -> str:
+        return str(value).translate(SUPERSCRIPT)
+
+    def plural(self, count: Any, one: str, many: str = "") -> str:
+        """`1 row` or `3 rows`."""
+        return f"{self.show(count).text}\u00a0{one if count == 1 else many or one + 's'}"
+
+    def ask(self, value: Any, name: str = "", choices: list[Any] | None = None, extra: bool = False) -> Node:
+        """A blank for the student to fill in. One with a name is also in keys and quizzes.
+
+        A table row with an `extra` blank is left off the question sheet, where the number of rows would be a hint.
+        """
+        blank = self._blank(value, choices)
+        blank.attrs |= {"name": name, "extra": extra}
+        return blank
+
+    def _blank(self, value: Any, choices: list[Any] | None) -> Node:
+        shown = self.show(value)
+        if isinstance(value, bool):
+            choices = [True, False]
+        if choices is not None:
+            if value not in choices:
+                raise Fault(f"the answer `{shown.text}` is not among the choices", "add it to them")
+            options = [self.show(choice).text for choice in choices]
+            key = {"choice": choices.index(value), "shown": shown.text}
+            return Node("blank", attrs={"choices": options, "key": key})
+        if value is None:
+            return Node("blank", attrs={"key": {"value": None, "shown": shown.text}})
+        if not isinstance(value, int | float | Fraction):
+            raise Fault("an answer should be a number, or one of a list of choices", "write `ask(choices=[…])`")
+        key = {"value": float(value) if -1e300 < value < 1e300 else None, "shown": shown.text, "exact": shown.exact}
+        return Node("blank", attrs={"key": key})
+
+
+def _floats(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_floats(item) for item in value]
+    return float(value) if isinstance(value, Fraction) and abs(value) < 1e300 else value

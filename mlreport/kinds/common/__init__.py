@@ -1,0 +1,1 @@
+"""What kinds share: their common options, and the route from a config entry to a result."""

@@ -1,0 +1,108 @@
+"""A student's own version of an experiment: drawn, solved, and drawn again until it teaches the same lesson."""
+
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from mlreport.base.chance import Dice
+from mlreport.base.code import blaming
+from mlreport.base.faults import Fault, suggest
+from mlreport.base.files import Files
+from mlreport.base.numbers import Style, show
+from mlreport.base.plain import plain
+from mlreport.data.rows import Rows
+from mlreport.kinds.common.drawing import MOST_ROWS, ROWS, Drawer
+from mlreport.kinds.common.options import KindOptions
+from mlreport.kinds.common.solving import Solved, prepare, solve
+
+ATTEMPTS = 1500
+Judge = Callable[[dict[str, Any]], str]  # says what is wrong with a result, or nothing
+
+
+class Versions:
+    def __init__(self, files: Files, job: Any) -> None:
+        self.files, self.job = files, job
+        self.original = solve(*prepare(files, job))
+        kind, options = self.original.kind, self.original.options
+        varies = getattr(kind, "VARIES", ())
+        usual = varies(options) if callable(varies) else varies
+        self.rows = self._rows() if ROWS in usual else None
+        self.varying = self._varying(usual)
+
+    def draw(self, student: str, judge: Judge) -> Solved:
+        """The same for the same seed, experiment and student, whoever else is in the class."""
+        if not self.varying:
+            return self.original
+        dice = Dice(self.job["seed"], "version", self.job["name"], student)
+        alike = getattr(self.original.kind, "alike", lambda _original, _version: True)
+        refusals: Counter[str] = Counter()
+        for attempt in range(ATTEMPTS):
+            try:
+                version = solve(*prepare(self.files, self._job(Drawer(dice, self.varying, attempt))))
+            except Fault as fault:
+                refusals[fault.cause] += 1
+                continue
+            with blaming(self.files):
+                refusal = judge(version.result) or (
+                    "" if alike(self.original, version) else "it was not like the original"
+                )
+            if not refusal:
+                return version
+            refusals[refusal] += 1
+        cause = f"none of {ATTEMPTS:,} fresh versions would do; most often, {refusals.most_common(1)[0][0]}"
+        raise Fault(cause, "widen `versions: vary`, or loosen `versions: where` and `expect`", key=("versions",))
+
+    def _rows(self) -> Rows | None:
+        context = self.original.context
+        if "dataset" not in vars(context) or context.dataset.table.rows > MOST_ROWS:
+            return None
+        return context.dataset.by_hand(getattr(self.original.kind, "HAS_TARGET", True))
+
+    def _varying(self, usual: Any) -> dict[str, Any]:
+        columns = [*self.rows.features, *filter(None, [self.rows.target])] if self.rows else []
+        wanted: Any = self.original.options.versions.vary
+        if wanted is None:
+            wanted = dict.fromkeys(name for name in usual if name != ROWS or self.rows)
+        options = [name for name in self.original.options.keys() if name not in KindOptions.keys()]  # noqa: SIM118
+        known = [*(name for name in options if name != "dataset"), *columns, *([ROWS] if self.rows else [])]
+        for name in wanted:
+            if name not in known:
+                raise Fault(f"`{name}` cannot be varied here", suggest(name, known), key=("versions", "vary", name))
+        varying = {name: None if how == "any" else how for name, how in wanted.items()}
+        return {name: varying[ROWS] for name in columns if ROWS in varying} | varying
+
+    def _job(self, drawer: Drawer) -> Any:
+        original = self.original
+        with blaming(self.files):
+            changes = original.kind.redraw(original, self.rows, drawer) if hasattr(original.kind, "redraw") else {}
+        rows = changes.pop(ROWS, None) or (self.rows and drawer.rows(self.rows))
+        for name in sorted(self.varying.keys() & set(original.options.keys()) - changes.keys()):
+            changes[name] = drawer.numbers(name, original.given[name])
+        typed = {name: _typed(plain(value)) for name, value in changes.items() if value is not None}
+        job = self.job | {"options": self.job["options"] | typed}
+        return job | {"datasets": {name: _dataset(rows) for name in job["datasets"]}} if rows else job
+
+
+def _dataset(rows: Rows) -> dict[str, Any]:
+    """A table as a lecturer would type it."""
+    table = [[*cells, *rows.labels[row : row + 1]] for row, cells in enumerate(rows.x)]
+    roles = {"target": rows.target, "positive": rows.positive}
+    texts = [name for name, numeric in zip(rows.features, rows.numeric, strict=True) if not numeric]
+    dataset = {
+        "columns": [*rows.features, *filter(None, [rows.target])],
+        "rows": _typed(table),
+        "features": rows.features,
+    }
+    named = {key: value for key, value in roles.items() if value and (key == "target" or value in rows.labels)}
+    return dataset | named | ({"categories": texts} if texts else {})
+
+
+def _typed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, Fraction) and 10**6 % value.denominator == 0:
+        return show(value, Style(), 6).text.replace("−", "-").rstrip("0").rstrip(".")
+    return str(value)

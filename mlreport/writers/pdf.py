@@ -1,0 +1,71 @@
+"""Guides as a PDF/UA-1 file, set by Typst."""
+
+import re
+import tempfile
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import typst
+
+from mlreport.base.faults import Fault
+from mlreport.base.files import Files
+from mlreport.base.templates import template
+from mlreport.document.tree import Node
+from mlreport.figures.fonts import course_fonts, covering, unusual
+from mlreport.writers.typst import TypstWriter, array, value
+
+Chapter = tuple[dict[str, Any], Node]  # a guide's name, title and notes; and its tree
+TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ")
+_UNSET = re.compile(r'the text `"(.+)"` could not be displayed')
+
+
+def pdf(files: Files, look: Any, chapters: list[Chapter], images: Mapping[str, bytes], **front: Any) -> bytes:
+    """One guide, or with `book=True` several. `front` may also give a `mark` for every page, and a `logo`."""
+    front = {"book": False, "mark": "", "logo": None} | front
+    labels = {about["name"] + "#" for about, _ in chapters}
+    labels |= {
+        f"{about['name']}#{node.attrs['id']}" for about, tree in chapters for node in tree.walk() if "id" in node.attrs
+    }
+    bodies = array(
+        f"({value(about)}, {TypstWriter(look, about['name'], labels, bool(front['book'])).write(tree)})"
+        for about, tree in chapters
+    )
+    language, *rest = look["language"].split("-")
+    region = next((part for part in rest if len(part) == 2 and part.isalpha()), None)
+    course = {"title": look["title"], "paper": look["paper"], "language": language, "region": region}
+    course |= {"contents": look["words"]["contents"], **front}
+    source = "\n".join([*(template(files, name) for name in TEMPLATES), f"#handout({value(course)}, {bodies})"])
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in images.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        return _compile(source, folder, files, look["language"])
+
+
+def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
+    """Typst's own fonts serve most courses. Others are sought only for characters that it cannot set."""
+    paths = {str(files.watch(name)) for name in course_fonts(files)}
+    lacking: set[str] = set()
+    families: list[str] = []
+    while True:
+        try:
+            code = f"#let more-fonts = {value(families)}\n{source}".encode()
+            fonts = _fonts(tuple(sorted((path, Path(path).stat().st_mtime_ns) for path in paths)))
+            compiler = typst.Compiler(code, root=folder, font_paths=fonts, ignore_system_fonts=True)
+            return compiler.compile(format="pdf", pdf_standards=["ua-1"]) or b""  # type: ignore[return-value]
+        except typst.TypstError as error:
+            unset = set("".join(_UNSET.findall(error.diagnostic)))
+            if unset <= lacking:
+                hint = "; ".join(error.hints) or "check the guide's images, and any template in `templates/pdf/`"
+                raise Fault(f"the PDF cannot be made: {error.message}", hint) from None
+            lacking |= unset | {letter for letter in unusual(source) if not "\U0001d400" <= letter <= "\U0001d7ff"}
+            faces = covering(lacking, files, language)
+            paths |= {str(face.path) for face in faces}
+            families = [face.family for face in faces]
+
+
+@cache
+def _fonts(stamped: tuple[tuple[str, int], ...]) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=False, font_paths=[path for path, _ in stamped])

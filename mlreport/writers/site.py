@@ -1,0 +1,48 @@
+"""The pages of the site, and what they share."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from mlreport.base.files import Files
+from mlreport.base.jinja import Sandbox, rendering
+from mlreport.base.templates import fill
+from mlreport.document.tree import Node
+from mlreport.writers.html import HtmlWriter
+
+
+def render(files: Files, name: str, look: Any, **values: Any) -> bytes:
+    with rendering(name):
+        page = Sandbox(files).get_template(name).render(course=look, words=look["words"], fill=fill, **values)
+    return (page + "\n").encode()
+
+
+def guide_page(files: Files, look: Any, tree: Node, guide: dict[str, Any], **values: Any) -> bytes:
+    writer = HtmlWriter(look["words"], guide["folded"])
+    body = Markup(writer.write(tree))
+    notes = [(number, Markup(note)) for number, note in writer.footnotes()]
+    headings = [node for node in tree.walk(skip=("solution", "answer")) if node.kind == "heading"]
+    contents = [
+        {"id": node.attrs["id"], "depth": node.attrs["depth"], "html": Markup(writer.inner(_unlinked(node)))}
+        for node in headings
+        if node.attrs["depth"] <= 2
+    ]
+    return render(files, "site/guide.html", look, guide=guide, body=body, notes=notes, contents=contents, **values)
+
+
+def _unlinked(heading: Node) -> Node:
+    copy = heading.keeping(lambda node: node.kind != "note")
+    for link in copy.find("link"):
+        link.attrs.pop("href", None)
+    return copy
+
+
+def search_entries(tree: Node, title: str) -> list[list[str]]:
+    """For each section, its anchor, its heading and its text."""
+    sections: list[tuple[str, str, list[str]]] = [("", title, [])]
+    for node in tree.walk(skip=("answer",)):
+        if node.kind == "heading":
+            sections.append((node.attrs["id"], node.words().strip(), []))
+        elif node.kind in ("paragraph", "caption", "codeblock", "row"):
+            sections[-1][2].append(node.words())
+    return [[anchor, heading, " ".join(" ".join(texts).split())] for anchor, heading, texts in sections]

@@ -1,0 +1,135 @@
+// How a PDF looks. The writer calls these functions, with all text as strings or content.
+
+#let accent = rgb("#0b5a8f")
+#let faint = luma(90)
+#let hairline = 0.4pt + luma(170)
+
+#let tag(body) = text(fill: accent, body) + h(0.35em)
+#let divide() = pdf.artifact(line(length: 100%, stroke: hairline))
+#let quotation(body) = quote(block: true, body)
+#let digit-room(digits) = box(width: digits * 0.465em)
+
+// A heading with a formula or a footnote in it, whose bookmark is plain words.
+#let rich-heading(level, words, body) = {
+  show heading: it => block(sticky: true, body)
+  heading(level: level, words)
+}
+
+#let question(body, lines) = {
+  body
+  if lines > 0 {
+    pdf.artifact(for _ in range(lines) { block(above: 0pt, below: 0pt, width: 100%, height: 8.5mm, stroke: (bottom: 0.3pt + luma(205))) })
+  }
+}
+
+#let answer(body) = body
+
+#let blank(choices) = if choices == () { box(width: 24mm, height: 1.25em, stroke: (bottom: 0.5pt), baseline: 0.2em) } else {
+  h(0.6em) + choices.join(h(0.7em) + "/" + h(0.7em))
+}
+#let blank-cell = box(width: 2.8em, height: 1.3em)
+
+#let solution(title, body) = block(width: 100%, above: 1.1em, stroke: (left: 1.2pt + accent.lighten(55%)), outset: (left: 9pt, y: 2pt), {
+  block(sticky: true, below: 0.9em, text(fill: accent, weight: "bold", title))
+  body
+})
+
+#let captioned(caption) = if caption != none { text(size: 0.92em, strong(caption.first() + ".") + " " + caption.last()) }
+
+// `width` is a drawn figure's, in points. An image of the author's keeps its own size, if that fits.
+#let picture(path, alt, width) = {
+  let shown = if width != none { box(width: calc.min(width, 440) * 1pt, image(path, alt: alt, width: 100%)) } else {
+    box(context {
+      let natural = measure(image(path))
+      let ratio = calc.min(1, 440pt / natural.width, 520pt / natural.height)
+      image(path, alt: if alt != "" { alt }, width: natural.width * ratio)
+    })
+  }
+  if alt == "" { pdf.artifact(shown) } else { shown }
+}
+
+#let illustration(caption, images) = block(breakable: false, width: 100%, above: 1.3em, below: 1.3em, {
+  set align(center)
+  set par(justify: false)
+  block(below: 0.7em, images.map(image => box(baseline: (at: top), image)).join(h(0pt, weak: true)))
+  if caption != none { block(inset: (x: 1.5em), align(left, captioned(caption))) }
+})
+
+// A table that is too wide is set in smaller type, which still lets it run over pages.
+#let tabulate(caption, aligns, prose, rows) = {
+  let to-fill = rows.any(row => blank-cell in row)
+  let set-out = table(
+    columns: aligns.len(),
+    align: (x, y) => aligns.at(x) + if y == 0 { bottom } else if prose { top } else { horizon },
+    inset: (x: 0.55em, y: 0.42em),
+    stroke: (x, y) => if to-fill { hairline } else { (top: if y == 1 { 0.4pt }) },
+    table.hline(stroke: 0.8pt),
+    table.header(..rows.first().map(strong), table.hline(stroke: 0.4pt)),
+    ..rows.slice(1).flatten(),
+    table.hline(stroke: 0.8pt),
+  )
+  block(width: 100%, above: 1.3em, below: 1.3em, breakable: rows.len() > 12 or prose, {
+    set align(center)
+    set par(justify: false)
+    if caption != none { block(sticky: true, below: 0.7em, inset: (x: 1.5em), align(left, captioned(caption))) }
+    set text(size: 0.92em)
+    layout(room => {
+      let least = if prose { calc.max(0.5, calc.min(1, 7 / aligns.len())) } else { 0 }
+      set text(size: 1em * calc.max(least, calc.min(1, 0.99 * room.width / measure(set-out).width)))
+      set-out
+    })
+  })
+}
+
+#let notes-of(guide) = if guide.notes != () { block(below: 1.4em, text(fill: faint, guide.notes.join(linebreak()))) }
+
+#let handout(course, guides) = {
+  let name = if course.book { course.title } else { guides.first().first().title }
+  let current = state("guide", name)
+  set document(title: name, date: none)
+  set text(font: ("Libertinus Serif", ..more-fonts), size: 11pt, lang: course.language, region: course.region)
+  set par(justify: true, leading: 0.62em, spacing: 1em)
+  set list(spacing: 0.85em, indent: 0.6em)
+  set enum(spacing: 0.85em, indent: 0.6em)
+  set page(
+    paper: if course.paper == "letter" { "us-letter" } else { "a4" },
+    margin: (x: 26mm, top: 27mm, bottom: 25mm),
+    header: context {
+      set text(size: 9pt, fill: faint)
+      let first = here().page() == 1
+      grid(columns: (1fr, auto, 1fr), column-gutter: 1em, align: (left + bottom, center + bottom, right + bottom),
+        if not (first and course.book) { course.title }, text(fill: rgb("#a3260c"), strong(course.mark)), if not first { current.get() })
+    },
+    footer: context align(center, text(size: 9pt, fill: faint, counter(page).display("1 / 1", both: true))),
+  )
+  show heading: set block(above: 1.7em, below: 0.9em)
+  show heading: set par(justify: false)
+  show heading: set text(size: 11pt, hyphenate: false)
+  show heading.where(level: 1 + int(course.book)): set text(size: 13.5pt)
+  show heading.where(level: 2 + int(course.book)): set text(size: 12pt)
+  show title: set text(size: 21pt)
+  show title: set par(justify: false)
+  show link: set text(fill: accent)
+  show raw: set text(font: ("DejaVu Sans Mono", ..more-fonts))
+  show raw.where(block: true): set par(justify: false)
+  show raw.where(block: true): block.with(width: 100%, fill: luma(246), inset: 8pt, radius: 2pt)
+  // A word too long for any line may break anywhere.
+  show regex("[!-~]{36,}"): word => word.text.clusters().join(sym.zws)
+
+  if course.book { v(45mm) }
+  if course.logo != none { pdf.artifact(block(image("/" + course.logo, height: 12mm))) }
+  title(name)
+  if course.book { outline(title: course.contents, depth: 2) }
+  for (guide, body) in guides {
+    if course.book {
+      current.update(guide.title)
+      pagebreak()
+      counter(footnote).update(0)
+      show heading: set text(size: 21pt)
+      [#heading(level: 1, guide.title)#label(guide.name + "#")]
+    } else { [#metadata(none)#label(guide.name + "#")] }
+    v(0.4em)
+    notes-of(guide)
+    body
+  }
+}

@@ -1,0 +1,62 @@
+# The words round a course's content. A course's own templates/words.yaml need hold only those that it changes.
+question: Question {number}
+inner_question: Question
+solution: Solution {number}
+lone_solution: Solution
+figure: Figure {number}
+table: Table {number}
+elsewhere: (not shown here)
+undefined: undefined
+"yes": "yes"
+"no": "no"
+numbered_title: "{title}: {name}"
+
+contents: Contents
+skip: Skip to the text
+guides: Guides
+previous: Previous
+next: Next
+footnotes: Notes
+back: Back to the text
+pdf: PDF
+pdf_solved: PDF with solutions
+pdf_questions: Question sheet (PDF)
+book: The whole course (PDF)
+held: This is the question sheet, without solutions.
+held_until: Solutions will be released on {date}.
+questions_only: Questions only
+solutions_from: Solutions from {date}
+staff: Staff edition, with all solutions
+preview: Preview of {date}
+fold_all: Hide solutions
+unfold_all: Show solutions
+
+search: Search
+search_found: "Sections found: {count}"
+search_none: Nothing was found.
+
+try: Check your own answer
+answer: Answer
+check: Check
+right: right
+wrong: not right
+all_right: All right.
+right_so_far: Right so far, with some still to fill in.
+nothing_yet: Fill in an answer first.
+first_wrong: "The first slip is at: {place}."
+unreadable: "Type a number such as 0.25, −2 or 1/3 at: {place}."
+
+date: "{day} {month} {year}"
+date_and_time: "{date}, {time}"
+month_1: January
+month_2: February
+month_3: March
+month_4: April
+month_5: May
+month_6: June
+month_7: July
+month_8: August
+month_9: September
+month_10: October
+month_11: November
+month_12: December

@@ -1,0 +1,22 @@
+import os
+
+import pytest
+from harness import Course
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["MLREPORT_JOBS"] = "1"
+os.environ["MLREPORT_DEBUG"] = "1"
+
+
+@pytest.fixture
+def course(tmp_path):
+    return Course(tmp_path / "course")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """With MLREPORT_NO_SKIPS set, as it is in CI, a test that lacks its tool fails."""
+    report = yield
+    if report.skipped and os.environ.get("MLREPORT_NO_SKIPS"):
+        report.outcome = "failed"
+    return report

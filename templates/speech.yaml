@@ -115,6 +115,8 @@ fraktur: "Gothic {letter}"
 ⩾: is at least
 ≪: is much less than
 ≫: is much greater than
+≻: succeeds
+⪰: succeeds or equals
 ∝: is proportional to
 ∼: is distributed as
 ∈: in
@@ -125,6 +127,7 @@ fraktur: "Gothic {letter}"
 ⟂: is perpendicular to
 ←: becomes
 →: to
+⟶: to
 ↦: maps to
 ⇒: implies
 ⟹: implies

@@ -85,6 +85,11 @@ class _Rewriter:
             case r"\label" | r"\vspace":
                 reader.argument(token)
                 return []
+            case r"\hspace":
+                reader.skip("*")
+            case r"\operatorname":
+                star = "*" if reader.skip("*") else ""
+                return like(token, [token], star, "{", self._group(reader.argument(token), token), "}")
             case r"\smash":
                 reader.option(token)
                 return []

@@ -14,12 +14,13 @@ WIDE = 13  # ems: a piece wider than this may not fit a phone
 def to_html(mathml: str) -> str:
     """Browsers do not break a `<math>`, so a long inline formula becomes several, between which a line may end."""
     root = fromstring(mathml)
-    if root.get("display") == "block" or width(root) <= SHORT:
+    if root.get("display") == "block":
         return _markup(root)
     # A style that covers the whole formula, such as a colour, goes on each piece.
     whole = root[0] if len(root) == 1 and root[0].tag == "mrow" and root[0].attrib else root
     row = [part for node in word_by_word(whole) for part in _opened(node)]
-    return f'<span class="maths">{"<wbr>".join(_piece(piece, whole.attrib) for piece in _pieces(row))}</span>'
+    pieces = _pieces(row) if width(root) > SHORT else [row]
+    return "<wbr>".join(_piece(piece, whole.attrib) for piece in pieces)
 
 
 def _opened(node: Element) -> list[Element]:
@@ -52,7 +53,8 @@ def _cut(row: list[Element], anywhere: bool) -> list[list[Element]]:
 def _piece(row: list[Element], attributes: dict[str, str]) -> str:
     piece = Element("math", attributes)
     piece.extend(row)
-    return f'<span class="maths-wide" tabindex="0">{_markup(piece)}</span>' if _wide(row) else _markup(piece)
+    markup = f'<span class="maths-wide" tabindex="0">{_markup(piece)}</span>' if _wide(row) else _markup(piece)
+    return f'<span class="maths">{markup}</span>'
 
 
 def _wide(row: list[Element]) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 
 from math_core import LatexError, LatexToMathML
@@ -100,8 +100,8 @@ def _convert(latex: str, display: bool, macros: Macros) -> str:
 
 
 def _parse(tokens: list[Token], display: bool, macros: Macros) -> Element:
-    pieces = [token.text + " " * (token.is_word and after.text[0].isalpha()) for token, after in pairwise(tokens)]
-    pieces += [token.text for token in tokens[-1:]]
+    # A space ends each command, or math-core would take `\eta*` for one. Only `\operatorname*` is one.
+    pieces = [token.text + " " * (token.is_word and token.text != r"\operatorname") for token in tokens]
     try:
         mathml = _converter.convert_with_local_state("".join(pieces), displaystyle=display)
         return fromstring(mathml.replace("&ApplyFunction;", "\u2061"))

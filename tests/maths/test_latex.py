@@ -37,6 +37,7 @@ def test_formulas_are_xml_without_ids(formulas):
         (r"\text{if $x$ is}", r"\text{if } x \text{ is}"),
         (r"\text{\bf a}", r"\textbf{a}"),
         ("x^{'}", "x'"),
+        (r"\eta* r \hspace*{1em}", r"\eta \ast r \quad"),
         (r"\log{x}", r"\log x"),
         ("a % the answer is 42\n + b", "a + b"),
         (r"\def\n#1{\|#1\|} \n{x}", r"\|x\|"),

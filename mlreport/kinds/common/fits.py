@@ -73,7 +73,8 @@ def _some(rows: np.ndarray) -> np.ndarray:
 
 
 def _axis(column: np.ndarray, count: int) -> np.ndarray:
-    return np.linspace(*_window(column[~np.isnan(column)], 0.04), count)
+    low, high = _window(column[~np.isnan(column)], 0.04)
+    return np.linspace(low, high, count)
 
 
 def _window(values: Any, margin: float) -> list[float]:

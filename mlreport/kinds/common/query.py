@@ -1,0 +1,85 @@
+"""The new row that a by-hand kind is asked about."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
+from mlreport.base.schema import Label, listed
+from mlreport.data.labels import meaning
+from mlreport.data.numerals import as_fraction
+from mlreport.data.rows import Rows
+from mlreport.kinds.common.drawing import Drawer
+
+Cell = Fraction | str
+Query = Annotated[list[Label] | dict[str, Label], BeforeValidator(listed)]
+
+
+def read_query(typed: list[str] | dict[str, str], rows: Rows, *, unseen: bool = False) -> list[Cell]:
+    """The option `query` as one more row: a fraction or a category for each feature.
+
+    A category that no row has is a fault. With `unseen` it is one only if it differs from another in letter case.
+    """
+    faults: list[Fault] = []
+    cells = []
+    with under("query"):
+        for column, (key, text) in enumerate(_in_order(typed, rows.features)):
+            with gathering(faults), under(key):
+                name = rows.features[column]
+                levels = [] if rows.numeric[column] else sorted({str(row[column]) for row in rows.x})
+                cells.append(_category(text, name, levels, unseen) if levels else _number(text, name))
+        raise_all(faults)
+    return cells
+
+
+def redraw_query(query: list[Cell], rows: Rows, drawer: Drawer) -> list[Cell]:
+    """A student's own query, if `query` varies: categories that `rows` have, and numbers within their ranges."""
+    if not drawer.varies("query"):
+        return query
+    drawn = []
+    for cell, column in zip(query, zip(*rows.x, strict=True), strict=True):
+        if isinstance(cell, str):
+            drawn.append(drawer.dice.choice(sorted(set(column))))
+        else:
+            low, high = min(column), max(column)
+            fresh = drawer.numbers("query", [cell, *column])
+            inside = [value for value in fresh if low <= value <= high or drawer.varying["query"] is not None]
+            drawn.append(meaning(str(drawer.dice.choice(inside or column))))
+    return drawn
+
+
+def _in_order(typed: list[str] | dict[str, str], features: list[str]) -> list[tuple[str | int, str]]:
+    """Each feature's text, with its key in the config."""
+    if isinstance(typed, list):
+        if len(typed) != len(features):
+            cause = f"`query` needs one value for each feature: {len(features)}, not {len(typed)}"
+            raise Fault(cause, f"give {_named(features)}, in that order")
+        return list(enumerate(typed))
+    raise_all(
+        Fault(f"`{name}` is not a feature", suggest(name, features), key=(name,))
+        for name in typed
+        if name not in features
+    )
+    if missing := [name for name in features if name not in typed]:
+        raise Fault(f"`query` has no value for {_named(missing)}", "add it, or shorten the dataset's `features`")
+    return [(name, typed[name]) for name in features]
+
+
+def _named(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names[:8]) + ", …" * (len(names) > 8)
+
+
+def _number(text: str, name: str) -> Fraction:
+    try:
+        return as_fraction(text.strip())
+    except ValueError:
+        raise Fault(f"column `{name}` holds numbers, and the query has `{text[:40]}`", "write a number") from None
+
+
+def _category(text: str, name: str, levels: list[str], unseen: bool) -> str:
+    if same := [level for level in levels if level == text] or [one for one in levels if meaning(one) == meaning(text)]:
+        return same[0]
+    if unseen and text and text.casefold() not in map(str.casefold, levels):
+        return text
+    raise Fault(f"no row has `{text[:40]}` in column `{name}`", suggest(text, levels))

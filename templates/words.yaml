@@ -28,6 +28,9 @@ questions_only: Questions only
 solutions_from: Solutions from {date}
 staff: Staff edition, with all solutions
 preview: Preview of {date}
+sheet_for: "Sheet for {student}"
+sheet_number: "Version {student}"
+sheet_solutions: Solutions
 fold_all: Hide solutions
 unfold_all: Show solutions
 

@@ -104,7 +104,7 @@ class Course:
         """The experiment as drawn and solved for each student."""
         files, course = self._loaded()
         versions = Versions(files, course["jobs"][name])
-        return [versions.draw(str(student), lambda _: "") for student in students]
+        return [versions.draw(str(student), lambda _: "")[0] for student in students]
 
     def _loaded(self):
         files, faults = Files(self.root), []

@@ -16,9 +16,12 @@ def digest(content: bytes) -> str:
 
 def fingerprint(path: Path) -> str:
     """What a file holds, or which names a folder holds; empty if there is neither."""
-    if path.is_dir():
-        return digest(repr(sorted(os.listdir(path))).encode())
-    return digest(path.read_bytes()) if path.is_file() else ""
+    try:
+        if path.is_dir():
+            return digest(repr(sorted(set(os.listdir(path)) - {"__pycache__"})).encode())
+        return digest(path.read_bytes()) if path.is_file() else ""
+    except OSError:
+        return "unreadable"
 
 
 def relative(name: str, beside: str = "") -> str:
@@ -38,6 +41,9 @@ class Files:
         self.seen[name] = fingerprint(self.root / name)
         return self.root / name
 
+    def unchanged(self) -> bool:
+        return all(fingerprint(self.root / name) == held for name, held in self.seen.items())
+
     def read(self, name: str, limit: int = 20 * MB, *, anywhere: bool = False) -> bytes:
         """A file's bytes. It must lie inside the course's folder, unless `anywhere`."""
         name = relative(name)
@@ -46,6 +52,7 @@ class Files:
             if not anywhere and not path.resolve().is_relative_to(self.root.resolve()):
                 raise Fault(f"`{name}` is outside the course's folder", "copy it into the folder of the config file")
             if not path.is_file():
+                self.watch(name)
                 raise Fault(f"there is no file `{name}`", _near(path))
             if (size := path.stat().st_size) > limit:
                 raise Fault(f"`{name}` is {size / MB:.1f} MB, and the limit is {limit / MB:g} MB", "use a smaller file")

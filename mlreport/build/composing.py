@@ -54,7 +54,7 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, look: Any, edit
         "title": title,
         "all_anchors": list(anchors["solved"]),
         "all_links": _links(trees["solved"]),
-        "has_solutions": bool(parsed.tree.find("solution")),
+        "answers": _answers(trees["solved"]),
         "editions": {edition: _outline(trees[edition], anchors[edition], title, store) for edition in editions},
     }
 
@@ -82,6 +82,16 @@ def _links(tree: Node) -> dict[str, int | None]:
     """Each address within the course, with its line; or None if it need not resolve."""
     inner = (link.attrs for link in tree.find("link") if not EXTERNAL.match(link.attrs["to"]))
     return {attrs["to"]: None if attrs.get("optional") else attrs.get("line", 0) for attrs in inner}
+
+
+def _answers(tree: Node) -> dict[str, Any]:
+    """The key to each named blank, under its question's name and its own."""
+    return {
+        f"{question.attrs.get('id', question.attrs['number'])}.{blank.attrs['name']}": blank.attrs["key"]
+        for question in tree.find("question")
+        for blank in question.find("blank")
+        if blank.attrs["name"]
+    }
 
 
 def _outline(tree: Node, anchors: dict[str, str], title: str, store: Store) -> dict[str, Any]:

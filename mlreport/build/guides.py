@@ -19,6 +19,23 @@ def open_course(shop: Workshop, faults: list[Fault]) -> tuple[Course, str]:
     return course, tasks.keep(shop.store, course["look"])
 
 
+def solve_some(shop: Workshop, course: Course, look: str, names: list[str]) -> dict[str, str]:
+    calls = [(course["jobs"][name], look) for name in names]
+    return dict(zip(names, shop.run_all("Solving", tasks.solve, calls), strict=True))
+
+
+def draw_versions(
+    shop: Workshop, course: Course, look: str, names: list[str], students: list[str]
+) -> dict[str, list[Any]]:
+    """For each experiment that varies, every student's version. One is tried first, so that a hopeless draw ends soon."""
+    jobs = [course["jobs"][name] for name in names]
+    first = shop.run_all("Drawing versions", tasks.version, [(job, students[0], look) for job in jobs])
+    varying = [job for job, version in zip(jobs, first, strict=True) if version]
+    calls = [(job, student, look) for job in varying for student in students]
+    drawn = iter(shop.run_all("Drawing versions", tasks.version, calls))
+    return {job["name"]: [next(drawn) for _ in students] for job in varying}
+
+
 def solve_all(shop: Workshop, course: Course, look: str, faults: list[Fault]) -> dict[str, str | None]:
     """Each experiment's problem in the store, or None where it is at fault."""
     jobs = course["jobs"]

@@ -18,7 +18,7 @@ from mlreport.base.files import digest, fingerprint
 MANIFEST = ".mlreport-files.json"
 FORMAT = 1
 DRAFT = ".mlreport-draft"
-STUDENT = "student"
+STUDENT, SHEETS = "student", "sheets"
 
 
 @dataclass
@@ -48,12 +48,23 @@ def check_apart(folder: Path, holds: str, course: Path) -> None:
     elif folder.is_relative_to(site) or any(read_manifest(f)[0] == STUDENT for f in [folder, *folder.parents, *below]):
         cause = "this is where the student site is, and solutions must stay out of it"
         raise Fault(cause, "choose another folder with -o", file=str(folder))
+    elif any(f.name == "students" and read_manifest(f.parent)[0] == SHEETS for f in [folder, *folder.parents]):
+        cause = "this is where students' sheets are, and solutions must stay out of it"
+        raise Fault(cause, "choose another folder with -o", file=str(folder))
+    if (read_manifest(folder)[0] or holds) != holds and SHEETS in (holds, read_manifest(folder)[0]):
+        raise Fault("a site and a set of sheets cannot share a folder", "choose another with -o", file=str(folder))
 
 
-def publish(folder: Path, holds: str, files: Mapping[str, str], content: Callable[[str], bytes]) -> Published:
-    """Make `files` (name to digest) all that the folder has of mlreport's. On any failure, it stays as it was."""
+def publish(
+    folder: Path, holds: str, files: Mapping[str, str], content: Callable[[str], bytes], extended: str = ""
+) -> Published:
+    """Make `files` (name to digest) all that the folder has of mlreport's. On any failure, it stays as it was.
+
+    A file that has only been `extended` may be replaced even if someone has changed it.
+    """
     held, owned = read_manifest(folder)
     present = {name: fingerprint(folder / name) for name in {*files, *owned}}
+    owned |= {extended: [present[extended]]} if extended else {}
     new = sorted(name for name in files if present[name] != files[name])
     stale = sorted(name for name in owned if name not in files and present[name])
     raise_all(fault for name in new + stale if (fault := _obstacle(folder, name, present[name], owned)))

@@ -66,6 +66,15 @@ def solve(files: Files, store: Store, job: Any, look: str) -> str:
             raise Fault(cause, "check its numbers; if they are sound, this is a bug in mlreport") from None
 
 
+def version(files: Files, store: Store, job: Any, student: str, look: str) -> Any:
+    """A student's version of an experiment, as a worked problem and what was drawn; or None if nothing varies."""
+    from mlreport.build.drawing import draw_version
+
+    with under("/", "experiments", job["name"]):
+        solved, drawn = draw_version(files, job, student)
+        return drawn and {"problem": keep_problem(files, store, job["name"], solved, look), "drawn": drawn}
+
+
 def keep_problem(files: Files, store: Store, name: str, solved: Any, look: str) -> str:
     from mlreport.base.plain import pack
     from mlreport.document.problem import write_problem

@@ -18,12 +18,12 @@ T = TypeVar("T")
 
 
 def perform(root: Path, folder: Path, task: Task, args: Sequence[Any]) -> Any:
-    """A task's cache entry, or its fault."""
+    """A task's cache entry. If it fails, its value is its fault."""
     files, store = Files(root), Store(folder)
     try:
         value = task(files, store, *args)
     except Fault as fault:
-        return fault
+        return {"value": fault, "seen": files.seen}
     return json.loads(json.dumps({"value": value, "seen": files.seen, "made": sorted(store.added)}))
 
 
@@ -66,11 +66,13 @@ class Workshop:
             work = [(self.root, self.store.folder, task, args) for args in missing.values()]
             for key, entry in zip(missing, self.crew.map(doing, perform, work), strict=True):
                 entries[key] = entry
-                if not isinstance(entry, Fault):
+                self.files.seen.update(
+                    {name: held for name, held in entry["seen"].items() if name not in self.files.seen}
+                )
+                if not isinstance(entry["value"], Fault):
                     self.store.set_entry(key, entry)
                     self.used.update(entry["made"], [key])
-                    self.files.seen = entry["seen"] | self.files.seen
-        return [entry if isinstance(entry, Fault) else entry["value"] for entry in map(entries.get, keys) if entry]
+        return [entries[key]["value"] for key in keys]
 
     def mending(self, job: Callable[[], T]) -> T:
         """Do a job; and if the cache proves to be damaged, do it again from nothing."""

@@ -36,6 +36,16 @@ def unmet(expected: Any, result: Any, key: Key = (), name: str = "") -> Iterator
         yield Fault(f"`{name}` is {_text(result)}, but {_text(expected)} is expected", HINT, key=key)
 
 
+def not_on_numbers(expected: Any, result: Any) -> Any:
+    """Those expectations, already met by `result`, that are about words and verdicts."""
+    if isinstance(expected, dict) and isinstance(result, dict | list):
+        kept = {path: not_on_numbers(inner, look_up(result, path)) for path, inner in expected.items()}
+        return {path: inner for path, inner in kept.items() if inner is not None} or None
+    if isinstance(expected, list):
+        return not_on_numbers({str(index): inner for index, inner in enumerate(expected)}, result)
+    return expected if result is None or isinstance(result, str | bool) else None
+
+
 def look_up(result: Any, path: str) -> Any:
     """The value at a path such as `weights[0]` or `macro.f1`."""
     for part in [path] if isinstance(result, dict) and path in result else re.findall(r"[^.\[\]]+", path):

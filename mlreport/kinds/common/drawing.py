@@ -15,12 +15,13 @@ from mlreport.data.rows import Rows
 from mlreport.kinds.common.options import Range
 
 ROWS = "rows"
+BOLD_ATTEMPTS = 25
 MOST_ROWS = 30  # a longer table is not printed whole, so there is no point in varying it
 
 
 @dataclass
 class Drawer:
-    """Draws one attempt at a problem. The later the attempt, the fewer numbers it changes."""
+    """Draws one attempt at a problem. The first change every number. Later ones stay nearer the original."""
 
     dice: Dice
     varying: dict[str, Any]  # by option or column name: a Range, a list of values, or None for "like the original"
@@ -41,14 +42,19 @@ class Drawer:
         if wanted is not None:
             return _mapped(typed, lambda _: self._within(wanted, _step(values)))
         step = _step(values)
-        room = max(0, 6 - (max(values) - min(values)) // step + 1) // 2 * step  # at least seven values to choose from
+        choices = 11 if len(values) <= 2 else 7 if len(values) <= 4 else 5  # fewer numbers need more, for variety
+        room = max(0, choices - (max(values) - min(values)) // step) // 2 * step
         low = min(values) - room if least is None else max(least, min(values) - room)
         like = Range.model_construct(start=low, to=max(values) + room + low - (min(values) - room), step=step)
         return _mapped(typed, lambda value: self._within(like, step) if self.changes() else value)
 
     def changes(self) -> bool:
-        """Whether to change one more value: always at first, and in the end about one time in eight."""
-        return self.dice.between(1, min(8, 1 + self.attempt // 40)) == 1
+        """Whether to change one more value: always in a bold attempt, and otherwise seldom."""
+        return self.bold or self.dice.between(1, 2 ** (self.attempt % 5 + 1)) == 1
+
+    @property
+    def bold(self) -> bool:
+        return self.attempt < BOLD_ATTEMPTS or self.attempt % 3 == 0
 
     def rows(self, data: Rows, amounts: bool = False) -> Rows:
         """The table with new cells, in a new order. Labels stay with their rows, unless the target holds `amounts`."""
@@ -67,10 +73,14 @@ class Drawer:
             levels = self.varying[name] if isinstance(self.varying[name], list) else sorted(set(cells))
             return [self.dice.choice(levels) if self.changes() or cell not in levels else cell for cell in cells]
         drawn = self.numbers(name, cells, 0 if min(cells) >= 0 else None)
-        if self.varying[name] is None and self.attempt >= 40:  # a shift varies every cell and keeps their pattern
-            shift = self.dice.between(0 if min(cells) >= 0 else -3, 3) * _step(cells)
-            return [cell + shift for cell in drawn]
-        return drawn
+        if self.varying[name] is not None or self.bold:
+            return drawn
+        # Shifting, stretching or mirroring a column changes every cell, and keeps the pattern that they make.
+        low, high, step = min(drawn), max(drawn), _step(cells)
+        stretch = self.dice.choice([1, 1, 2, 3] if high - low <= 2 * step else [1])
+        start = low + self.dice.between(0 if min(cells) >= 0 else -2, 2) * step
+        mirrored = self.dice.between(0, 1)
+        return [start + stretch * (high - cell if mirrored else cell - low) for cell in drawn]
 
     def _within(self, wanted: Any, step: Fraction) -> Any:
         if isinstance(wanted, list):

@@ -30,16 +30,17 @@ class Versions:
         self.rows = self._rows() if ROWS in usual else None
         self.varying = self._varying(usual)
 
-    def draw(self, student: str, judge: Judge) -> Solved:
-        """The same for the same seed, experiment and student, whoever else is in the class."""
+    def draw(self, student: str, judge: Judge) -> tuple[Solved, Any]:
+        """A version, and what was drawn for it. It depends on the seed, the experiment and the student alone."""
         if not self.varying:
-            return self.original
+            return self.original, None
         dice = Dice(self.job["seed"], "version", self.job["name"], student)
         alike = getattr(self.original.kind, "alike", lambda _original, _version: True)
         refusals: Counter[str] = Counter()
         for attempt in range(ATTEMPTS):
             try:
-                version = solve(*prepare(self.files, self._job(Drawer(dice, self.varying, attempt))))
+                drawn, job = self._job(Drawer(dice, self.varying, attempt))
+                version = solve(*prepare(self.files, job))
             except Fault as fault:
                 refusals[fault.cause] += 1
                 continue
@@ -48,7 +49,7 @@ class Versions:
                     "" if alike(self.original, version) else "it was not like the original"
                 )
             if not refusal:
-                return version
+                return version, drawn
             refusals[refusal] += 1
         cause = f"none of {ATTEMPTS:,} fresh versions would do; most often, {refusals.most_common(1)[0][0]}"
         raise Fault(cause, "widen `versions: vary`, or loosen `versions: where` and `expect`", key=("versions",))
@@ -72,16 +73,25 @@ class Versions:
         varying = {name: None if how == "any" else how for name, how in wanted.items()}
         return {name: varying[ROWS] for name in columns if ROWS in varying} | varying
 
-    def _job(self, drawer: Drawer) -> Any:
+    def _job(self, drawer: Drawer) -> tuple[Any, Any]:
         original = self.original
         with blaming(self.files):
             changes = original.kind.redraw(original, self.rows, drawer) if hasattr(original.kind, "redraw") else {}
         rows = changes.pop(ROWS, None) or (self.rows and drawer.rows(self.rows))
+        if rows and self.rows and all(rows.numeric) and _distinct(rows) < _distinct(self.rows):
+            raise Fault("two rows came out the same")
         for name in sorted(self.varying.keys() & set(original.options.keys()) - changes.keys()):
             changes[name] = drawer.numbers(name, original.given[name])
         typed = {name: _typed(plain(value)) for name, value in changes.items() if value is not None}
         job = self.job | {"options": self.job["options"] | typed}
-        return job | {"datasets": {name: _dataset(rows) for name in job["datasets"]}} if rows else job
+        if not rows:
+            return typed, job
+        dataset = _dataset(rows)
+        return typed | {ROWS: dataset["rows"]}, job | {"datasets": dict.fromkeys(job["datasets"], dataset)}
+
+
+def _distinct(rows: Rows) -> int:
+    return len({tuple(cells) for cells in rows.x})
 
 
 def _dataset(rows: Rows) -> dict[str, Any]:

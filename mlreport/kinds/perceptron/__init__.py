@@ -121,6 +121,14 @@ def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any
 def alike(original: Solved, version: Solved) -> bool:
     """The same outcome from about as many updates, and no ties unless the original has them."""
     old, new = original.result, version.result
+    if old["status"] == "cycles":  # the lesson is the cycle, which need only be short enough to work through
+        short = len(new["steps"]) <= max(16, 2 * len(old["steps"]))
+        return (
+            new["status"] == "cycles"
+            and new["separable"] == old["separable"]
+            and short
+            and _ties(version) <= _ties(original)
+        )
     return (
         all(old[key] == new[key] for key in ("status", "separable"))
         and (old["accuracy_after"] == 1) == (new["accuracy_after"] == 1)

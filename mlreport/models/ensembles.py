@@ -1,0 +1,102 @@
+"""Models made of other models: bagging, forests and stacking. `fit` is whatever fits their parts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mlreport.models import tree
+from mlreport.models.batch import Batch, Outcome, scramble, uniform
+from mlreport.models.limits import at_once
+from mlreport.models.specs import Bagging, Forest, Linear, Logistic, Spec, Stacking, Tree
+from mlreport.models.units import scored
+
+Fit = Callable[[Sequence[Spec], Batch], list[Outcome]]
+
+
+def bootstrap(seeds: np.ndarray, sizes: np.ndarray, rows: int) -> np.ndarray:
+    """(fits, members, rows): rows drawn with replacement, for seeds (fits, members)."""
+    return (uniform(scramble(seeds, 0), rows) * sizes[:, None, None]).astype(np.int64)
+
+
+def members(models: Sequence[Spec], count: int, batch: Batch, fit: Fit) -> Iterator[list[Outcome]]:
+    """Fit each model to `count` bootstrap samples, a block at a time. Outcomes have a members axis after the fits."""
+    fits, step = len(batch.X), max(at_once(models, batch) // len(batch.X), 1)
+    trees = [model for model in models if isinstance(model, Tree)]
+    for first in range(0, count, step):
+        seeds = scramble(batch.seeds[:, None], np.arange(first, min(first + step, count)))
+        drawn = bootstrap(seeds, batch.sizes, batch.rows)
+        if trees:  # a tree needs only to know how often each row was drawn
+            cells = drawn + batch.rows * np.arange(seeds.size).reshape(fits, -1, 1)
+            counts = np.bincount(cells.ravel(), np.broadcast_to(batch.real, cells.shape).ravel(), cells.size)
+            grown = tree.fit_many(trees, batch.imputed(), counts.reshape(cells.shape), seeds)
+            yield [Outcome(own, np.ones(seeds.shape, dtype=bool)) for own in grown]
+        else:
+            drawn = np.where(batch.real > 0, drawn, drawn[..., :1])
+            outcomes = fit(models, _subsets(batch, drawn, batch.sizes.repeat(seeds.shape[1]), seeds, batch.start))
+            yield [_by_fit(outcome, fits) for outcome in outcomes]
+
+
+def bagging(models: Sequence[Bagging | Forest], batch: Batch, fit: Fit) -> list[Outcome]:
+    """The mean of the members' values or probabilities. A smaller ensemble is the first members of a larger."""
+    parts = {str(model.model): model.model for model in models}
+    places = [list(parts).index(str(model.model)) for model in models]
+    totals = np.zeros((len(models), len(batch.X), batch.outputs, batch.points))
+    converged, seen = np.ones((len(models), len(batch.X)), dtype=bool), 0
+    for block in members(list(parts.values()), max(model.members for model in models), batch, fit):
+        for total, done, model, place in zip(totals, converged, models, places, strict=True):
+            wanted = max(model.members - seen, 0)
+            total += block[place].predictions[:, :wanted].sum(axis=1)
+            done &= np.asarray(block[place].converged)[:, :wanted].all(axis=1)
+        seen += block[0].predictions.shape[1]
+    return [Outcome(total / model.members, done) for total, done, model in zip(totals, converged, models, strict=True)]
+
+
+def stacking(models: Sequence[Stacking], batch: Batch, fit: Fit) -> list[Outcome]:
+    """Learn to combine out-of-fold predictions, then combine those of the parts refitted on all the training rows."""
+    parts, fits = models[0].models, len(batch.X)
+    fold = _deal(batch, models[0].folds)
+    columns = np.zeros((fits, len(parts) * (1 if batch.classes == 2 else batch.outputs), batch.rows))
+    refitted = fit(parts, batch)
+    converged = _all_converged(refitted)
+    for held in range(models[0].folds):
+        kept = (fold != held) & (batch.real[:, 0] > 0)
+        sizes, rows = kept.sum(axis=1), np.argsort(~kept, axis=1, kind="stable")
+        rows = np.where(np.arange(batch.rows) < sizes[:, None], rows, rows[:, :1])[:, None, : sizes.max()]
+        training = replace(batch, X=batch.X[..., : batch.rows])
+        outcomes = fit(parts, _subsets(training, rows, sizes, scramble(batch.seeds, held), 0))
+        columns += _side_by_side(outcomes) * (fold == held)[:, None]
+        converged &= _all_converged(outcomes)
+    columns = np.where(batch.real > 0, columns, columns[..., :1])
+    second = replace(batch, X=np.concatenate([columns, _side_by_side(refitted)], axis=2), start=batch.rows)
+    final = Logistic if batch.classes else Linear
+    outcomes = fit([final.model_validate({"lambda": model.penalty}) for model in models], second)
+    return [replace(outcome, converged=converged & outcome.converged) for outcome in outcomes]
+
+
+def _deal(batch: Batch, folds: int) -> np.ndarray:
+    """(fits, rows): each training row's fold, dealt in a random order, a class at a time."""
+    order = np.lexsort((uniform(batch.seeds, batch.rows), batch.y * bool(batch.classes), -batch.real[:, 0]))
+    return order.argsort(axis=1) % folds
+
+
+def _subsets(batch: Batch, rows: np.ndarray, sizes: np.ndarray, seeds: np.ndarray, start: int) -> Batch:
+    """A fit for each choice of `rows` (fits, choices, rows), to predict at the batch's columns from `start` on."""
+    owner = np.arange(len(rows)).repeat(rows.shape[1])
+    rows = rows.reshape(len(owner), -1)
+    training = batch.X[owner[:, None, None], np.arange(batch.X.shape[1])[:, None], rows[:, None]]
+    X = np.concatenate([training, batch.X[owner, :, start:]], axis=2)
+    return Batch(X, batch.y[owner[:, None], rows], sizes, seeds.ravel(), batch.classes, rows.shape[1])
+
+
+def _by_fit(outcome: Outcome, fits: int) -> Outcome:
+    predictions = outcome.predictions.reshape(fits, len(outcome.predictions) // fits, *outcome.predictions.shape[1:])
+    return Outcome(predictions, np.reshape(outcome.converged, (fits, -1)))
+
+
+def _all_converged(outcomes: list[Outcome]) -> np.ndarray:
+    return np.logical_and.reduce(np.array([outcome.converged for outcome in outcomes]))
+
+
+def _side_by_side(outcomes: list[Outcome]) -> np.ndarray:
+    return np.concatenate([scored(outcome.predictions) for outcome in outcomes], axis=1)

@@ -15,7 +15,7 @@ from mlreport.models.costs import decide
 from mlreport.models.specs import Spec
 from mlreport.models.splits import Split
 
-CURVE_POINTS, GRID_SIDE, MOST_ROWS, MOST_CLASSES = 300, 70, 400, 8
+CURVE_POINTS, GRID_SIDE, MOST_ROWS, MOST_CLASSES = 300, 110, 400, 8
 
 
 def view_of(sample: Sample) -> str:
@@ -31,7 +31,7 @@ def view_of(sample: Sample) -> str:
 def picture(model: Spec, sample: Sample, split: Split, seed: int) -> dict[str, Any]:
     """What `fit` draws of the model that is fitted to the split's training rows. The split may hold no row out."""
     view = view_of(sample)
-    shown = list(split) if view == "by_class" else [_some(rows) for rows in split]
+    shown = list(split) if view == "by_class" else [some_rows(rows) for rows in split]
     found: dict[str, Any] = {
         "view": view,
         "names": sample.names[:2],
@@ -68,7 +68,8 @@ def axis_name(name: str) -> str:
     return {"x1": "x₁", "x2": "x₂"}.get(name, name)
 
 
-def _some(rows: np.ndarray) -> np.ndarray:
+def some_rows(rows: np.ndarray) -> np.ndarray:
+    """As many of the rows as a scatter has room for."""
     return rows if len(rows) <= MOST_ROWS else np.random.default_rng(0).choice(rows, MOST_ROWS, replace=False)
 
 

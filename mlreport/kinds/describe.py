@@ -1,0 +1,205 @@
+"""A dataset card: the first rows, each column's type and gaps, summaries and plots, and what bears on the target.
+
+It covers the whole table, including columns that no model uses or could use. Each figure uses every cell that is not a
+gap. Standard deviations divide by n − 1. The target counts as classes if it is text or has at most two values, or if
+`task` says so. Tables show up to 30 columns, and the plots the target and up to five features.
+
+Questions: `columns`, `summary`, `distributions`, and if some feature holds numbers, `relations`.
+
+Result: `rows`, `complete_rows` (those with no gap), `target`, and `columns` by name, each with its `type` (`number` or
+`category`), `role` (`target`, `feature`, `split` or `unused`), `missing`, `distinct`, and for numbers `mean`, `sd`,
+`min`, `median` and `max`; for categories, `commonest` and the `counts` of up to 100 values. `relations` gives each
+numeric feature's correlation with the target or, for classes, the share of its variance that lies between them.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlreport.data.dataset import Dataset
+from mlreport.data.labels import meaning
+from mlreport.data.suitability import MAX_CLASSES, identifies_rows
+from mlreport.data.table import Column
+from mlreport.kinds import Context, DataOptions, Fault
+from mlreport.kinds.common.curves import histogram
+from mlreport.kinds.common.estimates import spread
+from mlreport.kinds.common.fits import MOST_CLASSES, axis_name, some_rows
+from mlreport.kinds.common.modelling import source_facts
+from mlreport.models.specs import Task
+
+MOST_SHOWN_ROWS, FIRST_ROWS, SHOWN_COLUMNS, MOST_PLOTS, MOST_BARS, MOST_LETTERS = 16, 5, 7, 6, 6, 30
+UNLIKE_SCALES = 10
+FIGURES = (axis_name,)
+
+
+class Options(DataOptions):
+    task: Task | None = None
+    """Whether to show a target of numbers as amounts or as classes. Default: classes if it has at most two values."""
+
+
+def solve(options: Options, context: Context) -> dict[str, Any]:
+    dataset = context.dataset
+    table, target = dataset.table, _target(dataset, options.task)
+    features = [dataset.column(name) for name in dataset.features if name != target.name]
+    columns = {column.name: {"role": _role(dataset, column)} | summary(column) for column in table.columns}
+    numeric = [column for column in features if column.type == "number" and not column.gaps.all()]
+    relations = {column.name: relation(column, target) for column in numeric}
+    ranked = sorted((one for one in numeric if relations[one.name] is not None), key=lambda c: -abs(relations[c.name]))
+    names = [column.name for column in features if identifies_rows(column, table)]
+    plotted = [c for c in [target, *features] if c.name not in names and not c.gaps.all()][:MOST_PLOTS]
+    return {
+        "rows": table.rows,
+        "complete_rows": int((~np.logical_or.reduce([column.gaps for column in table.columns])).sum()),
+        "target": target.name,
+        "columns": columns,
+        "relations": relations,
+        "given": {
+            "source": source_facts(dataset) | {"rows": table.rows},
+            "head": _head(dataset),
+            "classes": bool(target.levels),
+            "numeric": bool(numeric),
+        },
+        "working": {
+            "identifiers": names,
+            "constant": [name for name, own in columns.items() if own["distinct"] == 1],
+            "gappy": [name for name, own in columns.items() if own["missing"]],
+            "scales": _scales({column.name: columns[column.name]["sd"] for column in numeric}),
+            "plots": [_plot(column) for column in plotted],
+            "balance": _balance(target),
+            "ranked": [column.name for column in ranked],
+            "scatter": _scatter(ranked, target) if ranked else None,
+        },
+    }
+
+
+def summary(column: Column) -> dict[str, Any]:
+    values = column.values[~column.gaps]
+    found = {"type": column.type, "missing": column.missing, "distinct": len(np.unique(values))}
+    found |= dict.fromkeys(["mean", "sd", "min", "median", "max", "commonest", "counts"])
+    if not len(values):
+        return found
+    if column.type == "category":
+        counts = _counts(column)
+        return found | {"commonest": next(iter(counts)), "counts": counts}
+    unit = _unit(values)
+    return found | {
+        "mean": (values / unit).mean() * unit,
+        "sd": spread(values) if len(values) > 1 else None,
+        "min": values.min(),
+        "median": np.median(values / unit) * unit,
+        "max": values.max(),
+    }
+
+
+def relation(column: Column, target: Column) -> Any:
+    """Pearson's correlation; or for classes, the share of the column's variance that lies between their means."""
+    rows = ~(column.gaps | target.gaps)
+    x, y = column.values[rows], target.values[rows]
+    if len(x) < 2 or x.min() == x.max() or y.min() == y.max():
+        return None
+    x = _centred(x)
+    if target.levels:
+        sums, counts = np.bincount(y.astype(int), x), np.bincount(y.astype(int))
+        return round(float((sums**2 / np.maximum(counts, 1)).sum()), 12)
+    return round(float(x @ _centred(y)), 12)
+
+
+def _unit(values: np.ndarray) -> float:
+    """A power of two to divide by, so that no sum overflows."""
+    return float(np.ldexp(0.5, np.frexp(np.abs(values).max())[1]))
+
+
+def _centred(values: np.ndarray) -> np.ndarray:
+    """With a mean of 0 and a length of 1."""
+    scaled = values / _unit(values)
+    scaled -= scaled.mean()
+    return scaled / np.linalg.norm(scaled)
+
+
+def _target(dataset: Dataset, task: Task | None) -> Column:
+    """The target, with `levels` if it counts as classes."""
+    column = dataset.column(dataset.target)
+    if column.type == "category":
+        if task == "regression":
+            raise Fault(f"the target `{column.name}` holds text, not amounts", "remove `task`", key=("task",))
+        return column
+    values = np.unique(column.values[~column.gaps])
+    task = task or (dataset.generator.task if dataset.generator else None)
+    if task == "regression" or (task is None and len(values) > 2):
+        return column
+    if len(values) > MAX_CLASSES:
+        cause = f"the target `{column.name}` has {len(values):,} different values, too many to be classes"
+        raise Fault(cause, "remove `task`", key=("task",))
+    places = np.where(column.gaps, np.nan, np.searchsorted(values, column.values))
+    return replace(column, values=places, levels=tuple(f"{value:.15g}" for value in values))
+
+
+def _role(dataset: Dataset, column: Column) -> str:
+    roles = {dataset.target: "target", dataset.spec.split: "split"}
+    return roles.get(column.name) or ("feature" if column.name in dataset.features else "unused")
+
+
+def _counts(column: Column) -> dict[str, int]:
+    """The commonest values, commonest first."""
+    counts = np.bincount(column.values[~column.gaps].astype(int), minlength=len(column.levels))
+    return {column.levels[i]: int(counts[i]) for i in np.argsort(-counts, kind="stable")[:MAX_CLASSES] if counts[i]}
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= MOST_LETTERS else text[: MOST_LETTERS - 1] + "…"
+
+
+def _head(dataset: Dataset) -> dict[str, Any]:
+    """The first rows of the first columns and the target. A gap is None."""
+    table = dataset.table
+    names = [name for name in table.names if name != dataset.target][: SHOWN_COLUMNS - 1]
+    columns = [column for column in table.columns if column.name in (*names, dataset.target)]
+
+    def cell(column: Column, row: int) -> Any:
+        if np.isnan(value := float(column.values[row])):
+            return None
+        if column.type == "category":
+            return _short(column.levels[int(value)])
+        return value if dataset.generator or not 1e-6 < abs(value) < 1e12 else meaning(repr(value))
+
+    rows = range(table.rows if table.rows <= MOST_SHOWN_ROWS else FIRST_ROWS)
+    return {"names": [one.name for one in columns], "rows": [[cell(one, row) for one in columns] for row in rows]}
+
+
+def _scales(deviations: dict[str, float | None]) -> list[str]:
+    """The features with the least and the greatest spread, if they are far apart."""
+    known = {name: size for name, size in deviations.items() if size}
+    names = sorted(known, key=known.__getitem__)
+    return [names[0], names[-1]] if names and known[names[-1]] > UNLIKE_SCALES * known[names[0]] else []
+
+
+def _plot(column: Column) -> dict[str, Any]:
+    if not column.levels:
+        return {"name": column.name, "bins": histogram(column.values[~column.gaps])}
+    counts = list(_counts(column).items())
+    bars = [(_short(level), count) for level, count in counts[:MOST_BARS]]
+    return {"name": column.name, "bins": None, "bars": bars, "cut": len(counts) > MOST_BARS}
+
+
+def _balance(target: Column) -> dict[str, Any] | None:
+    if not target.levels or target.gaps.all():
+        return None
+    label, count = next(iter(_counts(target).items()))
+    known = int((~target.gaps).sum())
+    return {"label": _short(label), "count": count, "known": known, "share": count / known}
+
+
+def _scatter(ranked: list[Column], target: Column) -> dict[str, Any]:
+    """The target against the first feature; or for a few classes, the first two features with a group for each."""
+    few = 0 < len(target.levels) <= MOST_CLASSES
+    x, y = ranked[0], ranked[1] if few and len(ranked) > 1 else target
+    complete = np.flatnonzero(~(x.gaps | y.gaps | target.gaps))
+    rows = some_rows(complete)
+    groups = [rows[target.values[rows] == label] for label in range(len(target.levels))] if few else [rows]
+    return {
+        "names": [x.name, y.name],
+        "groups": [{"x": x.values[own], "y": y.values[own]} for own in groups],
+        "labels": [_short(level) for level in target.levels] if few else [],
+        "thinned": len(rows) < len(complete),
+    }

@@ -1,0 +1,78 @@
+"""One model fitted to training rows and scored on test rows, with the fit drawn and the gap between the errors read.
+
+The test rows are drawn at random, and classes keep their shares. A `split` column replaces `test_size`: its `test` rows
+are used, or else its `validation` rows. With `repeats`, the rows are divided afresh that many times to show how much
+the estimate depends on the split; `train` and `test` are still those of the first.
+
+Questions: `errors`, `fit`, `reading`, and with `repeats`, `repeats`.
+
+Result: `train`, `test`, `standard_error` of the test error, `train_rows`, `test_rows`, `baseline` (the test error of
+the training rows' mean or commonest class), `noise` (for generated data, the least error that any model can average),
+`converged`, and `repeats`: the test `errors` with their `mean`, `spread` (standard deviation), `lowest` and `highest`.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from mlreport.base.chance import seed_for
+from mlreport.kinds import Context, Fault
+from mlreport.kinds.common import estimates, fits
+from mlreport.kinds.common.curves import histogram
+from mlreport.kinds.common.dividing import PositiveSize, Repeats, check_repeats, listing
+from mlreport.kinds.common.modelling import ModelOptions, Setting, set_up
+from mlreport.models import evaluate, splits
+
+FIGURES = (fits.fit,)
+
+
+class Options(ModelOptions):
+    test_size: PositiveSize = 0.2
+    """The share of the rows to test on, rounded up to whole rows; or, from 1 on, their number."""
+    repeats: Repeats = 1
+    """How many random splits to compare."""
+
+
+def solve(options: Options, context: Context) -> dict[str, Any]:
+    setting, seed = set_up(options, context), context.seed
+    split = splits.holdout(setting.sample, options.test_size, seed)
+    train, test = map(len, split)
+    if not test:
+        raise Fault("`test_size` leaves no row to test on", "raise it", key=("test_size",))
+    [found], [predictions] = estimates.measure(setting, [setting.model], [split], seed)
+    repeats = _repeats(options, setting, found.held, seed)
+    reading = estimates.reading(setting, found, [split], seed)
+    sizes = {"train_rows": train, "test_rows": test}
+    halved = 2 if setting.cost == "half_mse" else 1
+    totals = [error * rows * halved for error, rows in ((found.train, train), (found.held, test))]
+    return {
+        "train": found.train,
+        "test": found.held,
+        "standard_error": found.standard_error,
+        **sizes,
+        "baseline": reading["baseline"],
+        "noise": reading["floor"],
+        "converged": not found.unconverged,
+        "repeats": repeats,
+        "given": setting.given | sizes | listing(setting, context, [split.validation]),
+        "working": {
+            "totals": [round(total) for total in totals] if setting.sample.classes else totals,
+            "rows": estimates.scored_rows(setting, split.validation, predictions[0]),
+            "equation": estimates.equation(setting, split.train, seed),
+            "picture": fits.picture(setting.model, setting.sample, split, seed),
+            "reading": reading,
+            "histogram": repeats and histogram(repeats["errors"]),
+        },
+    }
+
+
+def _repeats(options: Options, setting: Setting, first: float, seed: int) -> dict[str, Any] | None:
+    sample = setting.sample
+    if options.repeats == 1:
+        return None
+    if sample.split:
+        raise Fault("the `split` column divides the rows in only one way", "remove `repeats`", key=("repeats",))
+    check_repeats(options.repeats, len(sample.y))
+    others = [splits.holdout(sample, options.test_size, seed_for(seed, turn)) for turn in range(1, options.repeats)]
+    [errors] = evaluate.errors([setting.model], sample, others, seed, setting.cost).validation
+    return estimates.variation(estimates.tidy(np.append(first, errors), sample))

@@ -1,0 +1,106 @@
+"""Training and validation error against the number of training rows, and whether more rows would help.
+
+In each fold the model is fitted to more and more of the training rows, and always scored on the whole validation fold.
+Smaller sets lie inside larger ones and keep the classes' shares. A `split` column with validation rows replaces the
+folds; its test rows are never used.
+
+The verdict is `likely` if the validation error has fallen by more than its standard error, and by 5%, since the size
+nearest to half the largest, and either a gap remains or the training error has fallen too. It is `possible` if a gap
+remains without such a fall, `unlikely` otherwise, and `unclear` with one size or one validation row.
+
+Questions: `curve`, `more_data`.
+
+Result: `sizes`, and for each `train`, `validation` and `standard_error`; `gap` at the largest size; `more_data` (the
+verdict); `baseline` (the error of the training rows' mean or commonest class); `noise` (for generated data, the least
+error that any model can average); `converged`.
+"""
+
+import math
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from mlreport.kinds import Context, Fault
+from mlreport.kinds.common import curves, estimates
+from mlreport.kinds.common.dividing import CurveOptions, divide
+from mlreport.kinds.common.estimates import Estimate
+from mlreport.kinds.common.modelling import set_up
+from mlreport.models import specs
+from mlreport.models.splits import curve_sizes, subsets
+
+MOST_SIZES, SMALL_FALL = 200, 0.05
+FIGURES = (curves.curves,)
+Count = Annotated[int, Field(ge=2, le=MOST_SIZES)]
+
+
+class Options(CurveOptions):
+    sizes: Count | Annotated[list[int], Field(min_length=1, max_length=MOST_SIZES)] = 10
+    """The numbers of training rows to try; or how many to try, evenly spaced up to all of them."""
+    shuffle: bool = True
+    """Whether each size is a random part of the training rows. If not, it is the first of them in the table's order."""
+
+
+def solve(options: Options, context: Context) -> dict[str, Any]:
+    setting, seed = set_up(options, context), context.seed
+    sample, fewest = setting.sample, _fewest_rows(setting.model)
+    splits, scheme = divide(options, sample, seed)
+    sizes = curve_sizes(splits, options.sizes, max(2, len(sample.classes), fewest))
+    if isinstance(options.sizes, list) and sizes[0] < fewest:
+        cause = f"`{setting.model}` needs at least {fewest} training rows, and cannot be fitted to {sizes[0]}"
+        raise Fault(cause, f"use sizes from {fewest} up", key=("sizes", options.sizes.index(sizes[0])))
+    parts = subsets(sample, splits, sizes, seed, options.shuffle)
+    found, _ = estimates.measure(setting, [setting.model], parts, seed, len(sizes))
+    reading = estimates.reading(setting, found[-1], parts[-len(splits) :], seed)
+    middle = min(range(max(len(sizes) - 1, 1)), key=lambda place: abs(math.log(2 * sizes[place] / sizes[-1])))
+    train, validation = [one.train for one in found], [one.held for one in found]
+    unconverged = sum(one.unconverged for one in found)
+    lacking = [len(rows) for rows, _ in parts if sample.classes and _classes(sample.y[rows]) < len(sample.classes)]
+    return {
+        "sizes": sizes,
+        "train": train,
+        "validation": validation,
+        "standard_error": [one.standard_error for one in found],
+        "gap": reading["difference"],
+        "more_data": verdict(found[middle], found[-1]),
+        "baseline": reading["baseline"],
+        "noise": reading["floor"],
+        "converged": not unconverged,
+        "given": setting.given | {"scheme": scheme, "sizes": sizes},
+        "working": {
+            "spreads": [estimates.spread(one.trains) for one in found] if len(splits) > 1 else None,
+            "axis": curves.error_axis(train, validation),
+            "middle": middle,
+            "falling": _falling(found[middle], found[-1]),
+            "reading": reading,
+            "fits": len(parts),
+            "unconverged": unconverged,
+            "lacking": max(lacking, default=0),
+        },
+    }
+
+
+def verdict(middle: Estimate, last: Estimate) -> str:
+    if middle is last or last.standard_error is None:
+        return "unclear"
+    gap = estimates.gap_code(last) in ("wide", "suggestive")
+    if _falling(middle, last) and (gap or middle.train - last.train > last.standard_error):
+        return "likely"
+    return "possible" if gap else "unlikely"
+
+
+def _falling(middle: Estimate, last: Estimate) -> bool:
+    return last.held > 0 and middle.held - last.held > max(last.standard_error or 0, SMALL_FALL * middle.held)
+
+
+def _classes(y: np.ndarray) -> int:
+    return int(np.count_nonzero(np.bincount(y)))
+
+
+def _fewest_rows(model: specs.Spec) -> int:
+    """The smallest training set that the model can be fitted to."""
+    if isinstance(model, specs.Stacking):
+        return max(model.folds, math.ceil(max(map(_fewest_rows, model.models)) * model.folds / (model.folds - 1)))
+    if isinstance(model, specs.Bagging):
+        return _fewest_rows(model.model)
+    return model.k if isinstance(model, specs.Neighbours) else 1

@@ -1,0 +1,109 @@
+"""Choosing one option of a model by validation: the curve, where it underfits and overfits, and one final test.
+
+The test rows are set aside first. The best value has the least validation error; of equals, the least flexible, or
+else the first. It is fitted again to all the other rows and tested once. A `split` column replaces `test_size`, and
+`folds` too if it has validation rows; `test` then comes from the fit to its training rows.
+
+A value is `close` if its validation error is within one standard error of the best's (for classes, at least one row's
+worth). Otherwise it `overfits` or `underfits`, by its flexibility and its training error; it has `stopped` if it would
+underfit but half its fits did not converge; and it is just `worse` if the signs disagree.
+
+`trials` measures how a validation set is overfitted by use. Each trial holds out two sets of the validation size from
+the rows that are not test rows, chooses on each, and scores that choice on the other.
+
+Questions: `curve`, `choose`, `fits`, with test rows `test`, and with `trials`, `reuse`.
+
+Result: `values`, and for each `train`, `validation`, `standard_error` and `readings`; `best`, `best_train` and
+`best_validation`; `simplest` (the least flexible value that is close); `test` and `test_standard_error`; `noise` (for
+generated data, the least error that any model can average); `converged`; and `reuse`: the winner's mean error on the
+set that chose it (`validation`) and on the other (`fresh`) after 1, 2, … values have been tried, the last difference
+(`optimism`), and the share of trials in which the two sets chose alike (`agreement`).
+"""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from mlreport.kinds import Context
+from mlreport.kinds.common import curves, estimates, fits
+from mlreport.kinds.common.dividing import CurveOptions, Size, divide
+from mlreport.kinds.common.modelling import set_up
+from mlreport.kinds.validation_curve import choosing, layout
+from mlreport.kinds.validation_curve.reuse import reuse, trial_splits
+from mlreport.models.estimator import bind
+from mlreport.models.splits import set_aside
+from mlreport.models.vary import Vary, sweep
+
+FIGURES = (fits.fit, curves.curves)
+
+
+class Options(CurveOptions):
+    vary: Vary
+    """One option and its values: `{degree: [1, 2, 3]}`, or a run such as `{lambda: {from: 0.01, times: 2, count: 12}}`."""
+    test_size: Size = 0.2
+    """The share of the rows kept for the final test, or from 1 on their number. 0 for no test."""
+    trials: Annotated[int, Field(ge=0, le=1000)] = 0
+    """How many times to repeat the choice on fresh validation sets, to measure how much they flatter the winner."""
+
+
+def solve(options: Options, context: Context) -> dict[str, Any]:
+    setting, seed = set_up(options, context), context.seed
+    sample, tried = setting.sample, sweep(setting.model, options.vary)
+    models = [bind(model, context.files) for model in tried.models] if "model" in tried.option else tried.models
+    final = set_aside(sample, options.test_size, seed)
+    splits, scheme = divide(options, sample, seed, final.train)
+    trials = trial_splits(sample, final.train, scheme, options.trials, seed)
+    found = estimates.measure(setting, models, splits, seed)[0]
+    ranks = choosing.flexibility(tried.values, setting.model.flexibility(tried.option))
+    best = choosing.best(found, ranks)
+    margin = max(found[best].standard_error or 0, 1 / found[best].rows if sample.classes else 0)
+    readings = choosing.readings(found, ranks, best, margin)
+    order = choosing.simplest_first(found, ranks)
+    simplest = next(place for place in order if readings[place] in ("best", "close"))
+    tests = estimates.measure(setting, [models[best]], [final], seed)[0] if len(final.validation) else []
+    train, validation = [one.train for one in found], [one.held for one in found]
+    unconverged = sum(one.unconverged for one in found + tests)
+    reused = reuse(setting, models, trials, order if ranks else range(len(models)), seed) if trials else None
+    return {
+        "values": tried.values,
+        "train": train,
+        "validation": validation,
+        "standard_error": [one.standard_error for one in found],
+        "readings": readings,
+        "best": tried.values[best],
+        "best_train": train[best],
+        "best_validation": validation[best],
+        "simplest": tried.values[simplest],
+        "test": tests[0].held if tests else None,
+        "test_standard_error": tests[0].standard_error if tests else None,
+        "noise": estimates.noise_floor(setting, seed),
+        "converged": not unconverged,
+        "reuse": reused,
+        "given": setting.given
+        | {
+            "scheme": scheme,
+            "option": tried.option,
+            "values": tried.values,
+            "direction": setting.model.flexibility(tried.option) if ranks else 0,
+            "test_rows": len(final.validation),
+            "final_rows": len(final.train),
+            "trial_rows": len(trials[0].train) if trials else 0,
+        },
+        "working": {
+            "best": best,
+            "simplest": simplest,
+            "margin": margin,
+            "ties": sum(choosing.equal(error, validation[best]) for error in validation) - 1,
+            "edge": choosing.edge(ranks, best),
+            "x": layout.x_axis(tried.values, found, readings, best),
+            "axis": curves.error_axis(train, validation),
+            "shown": [
+                {"place": place, "picture": fits.picture(models[place], sample, splits[0], seed)}
+                for place in choosing.contrasted(order, readings, best)
+            ],
+            "test": choosing.surprise(found[best], tests[0]) if tests else None,
+            "fits": len(models) * len(splits) + len(tests),
+            "unconverged": unconverged,
+            "reuse_axis": reused and curves.error_axis(reused["validation"], reused["fresh"]),
+        },
+    }

@@ -1,0 +1,52 @@
+"""How much a validation set flatters the value that it chose."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mlreport.base.chance import seed_for
+from mlreport.base.faults import Fault
+from mlreport.data.sample import Sample
+from mlreport.kinds.common.dividing import random_sets
+from mlreport.kinds.common.estimates import tidy
+from mlreport.kinds.common.modelling import Setting
+from mlreport.models import evaluate
+from mlreport.models.costs import losses
+from mlreport.models.specs import Spec
+from mlreport.models.splits import Split
+
+
+def trial_splits(sample: Sample, rows: np.ndarray, scheme: dict[str, Any], trials: int, seed: int) -> list[Split]:
+    """Splits of `rows` that each hold out two validation sets, one after the other."""
+    if not trials:
+        return []
+    if scheme["method"] in ("column", "loo"):
+        why = "remove the dataset's `split`" if scheme["method"] == "column" else "set `validation_size`"
+        raise Fault("`trials` needs validation sets that are drawn at random", f"{why}, or drop it", key=("trials",))
+    rng = np.random.default_rng(seed_for(seed, "halves"))
+    drawn = random_sets(sample, rows, 2 * scheme["held"][0], trials, seed, "trials")
+    return [Split(train, rng.permutation(held)) for train, held in drawn]
+
+
+def reuse(
+    setting: Setting, models: Sequence[Spec], trials: list[Split], order: Sequence[int], seed: int
+) -> dict[str, Any]:
+    """Each half of a trial chooses among the first 1, 2, … models in `order`, and the other half scores its choice."""
+    sample = setting.sample
+    predictions = evaluate.errors([models[place] for place in order], sample, trials, seed, keep=True).held_out
+    each = [
+        losses(own, sample.y[held], sample, setting.cost) for own, (_, held) in zip(predictions, trials, strict=True)
+    ]
+    errors = tidy(np.array(each).reshape(len(trials), len(models), 2, -1).mean(axis=3), sample)  # trial, model, half
+    validation, fresh = [], []
+    for tried in range(1, len(models) + 1):
+        winners = errors[:, :tried].argmin(axis=1, keepdims=True)
+        validation.append(np.take_along_axis(errors, winners, 1).sum(axis=2).mean() / 2)
+        fresh.append(np.take_along_axis(errors, winners[..., ::-1], 1).sum(axis=2).mean() / 2)
+    return {
+        "validation": validation,
+        "fresh": fresh,
+        "optimism": fresh[-1] - validation[-1] if fresh[-1] > validation[-1] * (1 + 1e-9) else 0.0,
+        "agreement": (winners[..., 0] == winners[..., 1]).mean(),
+    }

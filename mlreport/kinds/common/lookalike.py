@@ -1,0 +1,71 @@
+"""Versions of a table of classes that keep its pattern, which cells drawn one by one would seldom do."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from math import gcd, lcm
+from typing import Any
+
+from mlreport.base.chance import Dice
+from mlreport.data.rows import Rows
+from mlreport.kinds.common.drawing import ROWS, Drawer
+from mlreport.kinds.common.query import redraw_query
+from mlreport.kinds.common.solving import Solved
+
+PHASES = 16
+
+
+def rows_and_query(options: Any) -> tuple[str, ...]:
+    """For `VARIES`."""
+    return (ROWS,) if options.query is None else (ROWS, "query")
+
+
+def lookalike(original: Solved, rows: Rows | None, drawer: Drawer, renumber: bool = True) -> dict[str, Any]:
+    """For `redraw`. A few cells and labels change, like columns trade patterns, and values trade names.
+
+    The query goes through the same changes as a row. Without `renumber`, numbers keep their meaning, as counts must.
+    """
+    query, dice = original.given["query"], drawer.dice
+    if rows is None or original.options.versions.vary is not None:
+        return {"query": redraw_query(query, rows or original.context.dataset.by_hand(), drawer)} if query else {}
+    columns: list[list[Any]] = [list(column) for column in zip(*rows.x, strict=True)]
+    labels = list(rows.labels)
+    for _ in range((len(labels) * (PHASES - 3 - drawer.attempt % PHASES) + 39) // 40):  # fewer each time, down to none
+        _disturb(dice.choice([*columns, labels]), dice)
+    columns = [column + (query[place : place + 1] if query else []) for place, column in enumerate(columns)]
+    values = [sorted(set(column)) for column in columns]
+    kinds = [(numeric, len(own) * (renumber or not numeric)) for numeric, own in zip(rows.numeric, values, strict=True)]
+    sources = {kind: dice.shuffled([i for i, own in enumerate(kinds) if own == kind]) for kind in dict.fromkeys(kinds)}
+    drawn = []
+    for kind, numeric, own in zip(kinds, rows.numeric, values, strict=True):
+        source = sources[kind].pop()
+        fresh = dice.shuffled(own) if not numeric else _respaced(own, dice) if renumber else values[source]
+        renamed = dict(zip(values[source], fresh, strict=True))
+        drawn.append([renamed[cell] for cell in columns[source]])
+    return reordered(replace(rows, labels=labels), drawn, dice)
+
+
+def reordered(rows: Rows, columns: list[list[Any]], dice: Dice) -> dict[str, Any]:
+    """New columns as shuffled rows. Any cells past the last row are the query."""
+    table, order = [list(cells) for cells in zip(*columns, strict=True)], dice.shuffled(range(len(rows.x)))
+    shuffled = replace(rows, x=[table[row] for row in order], labels=[rows.labels[row] for row in order], y=None)
+    return {ROWS: shuffled} | ({"query": table[-1]} if len(table) > len(order) else {})
+
+
+def common_step(values: list[Fraction]) -> Fraction:
+    """The largest number that goes into all the values."""
+    return Fraction(gcd(*(v.numerator for v in values)) or 1, lcm(*(v.denominator for v in values)))
+
+
+def _disturb(cells: list[Any], dice: Dice) -> None:
+    """Give one row another's value, or exchange the two if a value would be lost."""
+    one, other = dice.between(0, len(cells) - 1), dice.between(0, len(cells) - 1)
+    cells[one], cells[other] = cells[other], cells[other if cells.count(cells[one]) > 1 else one]
+
+
+def _respaced(values: list[Fraction], dice: Dice) -> list[Fraction]:
+    """As many numbers of about the same size, in the same order or its reverse."""
+    step, spread = common_step(values), 3 if len(values) <= 3 else 1
+    start = values[0] + step * dice.between(-2 if values[0] < 0 or values[0] > 2 * step else 0, 2)
+    gaps = [high - low + step * max(0, dice.between(-1, spread)) for low, high in pairwise(values)]
+    return list(accumulate(gaps, initial=start))[:: dice.choice([1, -1])]

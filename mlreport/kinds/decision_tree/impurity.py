@@ -1,0 +1,50 @@
+"""Entropy and Gini impurity, in a form in which equal gains are exactly equal.
+
+A logarithm is a whole number of `BIT`ths, made by adding up those of its argument's prime factors. So log 6 is exactly
+log 2 + log 3, and two sums of logarithms that are equal on paper are equal here, whatever the order of their terms.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+
+BIT = 2**52
+Counts = tuple[int, ...]
+
+
+@cache
+def _log(n: int) -> int:
+    factor = next((p for p in range(2, math.isqrt(n) + 1) if n % p == 0), None)
+    return _log(factor) + _log(n // factor) if factor else round(math.log2(n) * BIT)
+
+
+@lru_cache(maxsize=2**16)
+def _bits(counts: Counts) -> int:
+    """The entropy times the number of rows: n log n − Σ c log c."""
+    return sum(counts) * _log(sum(counts)) - sum(count * _log(count) for count in counts if count)
+
+
+def entropy(*branches: Counts) -> Fraction:
+    """In bits. Of several branches, the mean weighted by their sizes."""
+    return Fraction(sum(map(_bits, branches)), BIT * sum(map(sum, branches)))
+
+
+def gini(*branches: Counts) -> Fraction:
+    """1 − Σp². Of several branches, the mean weighted by their sizes."""
+    sizes = [sum(counts) for counts in branches]
+    common = math.lcm(*sizes)
+    squares = sum(sum(c * c for c in counts) * (common // size) for counts, size in zip(branches, sizes, strict=True))
+    return Fraction(common * sum(sizes) - squares, common * sum(sizes))
+
+
+def split_information(branches: Sequence[Counts]) -> Fraction:
+    return entropy(tuple(map(sum, branches)))
+
+
+def score(criterion: str, counts: Counts, branches: Sequence[Counts]) -> Fraction:
+    """How good it is to split rows with these class counts into these branches. More is better."""
+    if criterion == "gini":
+        return gini(counts) - gini(*branches)
+    gain = _bits(counts) - sum(map(_bits, branches))
+    return Fraction(gain, BIT * sum(counts) if criterion == "gain" else _bits(tuple(map(sum, branches))))

@@ -1,0 +1,70 @@
+"""Whether the rows and the query suit the likelihood."""
+
+from fractions import Fraction
+from typing import Any
+
+from mlreport.data.rows import Rows
+from mlreport.kinds import Fault
+
+MOST_CODES, MAX_QUERY_TOTAL = 5, 2000
+
+
+def likelihood(options: Any, rows: Rows, query: list[Any]) -> str:
+    """The likelihood in force, once it is clear that it can be used."""
+    chosen = options.likelihood or "categorical"
+    for name, numeric, cells in zip(rows.features, rows.numeric, zip(*rows.x, query, strict=True), strict=True):
+        if not numeric and chosen in ("multinomial", "bernoulli"):
+            cause = f"column `{name}` holds text, and `{chosen}` needs counts"
+            raise Fault(cause, "write it as numbers, or use `likelihood: categorical`", key=("likelihood",))
+        if numeric and not options.likelihood and not _could_be_codes(cells):
+            hint = "set `likelihood`: `gaussian` for measurements, `multinomial` for counts, or `categorical`"
+            raise Fault(f"column `{name}` holds numbers that may not be categories", hint, key=("dataset",))
+        if chosen == "multinomial":
+            _counts(name, cells)
+    if chosen == "multinomial" and sum(query) > MAX_QUERY_TOTAL:
+        raise Fault(f"the query's counts total more than {MAX_QUERY_TOTAL:,}", "use a shorter one", key=("query",))
+    if chosen == "gaussian" and not any(rows.numeric):
+        raise Fault("`gaussian` needs a column of numbers", "use `likelihood: categorical`", key=("likelihood",))
+    if chosen == "gaussian" and all(rows.numeric) and options.smoothing:
+        hint = "set it to 0; to widen the curves, use `added_variance`"
+        raise Fault("`smoothing` adds to counts, and Gaussian features have none", hint, key=("smoothing",))
+    if chosen != "gaussian" and options.added_variance:
+        hint = "remove it, or set `likelihood: gaussian`"
+        raise Fault(f"a {chosen} likelihood has no variance to add to", hint, key=("added_variance",))
+    return chosen
+
+
+def spread(options: Any, name: str, cells_by_class: dict[str, list[Fraction]]) -> None:
+    """A normal curve needs a variance above zero."""
+    for label, cells in cells_by_class.items():
+        if len(cells) == 1 and options.variance == "sample":
+            hint = "add rows to it, or set `variance: population` and an `added_variance`"
+            raise Fault(f"class `{label}` has one row, and so no sample variance", hint, key=("likelihood",))
+        if not options.added_variance and all(cell == cells[0] for cell in cells):
+            cause = f"`{name}` is the same in every row of class `{label}`, so its variance is 0 and it has no density"
+            hint = f"set a small `added_variance`, or list `{name}` under the dataset's `categories`"
+            raise Fault(cause, hint, key=("likelihood",))
+
+
+def classes_without_counts(rows: Rows, smoothing: Fraction) -> list[str]:
+    """The classes whose multinomial likelihoods are 0/0 unless they are smoothed."""
+    counted = {label for label, cells in zip(rows.labels, rows.x, strict=True) if any(cells)}
+    blank = [label for label in rows.classes if label not in counted]
+    if blank and not smoothing:
+        cause = f"every count in class `{blank[0]}` is 0, so its likelihoods are 0/0"
+        raise Fault(cause, "set `smoothing: 1`", key=("likelihood",))
+    return blank
+
+
+def _could_be_codes(cells: tuple[Any, ...]) -> bool:
+    """A few whole numbers, the query's (which is last) among them."""
+    values = set(cells[:-1])
+    return len(values) <= MOST_CODES and cells[-1] in values and all(value.denominator == 1 for value in values)
+
+
+def _counts(name: str, cells: tuple[Any, ...]) -> None:
+    for row, cell in enumerate(cells, 1):
+        if cell.numerator < 0 or cell.denominator > 1:
+            place, key = ("the query", "query") if row == len(cells) else (f"row {row}", "likelihood")
+            hint = "use whole numbers from 0 up, or `likelihood: gaussian`"
+            raise Fault(f"`{name}` in {place} is not a count", hint, key=(key,))

@@ -1,0 +1,100 @@
+"""Whether a model suffers from bias, variance, both or neither, on what evidence, and what each remedy achieves.
+
+Give a `dataset` and a `model`; or `train_error`, `validation_error` and `target_error`, as an exam question does. The
+validation error is divided into what is achievable, bias and variance, and a part is high if it is more than a fifth.
+What is achievable is `target_error`, or else the error of a generator's true rule, or else an estimate from reference
+models. Classes are judged by the Brier score, or by the share misclassified if there is a `target_error` or the model
+gives no probabilities. The rows marked `test` by a `split` column are never used. Errors are measured on at most
+10,000 rows, though the model trains on all. The docs on diagnosis give the method and its measured accuracy.
+
+Questions: `errors`, `achievable`, `verdict`, `remedies`; from typed figures, `gaps`, `verdict`, `remedies`.
+
+Result: `verdict` (`high_bias`, `high_variance`, `both`, `good_fit` or `inconclusive`); `reason`, if it is inconclusive
+(`few_rows`, `rare_class`, `stopped_early` or `validation_below_training`); `train`, `validation` and `achievable`, in
+the `measure` used; `achievable_from` (`target`, `generator` or `reference`); `bias` and `variance`, and as shares of
+the validation error `bias_share` and `variance_share`; for classes, `misclassified` (`train`, `validation`).
+`remedies` is ranked, best first, and `remedy` holds the same by name, as in `remedy.more_rows.change`. Each has a
+`name`, the validation `error` with it, the `change` and its 95% interval from `low` to `high`, whether it `helps`, its
+`effect` (`helps`, `hurts`, `little` or `unclear`), whether it was `extrapolated`, the `value` tried, and the `config`
+line that applies it. `best` names the first that helps. The names are `more_terms`, `fewer_terms`, `more_features`,
+`fewer_features`, `smaller_lambda`, `larger_lambda`, `bigger_network`, `smaller_network`, `deeper_tree`,
+`shallower_tree`, `smaller_k`, `larger_k`, `more_training`, `bagging` and `more_rows`. From typed figures nothing can be
+run, so a remedy has just its `name`, the fault that it `treats`, and whether it `helps`.
+"""
+
+from fractions import Fraction
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
+
+from mlreport.base.schema import exact
+from mlreport.kinds import Context, Fault, KindOptions, Names
+from mlreport.kinds.diagnose import figures, typed
+from mlreport.kinds.diagnose.typed import alike, redraw
+from mlreport.models.specs import Model, Task
+
+__all__ = ["FIGURES", "VARIES", "Options", "alike", "redraw", "solve"]
+FIGURES = (figures.changes,)
+
+
+def _error(typed: object) -> Fraction:
+    text = str(typed).strip()
+    error = exact(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    if error < 0:
+        raise ValueError("should be 0 or more")
+    return error
+
+
+Error = Annotated[Fraction, PlainValidator(_error), WithJsonSchema({"type": ["number", "string"]})]
+
+
+class Options(KindOptions):
+    dataset: str | None = None
+    """The name of a dataset."""
+    model: Model | None = None
+    """The model to diagnose: a name such as `linear`, or a mapping such as `{name: knn, k: 3}`."""
+    task: Task | None = None
+    """Whether the target holds amounts or classes. Default: what the model or else the target implies."""
+    cost: Literal["mse", "half_mse"] = "mse"
+    """The error for regression: the mean squared error, or half of it."""
+    folds: Annotated[int, Field(ge=2, le=20)] | None = None
+    """The number of folds of cross-validation. Default: 10, or fewer for large data or a costly model."""
+    spare_features: Names | None = None
+    """The columns left out of `features` that the model could be given. Default: all, even one that leaks."""
+    train_error: Error | None = None
+    """The training error, as 0.15 or 15%, in place of a dataset and a model."""
+    validation_error: Error | None = None
+    """The validation error that goes with `train_error`."""
+    target_error: Error | None = None
+    """The error that is achievable, such as a human's. With a dataset of classes, it is a share misclassified."""
+    tolerance: Error = Fraction(0)
+    """Bias or variance of no more than this much error is never high, whatever its share."""
+    percent: bool = False
+    """Whether typed figures are shown as percentages. Default: if any is typed as one."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, raw: Any) -> Any:
+        signed = isinstance(raw, dict) and any(str(raw.get(name)).strip().endswith("%") for name in typed.ERRORS)
+        return {"percent": True} | raw if signed else raw
+
+
+def VARIES(options: Options) -> tuple[str, ...]:
+    return () if options.dataset else typed.ERRORS
+
+
+def solve(options: Options, context: Context) -> dict[str, Any]:
+    errors = [name for name in typed.ERRORS[:2] if getattr(options, name) is not None]
+    fitting = [name for name in ("dataset", "model", "spare_features") if getattr(options, name) is not None]
+    if errors and fitting:
+        hint = "give a `dataset` and a `model`, or the three typed errors, but not both"
+        raise Fault(f"`{errors[0]}` does not go with `{fitting[0]}`", hint, key=(errors[0],))
+    for name in typed.ERRORS if errors else ("dataset", "model"):
+        if getattr(options, name) is None:
+            hint = "give a `dataset` and a `model`, or `train_error`, `validation_error` and `target_error`"
+            raise Fault(f"`{name}` is missing", "add it: 0 if no error need remain" if "target" in name else hint)
+    if errors:
+        return typed.diagnose(options)
+    from mlreport.kinds.diagnose import measured
+
+    return measured.diagnose(options, context)

@@ -1,0 +1,141 @@
+"""The rows in an order of their own, the folds that every model shares, and what a model scores on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from mlreport.base.chance import seed_for
+from mlreport.data.sample import Sample
+from mlreport.models import splits
+from mlreport.models.batch import magnitude
+from mlreport.models.costs import Cost, losses
+from mlreport.models.engine import Job
+from mlreport.models.specs import Spec
+
+MOST_SCORED = 10_000
+MOST_SCORED_CELLS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    values: np.ndarray
+    """The predictions, (folds, scored rows[, classes])."""
+    rows: np.ndarray
+    """The mean loss of each row that is ever held out, when it is."""
+    train: float
+    converged: np.ndarray
+
+    @property
+    def validation(self) -> float:
+        return float(self.rows.mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Errors are measured on the sample's first rows, which are all of them unless there are very many."""
+
+    sample: Sample
+    trains: Sequence[np.ndarray]
+    held: np.ndarray
+    """(folds, scored rows): which rows each fold holds out."""
+    cost: Cost
+    seed: int
+
+    @property
+    def scored(self) -> int:
+        return self.held.shape[1]
+
+    @property
+    def size(self) -> int:
+        """The rows that a fold trains on."""
+        return min(map(len, self.trains))
+
+    @cached_property
+    def seen(self) -> np.ndarray:
+        """(folds, scored rows): which rows each fold trains on."""
+        return np.array([np.bincount(train, minlength=self.scored)[: self.scored] > 0 for train in self.trains])
+
+    def on(self, X: np.ndarray) -> Self:
+        """The same folds with other features."""
+        return replace(self, sample=replace(self.sample, X=X))
+
+    def first(self, folds: int) -> Self:
+        return replace(self, trains=self.trains[:folds], held=self.held[:folds])
+
+    def cut(self, size: int) -> Self:
+        """With no more than `size` training rows in a fold."""
+        return replace(self, trains=[train[:size] for train in self.trains])
+
+    def scores(self, models: Sequence[Spec], columns: Sequence[np.ndarray] | None = None) -> list[Score]:
+        """Fit every model on every fold; if `columns` is given, each fold on its own choice of features."""
+        pool, starts = self.sample, np.zeros(len(self.trains), dtype=int)
+        if columns is not None:
+            starts = np.arange(len(columns)) * len(pool.y)
+            X = np.concatenate([pool.X[:, own] for own in columns])
+            pool = replace(pool, X=X, y=np.tile(pool.y, len(columns)))
+        trains = [train + start for train, start in zip(self.trains, starts, strict=True)]
+        job = Job(pool, trains, [np.arange(self.scored) + start for start in starts], self.seed)
+        values = np.empty((len(models), len(trains), len(pool.classes) or 1, self.scored))
+        converged = np.empty(values.shape[:2], dtype=bool)
+        for places, fits, _, _, outcomes in job.run(models):
+            for place, outcome in zip(places, outcomes, strict=True):
+                values[place, fits], converged[place, fits] = outcome.predictions, outcome.converged
+        values = values.mT if pool.classes else values[:, :, 0]
+        return [self.score(own, done) for own, done in zip(values, converged, strict=True)]
+
+    @np.errstate(all="ignore")
+    def score(self, values: np.ndarray, converged: np.ndarray | bool = True) -> Score:
+        each = losses(values, self.sample.y[: self.scored], self.sample, self.cost)
+        each = np.broadcast_to(np.fmin(each, 1e200), self.held.shape)
+        times = self.held.sum(axis=0)
+        rows = (each * self.held).sum(axis=0)[times > 0] / times[times > 0]
+        return Score(values, rows, float(each[self.seen].sum() / max(self.seen.sum(), 1)), np.asarray(converged))
+
+
+def canonical(sample: Sample, seed: int) -> Sample:
+    """The sample less its test rows, in a shuffled order that owes nothing to the order given or to classes' names."""
+    part = np.zeros(len(sample.y), dtype=int)
+    for number, name in enumerate(("train", "validation", "test")):
+        part[(sample.split or {}).get(name, [])] = number
+    order = np.flatnonzero(part < 2)
+    keys = np.column_stack([sample.X, part])[order]
+    ranking = np.lexsort(keys.T[::-1])
+    order, keys = order[ranking], np.nan_to_num(keys[ranking], nan=np.inf)
+    place = np.concatenate([[0], (keys[1:] != keys[:-1]).any(axis=1).cumsum()])
+    y = sample.y[order]
+    # Classes are numbered from the commonest, and those equally common by where their rows lie.
+    old = np.array(sorted(range(len(sample.classes)), key=lambda c: (-(y == c).sum(), place[y == c].tolist())), int)
+    y = old.argsort()[y] if sample.classes else y
+    mixed = np.lexsort((y, place))[np.random.default_rng(seed_for(seed, "order")).permutation(len(y))]
+    order = order[mixed]
+    classes, positive = tuple(sample.classes[c] for c in old), 1 if sample.classes else None
+    split = {"validation": np.flatnonzero(part[order] == 1)} if part[order].any() else None
+    return replace(sample, X=sample.X[order], y=y[mixed], classes=classes, positive=positive, split=split)
+
+
+def standard(y: np.ndarray) -> tuple[float, float]:
+    """The mean and the standard deviation; 1 for that of a constant."""
+    unit = float(magnitude(y)[0])
+    return float((y / unit).mean() * unit), float((y / unit).std() * unit) if np.ptp(y / unit) else 1.0
+
+
+def lay_out(sample: Sample, folds: int, repeats: int, cost: Cost, seed: int) -> Trial:
+    """Folds of the scored rows, or the sample's own split. Each training set is in a mixed, stratified order."""
+    count = len(sample.y)
+    scored = min(count, MOST_SCORED, max(MOST_SCORED_CELLS // (len(sample.classes) or 1), 1000))
+    if sample.split:
+        held = sample.split["validation"]
+        parts = [splits.Split(np.setdiff1d(np.arange(count), held), held)]
+        scored = max(scored, held[:1000][-1] + 1, parts[0].train[:1000][-1] + 1)
+    else:
+        unlabelled = np.bincount(sample.y[:scored]).min() < 2 if sample.classes else False
+        first = replace(sample, classes=()) if unlabelled or len(np.unique(sample.y[:scored])) < 2 else sample
+        parts = splits.folds(first, folds, seed, np.arange(scored), repeats)
+        parts = [
+            splits.Split(np.concatenate([part.train, np.arange(scored, count)]), part.validation) for part in parts
+        ]
+    held = np.array([np.isin(np.arange(scored), part.validation) for part in parts])
+    return Trial(sample, [part.train for part in splits.subsets(sample, parts, [count], seed)], held, cost, seed)

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from harness import Course
@@ -20,3 +21,11 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("MLREPORT_NO_SKIPS"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture(scope="session")
+def example_site(tmp_path_factory):
+    """The example course, built as a book too."""
+    site = tmp_path_factory.mktemp("example")
+    Course(Path(__file__).parents[1]).ok("build", "--book", "-o", site)
+    return site

@@ -1,12 +1,18 @@
 """A course in a temporary folder, driven through the command line as a lecturer would."""
 
+import html
 import io
 import json
+import re
+import shutil
 import textwrap
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
+import pytest
 import yaml
+from PIL import Image
+from pypdf import PdfReader
 
 from mlreport.base.files import Files
 from mlreport.cli.main import main
@@ -115,3 +121,25 @@ class Course:
 
 def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def words(page):
+    """A page's text."""
+    page = page.decode() if isinstance(page, bytes) else page
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", page)).split())
+
+
+def pdf_text(content):
+    text = " ".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages)
+    return " ".join(re.sub("\xad\\s*|\u200b", "", text).split())
+
+
+def png(shade=0):
+    image = io.BytesIO()
+    Image.new("RGB", (60, 30), (shade, 120, 200)).save(image, "PNG")
+    return image.getvalue()
+
+
+def tool(*names):
+    """The path of a program that a test needs; without it, the test is skipped."""
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")

@@ -1,9 +1,10 @@
 """One guide, from its Markdown to the tree of each edition and an outline of what that needs."""
 
+import io
 import json
-from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
+from xml.etree import ElementTree
 
 from mlreport.base.faults import Fault, at, gathering, raise_all
 from mlreport.base.files import Files, relative
@@ -17,8 +18,6 @@ from mlreport.document.quoting import Problem, Quoter
 from mlreport.document.tree import Node, text
 from mlreport.figures.marks import panel_width
 from mlreport.writers.site import search_entries
-
-SIGNATURES = {".png": b"\x89PNG", ".jpg": b"\xff\xd8", ".gif": b"GIF8", ".webp": b"RIFF"}
 
 
 def load_problem(store: Store, name: str) -> Problem:
@@ -71,11 +70,21 @@ def _file_image(image: Node, guide: str, files: Files, store: Store) -> None:
         raise Fault("an image must be a file in the course", "save it beside the guide, and give its path")
     path = relative(path if files.watch(relative(path, guide)).is_file() else unquote(path), guide)
     content = read_public(files, path)
-    suffix = next((suffix for suffix, start in SIGNATURES.items() if content.startswith(start)), None)
-    if not suffix and not (PurePosixPath(path).suffix.lower() == ".svg" and b"<svg" in content):
-        raise Fault(f"`{path}` is not an image", "use PNG, JPEG, GIF, WebP or SVG")
     name = store.put(content)
-    image.attrs |= {"file": f"figures/{name[:16]}{suffix or '.svg'}", "blob": name}
+    image.attrs |= {"file": f"figures/{name[:16]}.{_image_format(path, content)}", "blob": name}
+
+
+def _image_format(path: str, content: bytes) -> str:
+    from PIL import Image
+
+    try:
+        if path.lower().endswith(".svg") and ElementTree.fromstring(content).tag.endswith("svg"):
+            return "svg"
+        with Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:
+            image.verify()
+            return str(image.format).lower().replace("mpo", "jpeg")  # a camera's JPEG
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        raise Fault(f"`{path}` cannot be read as an image", "save it as PNG, JPEG, GIF, WebP or SVG") from None
 
 
 def _links(tree: Node) -> dict[str, int | None]:

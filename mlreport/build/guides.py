@@ -27,7 +27,7 @@ def solve_some(shop: Workshop, course: Course, look: str, names: list[str]) -> d
 def draw_versions(
     shop: Workshop, course: Course, look: str, names: list[str], students: list[str]
 ) -> dict[str, list[Any]]:
-    """For each experiment that varies, every student's version. One is tried first, so that a hopeless draw ends soon."""
+    """Every student's version of each experiment that varies. One is tried first, so a hopeless draw ends soon."""
     jobs = [course["jobs"][name] for name in names]
     first = shop.run_all("Drawing versions", tasks.version, [(job, students[0], look) for job in jobs])
     varying = [job for job, version in zip(jobs, first, strict=True) if version]

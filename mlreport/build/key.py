@@ -27,7 +27,7 @@ def extended_key(path: Path, rows: list[Row]) -> bytes:
     reader = csv.DictReader(io.StringIO(decode(old, str(path.absolute())), newline=""))
     known = {row.get("id"): (row, reader.line_num) for row in reader}
     header = list(reader.fieldnames or dict.fromkeys(column for row in rows for column in row))
-    hint = "restore the course to what it was; or, if no sheet has been handed out, delete the folder or use another with -o"
+    hint = "put the course back as it was; or, if no sheet was handed out, delete the folder or choose another with -o"
     if not {"id", "version"} <= set(header):
         raise Fault(
             "this is not a key as mlreport writes it",

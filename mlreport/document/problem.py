@@ -117,7 +117,10 @@ def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str]
     jinja.globals["zip"] = lambda *lists: list(zip(*lists, strict=True))
     template = f"kinds/{options.kind}.md"
     with rendering(template):
-        module = jinja.get_template(template).make_module()
+        try:
+            module = jinja.get_template(template).make_module()
+        except Exception:
+            jinja.handle_exception()  # raises it again, with the template's own line numbers
         title = slots.text(getattr(module, "title", options.kind))
     try:
         tree = parse(str(module), f"templates/{template}", slots, macros).tree

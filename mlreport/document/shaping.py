@@ -11,6 +11,7 @@ from mlreport.document.tree import Node
 INSERTED = ("document", "question", "figure", "table", "formula")  # blocks that can turn up inside a paragraph
 _NAME = re.compile(r"\s*\{#([\w.:-]+)\}\s*$")
 _NUMBER = re.compile(r"[≈+−-]?\s?[\d,]+(\.\d+)?(%?)")
+_UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]\n[\u3000-\u9fff\uff00-\uffef]")
 LONG_CELL = 28
 
 
@@ -54,7 +55,9 @@ def arranged(nodes: list[Node]) -> list[Node]:
     for node in nodes:
         last = kept[-1] if kept else Node("")
         if node.kind == "text" and last.kind == "text":
-            kept[-1] = Node("text", text=last.text + node.text)
+            joined = last.text + node.text  # Chinese and Japanese have no spaces, even where a line of source ends
+            unspaced = last.text.endswith("\n") and _UNSPACED.fullmatch(last.text[-2:] + node.text[:1])
+            kept[-1] = Node("text", text=last.text[:-1] + node.text if unspaced else joined)
         elif last.kind in ("table", "figure") and (caption := _caption(node, last.kind)):
             _take_name(caption, last)
             last.children = [caption, *(child for child in last.children if child.kind != "caption")]
@@ -130,7 +133,8 @@ def _label_blanks(answer: Node) -> None:
         for number, row in enumerate(rows, 1):
             for title, cell in zip(head.children, row.children, strict=True):
                 for blank in cell.find("blank"):
-                    blank.attrs["label"] = f"{title.words().strip()}, {row.children[0].words().strip() or number}"
+                    place = f"{head.children[0].words()}{row.children[0].words().strip() or number}".strip()
+                    blank.attrs["label"] = f"{title.words().strip()}, {place}"
 
 
 def _align(table: Node) -> None:

@@ -80,7 +80,7 @@ def _faces(path: Path, wanted: set[str]) -> Iterator[tuple[Face, set[str]]]:
         return
 
 
-def unusual(text: str) -> set[str]:
+def _unusual(text: str) -> set[str]:
     """The visible characters that matplotlib's own font lacks."""
     rare = {c for c in set(text) if not c.isascii() and unicodedata.category(c)[0] != "Z" and c.isprintable()}
     return {c for c in rare if ord(c) not in _usual()} if rare else rare
@@ -97,7 +97,7 @@ def figure_families(text: str, files: Files, language: str) -> list[str]:
     """The font families that set `text` in a figure, made known to matplotlib."""
     from matplotlib import font_manager
 
-    faces = covering(rare, files, language) if (rare := unusual(text)) else []
+    faces = covering(rare, files, language) if (rare := _unusual(text)) else []
     known = {(entry.fname, entry.name) for entry in font_manager.fontManager.ttflist} if faces else set()
     names = [f"{face.family} {face.path}" for face in faces]  # its own name could also be another file's
     for face, name in zip(faces, names, strict=True):

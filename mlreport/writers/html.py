@@ -33,6 +33,13 @@ class HtmlWriter:
     def inner(self, node: Node) -> str:
         return "".join(map(self.write, node.children))
 
+    def named(self, node: Node) -> str:
+        """The inside of a heading, header cell or link. Screen readers take its name from text, not from MathML."""
+        if any(part.text.strip() for part in node.walk() if part.kind in ("text", "code")) or not node.find("maths"):
+            return self.inner(node)
+        shown = element("span", self.inner(node).replace(' tabindex="0"', ""), aria_hidden="true")
+        return shown + element("span", escape(node.words()), class_="unseen")
+
     def document(self, node: Node) -> str:
         return "\n".join(map(self.write, node.children))
 
@@ -47,7 +54,7 @@ class HtmlWriter:
         return element("p", self.inner(node)) + "\n"
 
     def heading(self, node: Node) -> str:
-        return element(f"h{node.attrs.get('depth', 1) + 1}", self.inner(node), id=node.attrs.get("id"))
+        return element(f"h{node.attrs.get('depth', 1) + 1}", self.named(node), id=node.attrs.get("id"))
 
     def label(self, node: Node) -> str:
         return element("span", self.inner(node), class_="label")
@@ -89,7 +96,7 @@ class HtmlWriter:
 
     def link(self, node: Node) -> str:
         href = node.attrs.get("href")
-        return element("a", self.inner(node), href=href) if href else self.inner(node)
+        return element("a", self.named(node), href=href) if href else self.inner(node)
 
     def note(self, node: Node) -> str:
         number = node.attrs["number"]
@@ -123,8 +130,8 @@ class HtmlWriter:
 
     def cell(self, node: Node, tag: str = "td") -> str:
         pad = f"--pad:{node.attrs['pad']:g}ch" if node.attrs.get("pad") else None
-        scope = "col" if tag == "th" else None
-        return element(tag, self.inner(node), class_=node.attrs["align"] or None, style=pad, scope=scope)
+        content, scope = (self.named(node), "col") if tag == "th" else (self.inner(node), None)
+        return element(tag, content, class_=node.attrs["align"] or None, style=pad, scope=scope)
 
     def question(self, node: Node) -> str:
         return element("section", self.inner(node), class_="question")

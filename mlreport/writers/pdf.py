@@ -1,6 +1,7 @@
 """Guides as a PDF/UA-1 file, set by Typst."""
 
 import re
+import shutil
 import tempfile
 from collections.abc import Mapping
 from functools import cache
@@ -13,7 +14,7 @@ from mlreport.base.faults import Fault
 from mlreport.base.files import Files
 from mlreport.base.templates import template
 from mlreport.document.tree import Node
-from mlreport.figures.fonts import course_fonts, covering, unusual
+from mlreport.figures.fonts import course_fonts, covering
 from mlreport.writers.typst import TypstWriter, array, value
 
 Chapter = tuple[dict[str, Any], Node]  # a guide's name, title and notes; and its tree
@@ -46,13 +47,13 @@ def pdf(files: Files, look: Any, chapters: list[Chapter], images: Mapping[str, b
 
 def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
     """Typst's own fonts serve most courses. Others are sought only for characters that it cannot set."""
-    paths = {str(files.watch(name)) for name in course_fonts(files)}
+    paths = [files.watch(name) for name in course_fonts(files)]
     lacking: set[str] = set()
     families: list[str] = []
     while True:
         try:
             code = f"#let more-fonts = {value(families)}\n{source}".encode()
-            fonts = _fonts(tuple(sorted((path, Path(path).stat().st_mtime_ns) for path in paths)))
+            fonts = _fonts(paths, Path(folder, "fonts")) if paths else _own_fonts()
             compiler = typst.Compiler(code, root=folder, font_paths=fonts, ignore_system_fonts=True)
             return compiler.compile(format="pdf", pdf_standards=["ua-1"]) or b""  # type: ignore[return-value]
         except typst.TypstError as error:
@@ -60,12 +61,21 @@ def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
             if unset <= lacking:
                 hint = "; ".join(error.hints) or "check the guide's images, and any template in `templates/pdf/`"
                 raise Fault(f"the PDF cannot be made: {error.message}", hint) from None
-            lacking |= unset | {letter for letter in unusual(source) if not "\U0001d400" <= letter <= "\U0001d7ff"}
+            lacking |= unset
             faces = covering(lacking, files, language)
-            paths |= {str(face.path) for face in faces}
+            bold = [face.path.with_name(face.path.name.replace("Regular", "Bold")) for face in faces]
+            paths += [face.path for face in faces] + [files.watch(str(path)) for path in bold if path.is_file()]
             families = [face.family for face in faces]
 
 
 @cache
-def _fonts(stamped: tuple[tuple[str, int], ...]) -> typst.Fonts:
-    return typst.Fonts(include_system_fonts=False, font_paths=[path for path, _ in stamped])
+def _own_fonts() -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=False)
+
+
+def _fonts(paths: list[Path], folder: Path) -> typst.Fonts:
+    """Typst takes folders, and would be free to use any other font that lay beside these."""
+    folder.mkdir(exist_ok=True)
+    for index, path in enumerate(dict.fromkeys(paths)):
+        shutil.copyfile(path, folder / f"{index}{path.suffix}")
+    return typst.Fonts(include_system_fonts=False, font_paths=[str(folder)])

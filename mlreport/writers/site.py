@@ -23,7 +23,7 @@ def guide_page(files: Files, look: Any, tree: Node, guide: dict[str, Any], **val
     notes = [(number, Markup(note)) for number, note in writer.footnotes()]
     headings = [node for node in tree.walk(skip=("solution", "answer")) if node.kind == "heading"]
     contents = [
-        {"id": node.attrs["id"], "depth": node.attrs["depth"], "html": Markup(writer.inner(_unlinked(node)))}
+        {"id": node.attrs["id"], "depth": node.attrs["depth"], "html": Markup(writer.named(_unlinked(node)))}
         for node in headings
         if node.attrs["depth"] <= 2
     ]

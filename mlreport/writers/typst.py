@@ -12,7 +12,6 @@ CALLS = {
     "strong": "strong",
     "emphasis": "emph",
     "strike": "strike",
-    "paragraph": "par",
     "quote": "quotation",
     "label": "tag",
     "answer": "answer",
@@ -59,6 +58,11 @@ class TypstWriter:
 
     def text(self, node: Node) -> str:
         return literal(node.text.replace("\n", " "))
+
+    def paragraph(self, node: Node) -> str:
+        """Justifying a line that a long formula nearly fills would pull its few words far apart."""
+        ragged = any(child.kind == "maths" and child.text.count("<mo") > 8 for child in node.children)
+        return f"par({self.inner(node)}{', justify: false' * ragged})"
 
     def heading(self, node: Node) -> str:
         level = node.attrs["depth"] + self.in_book
@@ -120,7 +124,10 @@ class TypstWriter:
         rows = [row.children for row in node.children if row.kind == "row"]
         caption, aligns = self.caption_of(node), array(cell.attrs["align"] or "left" for cell in rows[0])
         cells = array(array(map(self.cell, row)) for row in rows)
-        return self.anchored(node, f"tabulate({caption}, {aligns}, {value(bool(node.attrs.get('prose')))}, {cells})")
+        shape = {"prose": bool(node.attrs.get("prose")), "long": len(rows) > 12 or len(node.words()) > 900}
+        # PDF/UA allows no link in a header that is repeated.
+        shape["repeat"] = not any(cell.find("link") or cell.find("note") for cell in rows[0])
+        return self.anchored(node, f"tabulate({caption}, {aligns}, {cells}, ..{value(shape)})")
 
     def cell(self, node: Node) -> str:
         if [child.kind for child in node.children] == ["blank"]:

@@ -18,11 +18,12 @@
 #let question(body, lines) = {
   body
   if lines > 0 {
-    pdf.artifact(for _ in range(lines) { block(above: 0pt, below: 0pt, width: 100%, height: 8.5mm, stroke: (bottom: 0.3pt + luma(205))) })
+    let rule = block(spacing: 0pt, width: 100%, height: 8.5mm, stroke: (bottom: 0.3pt + luma(205)))
+    block(breakable: lines > 12, above: 0.4em, pdf.artifact(rule * lines))
   }
 }
 
-#let answer(body) = body
+#let answer(body) = block(width: 100%, body)
 
 #let blank(choices) = if choices == () { box(width: 24mm, height: 1.25em, stroke: (bottom: 0.5pt), baseline: 0.2em) } else {
   h(0.6em) + choices.join(h(0.7em) + "/" + h(0.7em))
@@ -56,7 +57,7 @@
 })
 
 // A table that is too wide is set in smaller type, which still lets it run over pages.
-#let tabulate(caption, aligns, prose, rows) = {
+#let tabulate(caption, aligns, rows, prose: false, long: false, repeat: true) = {
   let to-fill = rows.any(row => blank-cell in row)
   let set-out = table(
     columns: aligns.len(),
@@ -64,11 +65,11 @@
     inset: (x: 0.55em, y: 0.42em),
     stroke: (x, y) => if to-fill { hairline } else { (top: if y == 1 { 0.4pt }) },
     table.hline(stroke: 0.8pt),
-    table.header(..rows.first().map(strong), table.hline(stroke: 0.4pt)),
+    table.header(repeat: repeat, ..rows.first().map(strong), table.hline(stroke: 0.4pt)),
     ..rows.slice(1).flatten(),
     table.hline(stroke: 0.8pt),
   )
-  block(width: 100%, above: 1.3em, below: 1.3em, breakable: rows.len() > 12 or prose, {
+  block(width: 100%, above: 1.3em, below: 1.3em, breakable: long, {
     set align(center)
     set par(justify: false)
     if caption != none { block(sticky: true, below: 0.7em, inset: (x: 1.5em), align(left, captioned(caption))) }

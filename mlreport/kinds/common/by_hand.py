@@ -1,10 +1,25 @@
 """What the by-hand kinds ask of their numbers."""
 
 from fractions import Fraction
+from math import lcm
 
 from mlreport.base.faults import Fault
+from mlreport.base.schema import Schema
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.options import Context
+from mlreport.kinds.common.options import Context, Letter
+
+
+class Symbols(Schema):
+    weight: Letter = "θ"
+    """The letter for weights."""
+    rate: Letter = "η"
+    """The letter for the learning rate."""
+
+
+def whole_numbers(values: list[Fraction]) -> tuple[list[int], int]:
+    """Numerators over a common denominator."""
+    bottom = lcm(*(value.denominator for value in values))
+    return [value.numerator * (bottom // value.denominator) for value in values], bottom
 
 
 def positive(value: Fraction) -> Fraction:

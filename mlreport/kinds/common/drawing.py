@@ -40,8 +40,8 @@ class Drawer:
         if not values:
             return typed
         if wanted is not None:
-            return _mapped(typed, lambda _: self._within(wanted, _step(values)))
-        step = _step(values)
+            return _mapped(typed, lambda _: self._within(wanted, step_of(values)))
+        step = step_of(values)
         choices = 11 if len(values) <= 2 else 7 if len(values) <= 4 else 5  # fewer numbers need more, for variety
         room = max(0, choices - (max(values) - min(values)) // step) // 2 * step
         low = min(values) - room if least is None else max(least, min(values) - room)
@@ -76,7 +76,7 @@ class Drawer:
         if self.varying[name] is not None or self.bold:
             return drawn
         # Shifting, stretching or mirroring a column changes every cell, and keeps the pattern that they make.
-        low, high, step = min(drawn), max(drawn), _step(cells)
+        low, high, step = min(drawn), max(drawn), step_of(cells)
         stretch = self.dice.choice([1, 1, 2, 3] if high - low <= 2 * step else [1])
         start = low + self.dice.between(0 if min(cells) >= 0 else -2, 2) * step
         mirrored = self.dice.between(0, 1)
@@ -85,11 +85,11 @@ class Drawer:
     def _within(self, wanted: Any, step: Fraction) -> Any:
         if isinstance(wanted, list):
             return self.dice.choice(wanted)
-        step = wanted.step or min(step, _step([wanted.start, wanted.to]))
+        step = wanted.step or min(step, step_of([wanted.start, wanted.to]))
         return wanted.start + step * self.dice.between(0, (wanted.to - wanted.start) // step)
 
 
-def _step(values: list[Fraction]) -> Fraction:
+def step_of(values: list[Fraction]) -> Fraction:
     """The unit that the numbers are typed in: 0.1 for 0.2 and 0.4, 1/3 for thirds, and 10 for 20, 50 and 70."""
     bottom = lcm(*(value.denominator for value in values))
     if bottom == 1:

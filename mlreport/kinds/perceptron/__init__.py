@@ -22,7 +22,7 @@ from mlreport.base.schema import Schema
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
 from mlreport.kinds import Context, DataOptions, Exact, Fault, Letter
-from mlreport.kinds.common.by_hand import about_as_many, numeric_rows, positive
+from mlreport.kinds.common.by_hand import Symbols, about_as_many, numeric_rows, positive
 from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved
 from mlreport.kinds.perceptron import figures
@@ -41,13 +41,6 @@ Bias = Annotated[
     BeforeValidator(lambda text: str(text).replace("−", "-").removeprefix("+").removesuffix(".0").lower()),
     WithJsonSchema({"enum": [1, -1, "none"]}),
 ]
-
-
-class Symbols(Schema):
-    weight: Letter = "θ"
-    """The letter for weights."""
-    rate: Letter = "η"
-    """The letter for the learning rate."""
 
 
 class Options(DataOptions):
@@ -105,6 +98,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "will_converge": bool(proof and not proof["ties"] and covered),
             "conflict": _conflict(unit, conflict),
             "updates": _updates(unit, rule, start, training),
+            "listed": _listed(steps),
             "ties": sum(step.sum == 0 for step in steps),
             "blanks": _blanks(unit, rule, start, options.epochs, len(steps)),
             "boundaries": _boundaries(options, start, training),
@@ -250,6 +244,18 @@ def _updates(unit: Unit, rule: Rule, weights: Vector, training: Training) -> lis
             "total": [(new - old) / rule.rate for old, new in zip(before, after, strict=True)],
         }
         for number, wrong, before, after in kept
+    ]
+
+
+def _listed(steps: list[Step]) -> list[int]:
+    """Which steps the trace table has: all, or of a long trace those where something happens."""
+    return [
+        index
+        for index, step in enumerate(steps)
+        if len(steps) <= MOST_CHECKED_ROWS
+        or index in (0, len(steps) - 1)
+        or step.output != step.target
+        or step.weights is not steps[index - 1].weights
     ]
 
 

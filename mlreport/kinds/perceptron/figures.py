@@ -67,7 +67,14 @@ def boundary(
         height,
     ]
     return marks.panel(
-        drawn, x=names[0], y=names[1], title=title, xlim=xlim, ylim=ylim, yticks=[] if flat and not line else None
+        drawn,
+        x=names[0],
+        y=names[1],
+        title=title,
+        xlim=xlim,
+        ylim=ylim,
+        height=0 if line else 150,
+        yticks=[] if flat and not line else None,
     )
 
 

@@ -11,7 +11,8 @@ from math import gcd
 
 import numpy as np
 
-from mlreport.kinds.perceptron.training import Unit, Vector, whole_numbers
+from mlreport.kinds.common.by_hand import whole_numbers
+from mlreport.kinds.perceptron.training import Unit, Vector
 
 
 def decide(unit: Unit) -> tuple[Vector | None, dict[int, int]]:

@@ -7,6 +7,8 @@ from functools import cached_property
 from math import lcm
 from operator import mul
 
+from mlreport.kinds.common.by_hand import whole_numbers
+
 Vector = list[Fraction]
 
 
@@ -42,12 +44,6 @@ class Unit:
     def _whole(self) -> tuple[list[list[int]], int]:
         scale = lcm(*(x.denominator for row in self.inputs for x in row))
         return [[int(x * scale) for x in row] for row in self.inputs], scale
-
-
-def whole_numbers(values: Vector) -> tuple[list[int], int]:
-    """Numerators over a common denominator."""
-    bottom = lcm(*(value.denominator for value in values))
-    return [value.numerator * (bottom // value.denominator) for value in values], bottom
 
 
 @dataclass(slots=True)

@@ -1,0 +1,122 @@
+import random
+import shutil
+import subprocess
+import sys
+
+import pytest
+from harness import Course, contents, png
+
+from mlreport.build import workshop
+
+KIND = """
+from helper import STEP
+from mlreport.kinds import KindOptions as Options
+def solve(options, context):
+    return {"value": STEP + %d}
+"""
+CHOICES = {
+    "config.yaml": [
+        f"title: T{n}\ndatasets: {{d: {{file: d.csv}}}}\nmacros: {{k: '{n}'}}\nsolutions: {solutions}\nguides: {guides}\n"
+        f"experiments:\n  e: {{kind: perceptron, dataset: d, epochs: {n}, questions: [unit, trace]}}\n  own: {{kind: own}}"
+        for n in (1, 2)
+        for solutions in ("shown", "2999-01-01")
+        for guides in ("[a.md, b.md]", "[b.md, a.md]")
+    ],
+    "d.csv": ["x,y\n0,0\n1,1\n", "x,y\n0,0\n2,1\n"],
+    "a.md": [f"# A{n}\n\n{{{{ e }}}}\n\n[](b.md#part)" for n in range(2)],
+    "b.md": [f"# B\n\n## Part {n} {{#part}}\n\n$\\k$ {{{{ own.value | given }}}}\n\n![i](i.png)" for n in range(2)],
+    "i.png": [png(0), png(1)],
+    "kinds/own.py": [KIND % 1, KIND % 2],
+    "helper.py": ["STEP = 10", "STEP = 20"],
+    "templates/kinds/own.md": ["{{ r.value }}"],
+    "templates/kinds/perceptron.md": [None, "::: question {#unit}\n:::\n::: question {#trace}\n{{ g.x }}\n:::"],
+    "templates/words.yaml": [None, "question: Task {number}"],
+    "templates/footer.html": [None, "One", "Two"],
+    "templates/logo.png": [None, png(2)],
+}
+
+
+def edit(course, name, content):
+    if content is None:
+        (course.root / name).unlink(missing_ok=True)
+    else:
+        course.write(name, content)
+
+
+@pytest.fixture
+def start(course):
+    for name, versions in CHOICES.items():
+        edit(course, name, versions[0])
+    return course
+
+
+def clean(course):
+    shutil.rmtree(course.root / "clean", ignore_errors=True)
+    course.ok("build", "--no-cache", "-o", course.root / "clean")
+    return contents(course.root / "clean")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_cached_build_equals_a_clean_one(start, seed):
+    rng = random.Random(seed)
+    state = {name: versions[0] for name, versions in CHOICES.items()}
+    changing = [name for name in CHOICES if len(CHOICES[name]) > 1]
+    start.build()
+    for name in rng.sample(changing, len(changing)) + rng.choices(changing, k=3):
+        state[name] = rng.choice([version for version in CHOICES[name] if version != state[name]])
+        edit(start, name, state[name])
+        assert start.build() == clean(start), name
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_damaged_cache_is_rebuilt(start, seed):
+    rng, good = random.Random(seed), start.build()
+    for path in (start.root / ".mlreport").iterdir():
+        if rng.random() < (seed + 1) / 4:
+            content = path.read_bytes()
+            edit(start, f".mlreport/{path.name}", rng.choice([None, b"", content[:-3], content.replace(b"1", b"2")]))
+    shutil.rmtree(start.site)
+    assert start.build() == good
+
+
+def performed(monkeypatch):
+    names, real = [], workshop.perform
+    monkeypatch.setattr(workshop, "perform", lambda *args: names.append(args[2].__name__) or real(*args))
+    return names
+
+
+def test_a_restored_cache_serves_another_folder(start, tmp_path, monkeypatch):
+    good = start.build()
+    shutil.copytree(
+        start.root, tmp_path / "elsewhere", ignore=shutil.ignore_patterns("site"), copy_function=shutil.copy
+    )
+    names = performed(monkeypatch)
+    assert Course(tmp_path / "elsewhere").build() == good
+    assert names == []
+
+
+def test_an_edit_redoes_one_guide_and_an_upgrade_everything(start, monkeypatch):
+    start.build()
+    names = performed(monkeypatch)
+    start.write("a.md", CHOICES["a.md"][0] + " More.").build()
+    assert names == ["compose", "page", "pdf"]
+    monkeypatch.setattr(workshop, "program_digest", lambda: "another version")
+    start.build()
+    assert {"solve", "draw", "index"} <= set(names)
+
+
+def test_the_cache_does_not_grow(start):
+    sizes = []
+    for number in range(8):
+        start.write("b.md", f"## Part {number} {{#part}}").build("--format", "html")
+        sizes.append(len(list((start.root / ".mlreport").iterdir())))
+    assert sizes[3] == sizes[-1]
+
+
+def test_a_prose_edit_loads_no_heavy_library(start):
+    start.build()
+    start.write("a.md", CHOICES["a.md"][0] + " More.")
+    code = "import sys; from mlreport.cli.main import main; main(['build']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], cwd=start.root, capture_output=True, text=True).stdout.split()
+    assert "typst" in loaded
+    assert not {"numpy", "matplotlib", "pydantic"} & set(loaded)

@@ -31,6 +31,12 @@ def array(items: Iterable[str]) -> str:
     return "(" + "".join(f"{item}, " for item in items) + ")"
 
 
+def _letters(rows: list[list[Node]]) -> int:
+    """How narrow a table can be made by wrapping its cells: its columns' longest words, and their padding."""
+    words = ([word for cell in column for word in cell.words().split()] for column in zip(*rows, strict=True))
+    return sum(2 + min(max(map(len, column), default=0), 36) for column in words)
+
+
 class TypstWriter:
     """One method for each kind of node. The functions that they call are in `templates/pdf/handout.typ`."""
 
@@ -85,7 +91,8 @@ class TypstWriter:
         return f"raw({literal(node.text)}, block: true, lang: {value(node.attrs['language'] or None)})"
 
     def maths(self, node: Node) -> str:
-        return f"math.equation(alt: {literal(spoken(node.text, self.speech))}, {to_typst(node.text)})"
+        equation = f"math.equation(alt: {literal(spoken(node.text, self.speech))}, {to_typst(node.text)})"
+        return f"tall({equation})" if "<mfrac" in node.text or "<mtable" in node.text else equation
 
     def formula(self, node: Node) -> str:
         return f"formula({literal(spoken(node.text, self.speech))}, {to_typst(node.text)})"
@@ -124,7 +131,10 @@ class TypstWriter:
         rows = [row.children for row in node.children if row.kind == "row"]
         caption, aligns = self.caption_of(node), array(cell.attrs["align"] or "left" for cell in rows[0])
         cells = array(array(map(self.cell, row)) for row in rows)
-        shape = {"prose": bool(node.attrs.get("prose")), "long": len(rows) > 12 or len(node.words()) > 900}
+        shape: Any = {
+            "letters": _letters(rows) if node.attrs.get("prose") else None,
+            "long": len(rows) > 12 or len(node.words()) > 900,
+        }
         # PDF/UA allows no link in a header that is repeated.
         shape["repeat"] = not any(cell.find("link") or cell.find("note") for cell in rows[0])
         return self.anchored(node, f"tabulate({caption}, {aligns}, {cells}, ..{value(shape)})")

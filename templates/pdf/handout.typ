@@ -9,6 +9,9 @@
 #let quotation(body) = quote(block: true, body)
 #let digit-room(digits) = box(width: digits * 0.465em)
 
+// An inline fraction or matrix, which pushes its neighbouring lines away rather than touch them.
+#let tall(equation) = text(top-edge: "bounds", bottom-edge: "bounds", equation)
+
 // A heading with a formula or a footnote in it, whose bookmark is plain words.
 #let rich-heading(level, words, body) = {
   show heading: it => block(sticky: true, body)
@@ -57,11 +60,12 @@
 })
 
 // A table that is too wide is set in smaller type, which still lets it run over pages.
-#let tabulate(caption, aligns, rows, prose: false, long: false, repeat: true) = {
+// One with prose in it wraps instead, and can do so down to a width of `letters`.
+#let tabulate(caption, aligns, rows, letters: none, long: false, repeat: true) = {
   let to-fill = rows.any(row => blank-cell in row)
   let set-out = table(
     columns: aligns.len(),
-    align: (x, y) => aligns.at(x) + if y == 0 { bottom } else if prose { top } else { horizon },
+    align: (x, y) => aligns.at(x) + if y == 0 { bottom } else if letters != none { top } else { horizon },
     inset: (x: 0.55em, y: 0.42em),
     stroke: (x, y) => if to-fill { hairline } else { (top: if y == 1 { 0.4pt }) },
     table.hline(stroke: 0.8pt),
@@ -75,7 +79,7 @@
     if caption != none { block(sticky: true, below: 0.7em, inset: (x: 1.5em), align(left, captioned(caption))) }
     set text(size: 0.92em)
     layout(room => {
-      let least = if prose { calc.max(0.5, calc.min(1, 7 / aligns.len())) } else { 0 }
+      let least = if letters != none { calc.min(1, 90 / letters) } else { 0 }
       set text(size: 1em * calc.max(least, calc.min(1, 0.99 * room.width / measure(set-out).width)))
       set-out
     })

@@ -89,6 +89,7 @@ class Context:
     seed: int
     course_seed: int
     datasets: dict[str, Any]
+    written: frozenset[str]  # the options that the experiment itself gives, as against conventions
 
     @cached_property
     def dataset(self) -> "Dataset":

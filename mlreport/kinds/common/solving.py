@@ -63,7 +63,7 @@ def prepare(files: Files, job: Any) -> tuple[ModuleType, KindOptions, Context]:
                 one.key = ("/", "conventions", *([own["kind"]] if one.key[0] in specific else []), *one.key)
         raise
     seed = job["seed"] if options.seed is None else options.seed
-    return kind, options, Context(files, seed, job["seed"], job["datasets"])
+    return kind, options, Context(files, seed, job["seed"], job["datasets"], frozenset(own))
 
 
 def solve(kind: ModuleType, options: KindOptions, context: Context) -> Solved:

@@ -18,10 +18,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
-from mlreport.base.schema import Schema
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
-from mlreport.kinds import Context, DataOptions, Exact, Fault, Letter
+from mlreport.kinds import Context, DataOptions, Exact, Fault
 from mlreport.kinds.common.by_hand import Symbols, about_as_many, numeric_rows, positive
 from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved

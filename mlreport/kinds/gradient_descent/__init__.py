@@ -1,0 +1,221 @@
+"""Gradient descent for linear or logistic regression: the first steps by hand, then the cost curve and the path.
+
+The numbers are used as typed, without standardising. For `linear` the cost is (Σe² + λ‖w‖²)/m, halved for `half_mse`;
+for `logistic` it is the mean cross-entropy + λ‖w‖²/2m. The bias is never penalised. An online step uses one row's cost
+alone, with that row's share of the penalty. Linear steps are exact while their fractions stay short. A table may have
+10,000 rows and the model 65 weights; a run may have 100,000 epochs, and fewer for `logistic` on a large table.
+
+Questions: `start`, `gradient`, `updates`, `outcome`, `path`.
+
+Result: `weights`, `cost_before`, `gradient_before`, `cost_after`, `epochs_run`, and `status`: `converged` (within
+0.01% of the best weights), `diverges` (the weights run away, or would if training went on), `overshoots` (they do not,
+but the cost ends above its start or batch steps still raise it), `settled` (online epochs repeat, short of the best
+weights) or `stopped`. After an `overflow`, `weights` and `cost_after` are undefined. Also `best_weights` and
+`best_cost` (undefined without a minimum), `rate_limit` (for `linear`, the rate above which batch steps diverge), and
+the first 24 `steps`, each with its `epoch`, `row` and `gradient`, and the `weights` and `cost` after it.
+"""
+
+from fractions import Fraction
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from mlreport.base.numbers import Style, show
+from mlreport.data.labels import meaning
+from mlreport.data.rows import Rows
+from mlreport.kinds import Context, DataOptions, Exact, Fault
+from mlreport.kinds.common.by_hand import Symbols, numeric_rows, positive
+from mlreport.kinds.common.drawing import Drawer
+from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.gradient_descent import descent, figures
+from mlreport.kinds.gradient_descent.descent import Problem, Step
+from mlreport.kinds.gradient_descent.outcome import Minimum, growth, minimum
+from mlreport.models import polynomial
+from mlreport.models.specs import Model, Polynomial, parse
+
+MAX_ROWS, MAX_TERMS, MAX_CELLS, MAX_EPOCHS, MAX_SIZE = 10_000, 64, 100_000, 100_000, 1e30
+MAX_WORK = {"batch": 200_000_000, "online": 3_000_000}  # epochs × rows, for the logistic unit
+EXACT_CELLS, TRACED, WORKED = 400, 24, {"batch": 3, "online": 6}
+FIGURES = (figures.fitted,)
+VARIES = ("rows", "weights")
+
+
+class Options(DataOptions):
+    model: Model = Field(default_factory=lambda: parse("linear"))
+    """`linear` (the default) or `logistic`, with any `degree` and `lambda`."""
+    weights: list[Exact] | None = None
+    """The starting weights, the bias's first. Default: zeros."""
+    learning_rate: Annotated[Exact, AfterValidator(positive)] = Fraction(1, 10)
+    """What the gradient is multiplied by in each step."""
+    epochs: Annotated[int, Field(ge=1, le=MAX_EPOCHS)] = 1
+    """The number of passes over the rows."""
+    update: Literal["batch", "online"] = "batch"
+    """`batch` takes one step an epoch, from all the rows. `online` takes a step for each row, in order."""
+    cost: Literal["mse", "half_mse"] = "mse"
+    """The cost of `linear`. Halving it halves every step. `logistic` always descends the cross-entropy."""
+    symbols: Symbols = Symbols.model_construct()
+    """The letters on the sheet, as in `{weight: w, rate: alpha}`."""
+
+
+@np.errstate(all="ignore")  # overflow is a result
+def solve(options: Options, context: Context) -> dict[str, Any]:
+    rows = numeric_rows(context, rows=MAX_ROWS, features=MAX_TERMS, cells=MAX_CELLS)
+    problem, given = _problem(options, rows)
+    start, online = np.array(given["weights"], dtype=problem.X.dtype), options.update == "online"
+    per_epoch, rate = len(rows.x) if online else 1, float(options.learning_rate)
+    steps = descent.by_hand(problem, start, options.learning_rate, online, min(TRACED, options.epochs * per_epoch))
+    before, gradient = problem.at(start)
+
+    ends = [Step(0, None, gradient, start, before), *steps[per_epoch - 1 :: per_epoch]]
+    later = descent.run(problem, ends[-1].weights.astype(float), rate, online, options.epochs - ends[-1].epoch)[1:]
+    path = np.vstack([np.array([end.weights for end in ends], dtype=float), later])
+    costs = np.concatenate([[float(end.cost) for end in ends], problem.costs(later)])
+    held = int(np.argmin(np.append((costs < 1e300) & (np.abs(path) < 1e300).all(axis=1), False)))
+    overflow, path, costs = held <= options.epochs, path[:held], costs[:held]
+    states = [
+        (n, ends[n].weights, ends[n].cost) if n < len(ends) else (n, path[n], costs[n])
+        for n in descent.milestones(held - 1)
+    ]
+    epochs = [dict(zip(("epoch", "weights", "cost"), state, strict=True)) for state in states]
+
+    best, factor = minimum(problem, start), growth(problem, path[0], rate, online)
+    rises = np.flatnonzero(np.diff(costs) > 1e-9 * costs[:-1] + 1e-15 * costs[0]) + 1
+    runs_away = overflow or factor > 1 + 1e-9 or (not problem.logistic and not online and len(rises) > 0)
+    bends = None if problem.logistic else np.linalg.eigvalsh(descent.curvature(problem))
+    trail = np.array([start, *(step.weights for step in steps)], dtype=float) if not len(later) else path
+    return {
+        "weights": None if overflow else epochs[-1]["weights"],
+        "cost_before": before,
+        "gradient_before": gradient,
+        "cost_after": None if overflow else epochs[-1]["cost"],
+        "status": "diverges" if runs_away else _status(path, costs, rises, best, online),
+        "epochs_run": min(held, options.epochs),
+        "overflow": overflow,
+        "best_weights": best and best.weights,
+        "best_cost": best and best.cost,
+        "rate_limit": None if bends is None else 2 / bends[-1],
+        "steps": steps,
+        "given": given | {"worked": min(len(steps), WORKED[options.update]), "step_count": options.epochs * per_epoch},
+        "working": {
+            "start": descent.errors(problem, start),
+            "steps": _worked(problem, start, steps[: WORKED[options.update]]),
+            "epochs": epochs,
+            "curve": figures.curves(path, costs),
+            "rises": len(rises),
+            "trend": 1 if overflow else _trend(costs),
+            "unique": bool(best and best.unique),
+            "bounces": bends is not None and abs(rate * bends[-1] - 2) < 1e-9 and factor > 1 - 1e-9,
+            "bend": None if bends is None else bends[-1],
+            "narrow": bends is not None and bool(best and best.unique and bends[-1] > 50 * bends[0]),
+            "surface": figures.surface(problem, trail, best.weights if best else None) if len(start) == 2 else None,
+            "by_step": online and not len(later),
+        },
+    }
+
+
+def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
+    """A regression's targets vary too. Weights that start at zero stay there, if the rows can vary."""
+    if not rows:
+        return {}
+    start = original.given["weights"]
+    kept = {"weights": start} if not any(start) and original.options.versions.vary is None else {}
+    return kept | {"rows": drawer.rows(rows, amounts=not original.given["logistic"])}
+
+
+def alike(original: Solved, version: Solved) -> bool:
+    """The same outcome, with no more zeros in the gradient and hardly more numbers to round."""
+    lessons = [
+        (one.result["status"], one.result["overflow"], one.working["trend"], one.working["unique"])
+        for one in (original, version)
+    ]
+    zeros = [sum(abs(slope) < 1e-12 for slope in one.result["gradient_before"]) for one in (original, version)]
+    return lessons[0] == lessons[1] and zeros[1] <= zeros[0] and _rounded_steps(version) <= _rounded_steps(original)
+
+
+def _rounded_steps(solved: Solved) -> int:
+    steps = solved.result["steps"][: solved.given["worked"]]
+    return sum(not all(one is not None and show(one, Style()).exact for one in step["weights"]) for step in steps)
+
+
+def _problem(options: Options, rows: Rows) -> tuple[Problem, dict[str, Any]]:
+    """The unit's inputs and targets, and what the sheet says about them."""
+    model = options.model
+    if not isinstance(model, Polynomial):
+        cause = f"gradient descent is worked for `linear` and `logistic`, not `{model.name}`"
+        raise Fault(cause, "use one of those; the kind `backprop` works through a network", key=("model",))
+    logistic, count, size = model.name == "logistic", len(rows.x), polynomial.width(len(rows.features), model.degree)
+    if size > MAX_TERMS or size * count > MAX_CELLS:
+        cause = f"degree {model.degree} gives {size:,} terms for each of {count:,} rows"
+        raise Fault(cause, f"lower it, to at most {MAX_TERMS} terms and {MAX_CELLS:,} cells", key=("model",))
+    if logistic and options.epochs * count * (1 + size // 10) > (most := MAX_WORK[options.update]):
+        cause = f"{options.epochs:,} {options.update} epochs of {count:,} rows would take too long"
+        raise Fault(cause, f"use at most {most // (count * (1 + size // 10)):,}", key=("epochs",))
+    y, start = _targets(rows, logistic), _start(options, size + 1)
+    small = count * (size + 1) <= EXACT_CELLS
+    X = polynomial.expand(np.array(rows.x, dtype=object if small else float).T, model.degree).T
+    for key, values in [("dataset", [*X.flat, *y]), ("weights", start), ("learning_rate", [options.learning_rate])]:
+        if not max(map(abs, values)) <= MAX_SIZE:
+            raise Fault("a number here, or a power of one, is beyond 10³⁰", "use smaller units", key=(key,))
+    penalty = Fraction(str(model.penalty))
+    problem = Problem(X, np.array(y), logistic, options.cost == "half_mse", penalty)
+    terms = polynomial.terms(len(rows.features), model.degree)
+    return problem if small and not logistic else problem.floats, {
+        "weights": start,
+        "logistic": logistic,
+        "factor": problem.factor,
+        "penalty": penalty,
+        "features": rows.features,
+        "terms": [[(j + 1, term.count(j)) for j in dict.fromkeys(term)] for term in terms],
+        "target": rows.target,
+        "x": rows.x,
+        "inputs": X,
+        "y": y,
+        "positive": rows.positive if logistic and [meaning(label) for label in rows.labels] != y else None,
+        "dropped": rows.dropped,
+    }
+
+
+def _targets(rows: Rows, logistic: bool) -> list[Fraction]:
+    if logistic and len(rows.classes) > 2:
+        cause = f"one logistic unit tells two classes apart, and `{rows.target}` has {len(rows.classes)} values"
+        raise Fault(cause, "keep the rows of two classes, or use `model: linear` for amounts", key=("model",))
+    if logistic:
+        return [Fraction(label == rows.positive) for label in rows.labels]
+    if rows.y is None:
+        cause = f"linear regression needs a target of numbers, and `{rows.target}` holds text"
+        raise Fault(cause, "use `model: logistic`, or set another `target` in the dataset", key=("model",))
+    return rows.y
+
+
+def _start(options: Options, size: int) -> list[Fraction]:
+    if options.weights is not None and len(options.weights) != size:
+        cause = f"`weights` has {len(options.weights)} numbers, and the model needs {size}"
+        raise Fault(cause, "give the bias first, then a weight for each feature or term", key=("weights",))
+    return options.weights or [Fraction(0)] * size
+
+
+def _status(path: np.ndarray, costs: np.ndarray, rises: np.ndarray, best: Minimum | None, online: bool) -> str:
+    """How a run that does not diverge has ended."""
+    goal = best.weights.astype(float) if best else np.zeros(1)
+    scale = np.abs(goal).max() or np.abs(path[0]).max() or 1
+    if best and np.abs(path[-1] - goal).max() <= 1e-4 * scale:
+        return "converged"
+    if _trend(costs) > 0 or (not online and (2 * rises >= len(costs)).any()):
+        return "overshoots"
+    repeats = best and np.abs(path[-1] - path[-2]).max() <= 1e-9 * np.abs(path[-1] - goal).max()
+    return "settled" if online and repeats else "stopped"
+
+
+def _trend(costs: np.ndarray) -> int:
+    """Whether the cost ended above its start (1), below it (−1) or level with it (0)."""
+    return int(np.sign(costs[-1] - costs[0])) if abs(costs[-1] - costs[0]) > 1e-13 * costs[0] else 0
+
+
+def _worked(problem: Problem, start: np.ndarray, steps: list[Step]) -> list[dict[str, Any]]:
+    """For each step, the weights that it starts from and the errors that drive it."""
+    worked = []
+    for before, step in zip([start, *(step.weights for step in steps)], steps, strict=False):
+        found = descent.errors(problem.row(step.row - 1) if step.row else problem, before)
+        worked.append({"before": before} | {key: found[key][:8] for key in ("sums", "outputs", "errors", "pulls")})
+    return worked

@@ -1,0 +1,96 @@
+"""Fresh counts, labels and scores with the same lesson."""
+
+from fractions import Fraction
+from math import gcd
+from typing import Any
+
+from mlreport.kinds.common.drawing import Drawer
+from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.metrics.options import Options
+from mlreport.kinds.metrics.sources import LISTS
+
+
+def varies(options: Options) -> list[str]:
+    return [name for name in ("matrix", *LISTS) if getattr(options, name) is not None]
+
+
+def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
+    """The classes and the positive one stay. Long lists and files are the same for everyone."""
+    given = original.given
+    kept = {"classes": given["classes"], "positive": given["positive"]}
+    if given["form"] == "matrix":
+        return kept | {"matrix": _matrix(given["matrix"], drawer)}
+    if "table" not in given:
+        return {name: given[name] for name in LISTS}
+    return kept | _table(given["table"], given["threshold"], drawer) | {"dataset": ""}
+
+
+def alike(original: Solved, version: Solved) -> bool:
+    return _lesson(original) == _lesson(version)
+
+
+def _lesson(solved: Solved) -> list[Any]:
+    """What is undefined, 0 or 1; how accuracy compares with the baseline, and precision with recall; and so on."""
+    result, share = solved.result, solved.working["shares"]
+    extremes = [
+        result[key] if result[key] in (None, 0, 1) else "between"
+        for key in ("accuracy", "precision", "recall", "auc", "average_precision")
+    ]
+    rare = None if result["positive"] is None else _order(share[result["positive"]]["actual"], Fraction(1, 2)) <= 0
+    return [
+        *extremes,
+        [value is None for value in result["macro"].values()],
+        _order(result["accuracy"], result["baseline"]),
+        _order(result["precision"], result["recall"]),
+        _order(result["auc"], Fraction(1, 2)),
+        rare,
+    ]
+
+
+def _order(one: Any, other: Any) -> int:
+    return 0 if one is None or other is None else (one > other) - (one < other)
+
+
+def _matrix(typed: list[list[int]], drawer: Drawer) -> Any:
+    """Counts within about a third of the original's. Zeros stay, and so does a total of 100 or more."""
+    if drawer.varying.get("matrix", "fixed") is not None:
+        return drawer.numbers("matrix", typed, 0)
+    cells = [count for row in typed for count in row]
+    unit = next(
+        unit for unit in (1000, 100, 10, 1) if unit == 1 or gcd(*cells) % unit == 0 < sum(cells) // (200 * unit)
+    )
+    drawn = []
+    for count in (count // unit for count in cells):
+        reach = max(5, count // 3)
+        drawn.append(unit * drawer.dice.between(max(1, count - reach), count + reach) if count else 0)
+    if sum(cells) >= 100 and sum(map(bool, cells)) > 2:
+        drawn[cells.index(max(cells))] += sum(cells) - sum(drawn)
+    return [drawn[start : start + len(typed)] for start in range(0, len(cells), len(typed))]
+
+
+def _table(typed: dict[str, list[Any]], threshold: Fraction, drawer: Drawer) -> dict[str, list[Any]]:
+    """A few labels copied from other rows, new scores in the same order, and then the rows shuffled."""
+    table, dice, count = {name: list(values) for name, values in typed.items()}, drawer.dice, len(typed["actual"])
+    for name in ("actual", "predicted"):
+        for _ in range(dice.between(0, count // 3 + 1) if name in table and drawer.varies(name) else 0):
+            table[name][dice.between(0, count - 1)] = dice.choice(typed[name])
+    if "scores" in table:
+        table["scores"] = _scores(typed["scores"], threshold, drawer)
+    order = dice.shuffled(range(count)) if all(map(drawer.varies, table)) else range(count)
+    return {name: [values[row] for row in order] for name, values in table.items()}
+
+
+def _scores(typed: list[Fraction], threshold: Fraction, drawer: Drawer) -> Any:
+    """Ties stay as they are, and each score stays on its side of the threshold."""
+    if drawer.varying.get("scores", "fixed") is not None:
+        return drawer.numbers("scores", typed)
+    step = Fraction(1, next((10**n for n in range(6) if all((score * 10**n) % 1 == 0 for score in typed)), 1000))
+    low, high = (Fraction(0), Fraction(1)) if 0 <= min(typed) <= max(typed) <= 1 else (min(typed) - 3, max(typed) + 3)
+    new = {threshold: threshold}
+    for side, start, end in [(-1, low, min(threshold, high)), (1, max(threshold, low), high)]:
+        old = sorted({score for score in typed if _order(score, threshold) == side})
+        first, last, places = start // step + 1, -(-end // step) - 1, set[int]()
+        while len(places) < len(old) <= last - first + 1:
+            places.add(drawer.dice.between(first, last))
+        new |= dict(zip(old, [place * step for place in sorted(places)] or old, strict=True))
+    return [new[score] for score in typed]

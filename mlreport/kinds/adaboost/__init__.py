@@ -54,7 +54,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     rows = hand_rows(context, rows=MAX_ROWS, features=MAX_FEATURES, cells=MAX_CELLS)
     query = None if options.query is None else read_query(options.query, rows, unseen=True)
     classes, y = _signs(rows)
-    columns = coded_columns(rows)
+    columns, recoded = coded_columns(rows), list(map(meaning, classes)) != [-1, 1]
     if not (tests := all_tests(columns, options.constant_stumps)):
         hint = "add a feature that varies"
         raise Fault("every row has the same features, so no stump can divide them", hint, key=("dataset",))
@@ -81,8 +81,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "accuracy": 1 - Fraction(len(wrong[-1]), len(y)),
         "score": None if status == "perfect" else score,
         "prediction": None if score is None else classes[score >= 0],
-        "given": shown_rows(rows)
-        | {"query": query, "y": y, "classes": classes, "recoded": list(map(meaning, classes)) != [-1, 1]},
+        "given": shown_rows(rows, not recoded) | {"query": query, "y": y, "classes": classes, "recoded": recoded},
         "working": {
             "start": Fraction(1, len(y)),
             "rounds": [_worked(one, tests, y) for one in rounds[:MOST_WORKED]],

@@ -8,12 +8,15 @@ from mlreport.figures import marks
 from mlreport.kinds.common.coded import window
 
 
-def weighted_rows(given: Any, worked: Any, title: str, axes: list[str], labels: list[str]) -> marks.Mark:
+def weighted_rows(
+    given: Any, rounds: list[Any], place: int, title: str, axes: list[str], labels: list[str]
+) -> marks.Mark:
     """The side that votes +1 is shaded, and mistakes are ringed. Weight is height for one feature, and area for two."""
-    weights, stump, flat = worked["before"], worked["chosen"], len(given["features"]) == 1
+    weights, stump, flat = rounds[place]["before"], rounds[place]["chosen"], len(given["features"]) == 1
     spots = [(row[0], weight if flat else row[1]) for row, weight in zip(given["x"], weights, strict=True)]
-    sizes = [6.0 if flat else round(max(2.5, 6 * math.sqrt(weight * len(weights))), 1) for weight in weights]
-    limits = [window([x for x, _ in spots]), [0, max(weights) * 1.25] if flat else window([y for _, y in spots])]
+    sizes = [4.5 if flat else round(max(2.5, 6 * math.sqrt(weight * len(weights))), 1) for weight in weights]
+    heaviest = max(max(one["before"]) for one in rounds)
+    limits = [window([x for x, _ in spots]), [0, heaviest * 1.15] if flat else window([y for _, y in spots])]
     box = [list(ends) for ends in limits]
     drawn = []
     if stump["feature"] is not None:
@@ -27,7 +30,7 @@ def weighted_rows(given: Any, worked: Any, title: str, axes: list[str], labels: 
     for row, (spot, size) in enumerate(zip(spots, sizes, strict=True)):
         groups[int(given["y"][row] > 0), size].append(spot)
         if row + 1 in stump["wrong"]:
-            groups[2, size * 1.3 + 5].append(spot)
+            groups[2, size * 1.3 + 3.5].append(spot)
     for (series, size), own in sorted(groups.items()):
         x, y = zip(*own, strict=True)
         drawn.append(marks.points(x, y, "", "ink" if series == 2 else series, hollow=series == 2, size=size))

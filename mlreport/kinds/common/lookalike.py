@@ -3,12 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from math import gcd, lcm
 from typing import Any
 
 from mlreport.base.chance import Dice
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.drawing import ROWS, Drawer
+from mlreport.kinds.common.drawing import ROWS, Drawer, step_of
 from mlreport.kinds.common.query import redraw_query
 from mlreport.kinds.common.solving import Solved
 
@@ -27,7 +26,7 @@ def lookalike(original: Solved, rows: Rows | None, drawer: Drawer, renumber: boo
     """
     query, dice = original.given["query"], drawer.dice
     if rows is None or original.options.versions.vary is not None:
-        return {"query": redraw_query(query, rows or original.context.dataset.by_hand(), drawer)} if query else {}
+        return {"query": _other_query(query, rows or original.context.dataset.by_hand(), drawer)} if query else {}
     columns: list[list[Any]] = [list(column) for column in zip(*rows.x, strict=True)]
     labels = list(rows.labels)
     for _ in range((len(labels) * (PHASES - 3 - drawer.attempt % PHASES) + 39) // 40):  # fewer each time, down to none
@@ -52,9 +51,10 @@ def reordered(rows: Rows, columns: list[list[Any]], dice: Dice) -> dict[str, Any
     return {ROWS: shuffled} | ({"query": table[-1]} if len(table) > len(order) else {})
 
 
-def common_step(values: list[Fraction]) -> Fraction:
-    """The largest number that goes into all the values."""
-    return Fraction(gcd(*(v.numerator for v in values)) or 1, lcm(*(v.denominator for v in values)))
+def _other_query(query: list[Any], rows: Rows, drawer: Drawer) -> list[Any]:
+    """A category that no row has is the point of its query, and stays."""
+    cells = zip(query, redraw_query(query, rows, drawer), zip(*rows.x, strict=True), strict=True)
+    return [old if isinstance(old, str) and old not in column else new for old, new, column in cells]
 
 
 def _disturb(cells: list[Any], dice: Dice) -> None:
@@ -65,7 +65,7 @@ def _disturb(cells: list[Any], dice: Dice) -> None:
 
 def _respaced(values: list[Fraction], dice: Dice) -> list[Fraction]:
     """As many numbers of about the same size, in the same order or its reverse."""
-    step, spread = common_step(values), 3 if len(values) <= 3 else 1
+    step, spread = step_of(values), 3 if len(values) <= 3 else 1
     start = values[0] + step * dice.between(-2 if values[0] < 0 or values[0] > 2 * step else 0, 2)
     gaps = [high - low + step * max(0, dice.between(-1, spread)) for low, high in pairwise(values)]
     return list(accumulate(gaps, initial=start))[:: dice.choice([1, -1])]

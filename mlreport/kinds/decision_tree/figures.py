@@ -6,6 +6,7 @@ from mlreport.figures import marks
 from mlreport.kinds.common.coded import window
 
 PAGE, LEVEL, BOX, LINE, INDENT = 440, 66, 28, 19, 14
+ALONG = 0.64  # how far down a branch its text is, where it is that share of the way apart from its neighbours
 
 
 def tree(nodes: list[Any], boxes: list[str], branches: list[str], followed: bool = False) -> marks.Mark:
@@ -19,7 +20,8 @@ def tree(nodes: list[Any], boxes: list[str], branches: list[str], followed: bool
         for place, node in enumerate(nodes)
     ]
     rooms = [
-        max(marks.text_width(box) + 18, marks.text_width(on) + 16) for box, on in zip(boxes, branches, strict=True)
+        max(marks.text_width(box) + 18, (marks.text_width(on) + 4) / ALONG)
+        for box, on in zip(boxes, branches, strict=True)
     ]
     for place in reversed(range(len(nodes))):
         rooms[place] = max(rooms[place], sum(room for room, p in zip(rooms, parents, strict=True) if p == place))
@@ -44,7 +46,7 @@ def _hanging(
         drawn.append(marks.node(x, y, boxes[place], marks.text_width(boxes[place]) + 10, BOX, **looks[place]))
         if parent >= 0:
             start = (spots[parent][0], spots[parent][1] - BOX / 2)
-            drawn.append(marks.arrow(start, (x, y + BOX / 2), branches[place], along=0.56, bold=looks[place]["bold"]))
+            drawn.append(marks.arrow(start, (x, y + BOX / 2), branches[place], along=ALONG, bold=looks[place]["bold"]))
         children = [child for child, above in enumerate(parents) if above == place]
         for child in children:
             spans[child] = (left, room * rooms[child] / sum(rooms[one] for one in children))

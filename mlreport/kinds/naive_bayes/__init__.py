@@ -26,8 +26,8 @@ from mlreport.data.rows import Rows
 from mlreport.kinds import Context, DataOptions, Exact
 from mlreport.kinds.common.by_hand import hand_rows
 from mlreport.kinds.common.coded import coded_labels
-from mlreport.kinds.common.drawing import Drawer
-from mlreport.kinds.common.lookalike import common_step, lookalike, reordered
+from mlreport.kinds.common.drawing import Drawer, step_of
+from mlreport.kinds.common.lookalike import lookalike, reordered
 from mlreport.kinds.common.query import Query, read_query
 from mlreport.kinds.common.shown_rows import shown_rows
 from mlreport.kinds.common.solving import Solved
@@ -122,7 +122,7 @@ def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any
     for column in zip(*rows.x, original.given["query"], strict=True):
         cells: list[Any] = list(column)
         if not isinstance(cells[0], str):
-            step, low, high = common_step(cells[:-1]), min(cells), max(cells)
+            step, low, high = step_of(cells[:-1]), min(cells), max(cells)
             shifts = {label: dice.between(0, 2) * step for label in [*rows.classes, None]}
             cells = [low + high - cell for cell in cells] if dice.between(0, 1) else cells
             start = dice.between(0, 3) * step
@@ -141,9 +141,9 @@ def alike(original: Solved, version: Solved) -> bool:
         even = len(set(solved.working["priors"])) == 1
         upset = not even and found["prediction"] != solved.working["commonest"]
         ties = [one and len(one["leaders"]) for one in (found, other)]
-        return [vetoed, swayed, even, upset, ties, len(solved.given["unseen"]), found["tiny"]]
+        return [vetoed, swayed, even, upset, ties, len(solved.given["unseen"])]
 
-    return lesson(original) == lesson(version)
+    return lesson(original) == lesson(version) and version.working["found"]["tiny"] <= original.working["found"]["tiny"]
 
 
 def _unseen(likelihood: str, rows: Rows, query: list[Any]) -> list[str]:

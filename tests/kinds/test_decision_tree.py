@@ -1,0 +1,157 @@
+import random
+from collections import Counter
+from itertools import pairwise, product
+
+import pytest
+from class_tables import WEATHER, XOR, odd_rows, table
+from scipy.stats import entropy
+from sklearn.tree import DecisionTreeClassifier
+
+from mlreport.kinds.decision_tree.impurity import score
+
+
+def tree(course, dataset, **options):
+    return course.experiment({"kind": "decision_tree", **options}, dataset)
+
+
+def reference(rows, criterion):
+    """The label and size of each leaf of a tree grown recursively in floats."""
+
+    def impurity(part):
+        counts = list(Counter(row[-1] for row in part).values())
+        return 1 - sum((c / len(part)) ** 2 for c in counts) if criterion == "gini" else entropy(counts, base=2)
+
+    def merit(split):
+        gain = impurity(rows) - sum(len(part) * impurity(part) for part in split) / len(rows)
+        return round(gain / (entropy(list(map(len, split)), base=2) if criterion == "gain_ratio" else 1), 10)
+
+    splits = []
+    for j in range(len(rows[0]) - 1):
+        values = list(dict.fromkeys(row[j] for row in rows))
+        if isinstance(values[0], str):
+            splits += [[[row for row in rows if row[j] == value] for value in values]] * (len(values) > 1)
+        else:
+            for low, _ in pairwise(sorted(values)):
+                splits.append([[row for row in rows if (row[j] <= low) == side] for side in (True, False)])
+    labels = sorted(row[-1] for row in rows)
+    if len(set(labels)) == 1 or not splits:
+        return [(max(labels, key=labels.count), len(rows))]
+    return [leaf for part in max(splits, key=merit) for leaf in reference(part, criterion)]
+
+
+def test_the_weather_tree_is_mitchells(course):
+    result = tree(course, WEATHER, query=["sunny", "cool", "high", "strong"]).result()
+    assert result["entropy"] == pytest.approx(0.940, abs=1e-3)
+    gains = {"outlook": 0.246, "temperature": 0.029, "humidity": 0.151, "wind": 0.048}
+    assert result["gains"] == pytest.approx(gains, abs=1e-3)
+    assert [result[key] for key in ("root", "leaves", "depth", "prediction")] == ["outlook", 5, 2, "no"]
+    assert "outlook = rain and wind = strong no 2 of 2" in course.text()
+
+
+def test_gain_ratios_are_wittens_and_gains_stay_gains(course):
+    result = tree(course, WEATHER, criterion="gain_ratio").result()
+    assert list(result["scores"].values()) == pytest.approx([0.157, 0.019, 0.152, 0.049], abs=1e-3)
+    assert result["gains"]["outlook"] == pytest.approx(0.247, abs=1e-3)
+
+
+@pytest.mark.parametrize("criterion", ["gain", "gain_ratio", "gini"])
+def test_whole_trees_agree_with_a_plain_recursion(course, criterion):
+    rng = random.Random(criterion)
+    for _ in range(8):
+        rows = [[rng.randint(0, 4), rng.choice("pqr"), rng.randint(-2, 2), rng.choice("abc")] for _ in range(14)]
+        rules = tree(course, table(rows), criterion=criterion).result()["rules"]
+        assert sorted((rule["label"], sum(rule["counts"])) for rule in rules) == sorted(reference(rows, criterion))
+
+
+@pytest.mark.parametrize(("criterion", "theirs"), [("gain", "entropy"), ("gini", "gini")])
+def test_the_root_gains_what_scikit_learns_does(course, criterion, theirs):
+    rng = random.Random(1)
+    for _ in range(5):
+        rows = [[rng.randint(0, 99), rng.randint(0, 99), rng.choice("abc")] for _ in range(40)]
+        fit = DecisionTreeClassifier(criterion=theirs, max_depth=1).fit([r[:2] for r in rows], [r[2] for r in rows])
+        impurity, sizes = fit.tree_.impurity, fit.tree_.n_node_samples
+        result = tree(course, table(rows), criterion=criterion, max_depth=1).result()
+        assert result["scores"][result["root"]] == pytest.approx(impurity[0] - impurity[1:] @ sizes[1:] / 40)
+        assert (result["depth"], result["leaves"]) == (1, 2)
+
+
+@pytest.mark.parametrize("criterion", ["gain", "gain_ratio"])
+def test_scores_that_are_equal_on_paper_are_equal(criterion):
+    by_rounded = {}
+    for a, b in product(range(10), range(13)):
+        if 0 < a + b < 21:
+            exact = score(criterion, (9, 12), [(a, b), (9 - a, 12 - b)])
+            assert by_rounded.setdefault(round(float(exact), 11), exact) == exact
+    assert score(criterion, (9, 12), [(3, 4), (6, 8)]) == 0
+    assert score(criterion, (6, 9, 15), [(2, 3, 5)] * 3) == 0
+
+
+def test_xor_is_split_without_gain_unless_told_to_stop(course):
+    assert tree(course, XOR).result()["accuracy"] == 1
+    assert "The tie goes to the earlier column" in course.text()
+    assert "It gains nothing by itself" in course.text()
+    result = tree(course, XOR, zero_gain="stop").result()
+    assert (result["root"], result["leaves"], result["accuracy"]) == (None, 1, 0.5)
+    assert "no test gains anything, so this is a leaf; the vote is tied" in course.text()
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "sentence"),
+    [
+        ([[1, "a"], [1, "b"], [2, "b"]], {}, "rows with the same features have different classes"),
+        ([[1, "a"], [2, "b"], [3, "a"]], {"max_depth": 1}, "The depth limit leaves the classes mixed at 1 leaf"),
+        ([[1, "a"], [2, "b"], [3, "a"]], {}, "The tie goes to the lower threshold"),
+        ([[1, "a"]], {}, "The tree is a single leaf"),
+        ([[1, 5, "a"], [2, 5, "b"]], {}, "has the same value in every row"),
+        ([["p", "a"], ["q", "b"], ["q", "b"]], {"query": ["r"]}, "there is no branch to take"),
+        ([[1, "a"], [3, "b"]], {"query": [2]}, "the prediction is a"),
+    ],
+)
+def test_the_sheet_explains_what_happened(course, rows, options, sentence):
+    assert sentence in tree(course, table(rows), **options).text()
+    assert sentence not in course.text(solutions=False)
+
+
+@pytest.mark.parametrize(
+    ("dataset", "options", "message"),
+    [
+        (XOR, {"max_depth": 0}, "config.yaml:5: `max_depth`"),
+        (XOR, {"query": [1]}, "config.yaml:5: `query` needs one value for each feature"),
+        (table([[i, i / 2] for i in range(30)]), {}, "at most 20 classes"),
+        (table([[i, i % 2] for i in range(100)]), {}, "set `max_depth`"),
+    ],
+)
+def test_bad_input_is_refused(course, dataset, options, message):
+    assert message in tree(course, dataset, **options).fault("run")
+
+
+def test_odd_tables_make_sheets(course):
+    rng = random.Random(2)
+    for _ in range(25):
+        rows, query = odd_rows(rng, ["$$", "<=50K", "c", "d", "e"][: rng.choice([1, 2, 2, 5])], rng.choice([6, 40]))
+        options = {"criterion": rng.choice(["gain", "gain_ratio", "gini"]), "zero_gain": rng.choice(["split", "stop"])}
+        assert "The tree gets" in tree(course, table(rows), query=query, **options).text()
+
+
+def test_a_large_tree_is_drawn_on_a_page(course):
+    rng = random.Random(3)
+    rows = [[rng.choice(["a long name " * 9, "b"]), rng.randint(0, 300), rng.choice("ab")] for _ in range(200)]
+    [image] = tree(course, table(rows)).tree().find("image")
+    width, height = image.attrs["panel"]["size"]
+    assert width <= 440
+    assert height <= 560
+    assert "The top of the tree" in course.text()
+
+
+def test_versions_differ_and_keep_the_shape(course):
+    versions = tree(course, WEATHER, query=["sunny", "cool", "high", "strong"]).versions(range(20))
+    assert len({str(sorted(version.given["x"])) for version in versions}) == 20
+    assert len({version.result["root"] for version in versions}) > 1
+    for version in versions:
+        assert (version.result["depth"], version.result["accuracy"], version.working["ties"]) == (2, 1, 0)
+    for version in tree(course, XOR).versions(range(5)):
+        assert (set(version.result["gains"].values()), version.result["leaves"]) == ({0}, 4)
+
+
+def test_it_builds(course):
+    assert {"e.html", "e.pdf"} <= tree(course, XOR, query=[1, 0]).build().keys()

@@ -29,9 +29,9 @@ class Options(FoldOptions):
 
 def solve(options: Options, context: Context) -> dict[str, Any]:
     setting, seed = set_up(options, context), context.seed
-    splits, scheme = divide(options, setting.sample, seed)
+    splits, scheme = divide(options, setting.sample, context)
     [found], predictions = estimates.measure(setting, [setting.model], splits, seed)
-    count, by_repeat = scheme["folds"], found.helds.reshape(options.repeats, -1)
+    count, by_repeat = scheme["folds"], found.helds.reshape(scheme["repeats"], -1)
     first, sizes = splits[:count], [len(split.validation) for split in splits[:count]]
     reading, repeats = estimates.reading(setting, found, splits, seed), estimates.variation(by_repeat.mean(axis=1))
     written = [
@@ -54,7 +54,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "repeats": repeats,
         "given": setting.given
         | {"scheme": scheme, "fits": len(splits), "uses": count - 1}
-        | listing(setting, context, [split.validation for split in first]),
+        | listing(setting, context, first),
         "working": {
             "starts": [0, *accumulate(sizes[:-1])],
             "total": by_repeat[0].sum(),

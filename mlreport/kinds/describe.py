@@ -1,7 +1,7 @@
 """A dataset card: the first rows, each column's type and gaps, summaries and plots, and what bears on the target.
 
-It covers the whole table, including columns that no model uses or could use. Each figure uses every cell that is not a
-gap. Standard deviations divide by n − 1. The target counts as classes if it is text or has at most two values, or if
+It covers the whole table, including columns that no model uses or could use. Each summary uses every cell that is not
+a gap. Standard deviations divide by n − 1. The target counts as classes if it is text or has at most two values, or if
 `task` says so. Tables show up to 30 columns, and the plots the target and up to five features.
 
 Questions: `columns`, `summary`, `distributions`, and if some feature holds numbers, `relations`.
@@ -29,7 +29,7 @@ from mlreport.kinds.common.modelling import source_facts
 from mlreport.models.specs import Task
 
 MOST_SHOWN_ROWS, FIRST_ROWS, SHOWN_COLUMNS, MOST_PLOTS, MOST_BARS, MOST_LETTERS = 16, 5, 7, 6, 6, 30
-UNLIKE_SCALES = 10
+MOST_POINTS, UNLIKE_SCALES = 800, 10
 FIGURES = (axis_name,)
 
 
@@ -42,7 +42,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     dataset = context.dataset
     table, target = dataset.table, _target(dataset, options.task)
     features = [dataset.column(name) for name in dataset.features if name != target.name]
-    columns = {column.name: {"role": _role(dataset, column)} | summary(column) for column in table.columns}
+    columns = {column.name: summary(column) | {"role": _role(dataset, column)} for column in table.columns}
     numeric = [column for column in features if column.type == "number" and not column.gaps.all()]
     relations = {column.name: relation(column, target) for column in numeric}
     ranked = sorted((one for one in numeric if relations[one.name] is not None), key=lambda c: -abs(relations[c.name]))
@@ -75,19 +75,18 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
 
 def summary(column: Column) -> dict[str, Any]:
     values = column.values[~column.gaps]
-    found = {"type": column.type, "missing": column.missing, "distinct": len(np.unique(values))}
+    found: dict[str, Any] = {"type": column.type, "missing": column.missing, "distinct": len(np.unique(values))}
     found |= dict.fromkeys(["mean", "sd", "min", "median", "max", "commonest", "counts"])
     if not len(values):
         return found
     if column.type == "category":
         counts = _counts(column)
         return found | {"commonest": next(iter(counts)), "counts": counts}
-    unit = _unit(values)
     return found | {
-        "mean": (values / unit).mean() * unit,
+        "mean": values.mean(),
         "sd": spread(values) if len(values) > 1 else None,
         "min": values.min(),
-        "median": np.median(values / unit) * unit,
+        "median": np.median(values),
         "max": values.max(),
     }
 
@@ -105,15 +104,9 @@ def relation(column: Column, target: Column) -> Any:
     return round(float(x @ _centred(y)), 12)
 
 
-def _unit(values: np.ndarray) -> float:
-    """A power of two to divide by, so that no sum overflows."""
-    return float(np.ldexp(0.5, np.frexp(np.abs(values).max())[1]))
-
-
 def _centred(values: np.ndarray) -> np.ndarray:
     """With a mean of 0 and a length of 1."""
-    scaled = values / _unit(values)
-    scaled -= scaled.mean()
+    scaled = (values - values.mean()) / np.ptp(values)
     return scaled / np.linalg.norm(scaled)
 
 
@@ -167,7 +160,7 @@ def _head(dataset: Dataset) -> dict[str, Any]:
     return {"names": [one.name for one in columns], "rows": [[cell(one, row) for one in columns] for row in rows]}
 
 
-def _scales(deviations: dict[str, float | None]) -> list[str]:
+def _scales(deviations: dict[str, Any]) -> list[str]:
     """The features with the least and the greatest spread, if they are far apart."""
     known = {name: size for name, size in deviations.items() if size}
     names = sorted(known, key=known.__getitem__)
@@ -195,7 +188,7 @@ def _scatter(ranked: list[Column], target: Column) -> dict[str, Any]:
     few = 0 < len(target.levels) <= MOST_CLASSES
     x, y = ranked[0], ranked[1] if few and len(ranked) > 1 else target
     complete = np.flatnonzero(~(x.gaps | y.gaps | target.gaps))
-    rows = some_rows(complete)
+    rows = some_rows(complete, MOST_POINTS)
     groups = [rows[target.values[rows] == label] for label in range(len(target.levels))] if few else [rows]
     return {
         "names": [x.name, y.name],

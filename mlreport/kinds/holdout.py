@@ -19,7 +19,7 @@ from mlreport.base.chance import seed_for
 from mlreport.kinds import Context, Fault
 from mlreport.kinds.common import estimates, fits
 from mlreport.kinds.common.curves import histogram
-from mlreport.kinds.common.dividing import PositiveSize, Repeats, check_repeats, listing
+from mlreport.kinds.common.dividing import PositiveSize, Repeats, check_repeats, listing, repeats_for
 from mlreport.kinds.common.modelling import ModelOptions, Setting, set_up
 from mlreport.models import evaluate, splits
 
@@ -40,7 +40,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     if not test:
         raise Fault("`test_size` leaves no row to test on", "raise it", key=("test_size",))
     [found], [predictions] = estimates.measure(setting, [setting.model], [split], seed)
-    repeats = _repeats(options, setting, found.held, seed)
+    count = repeats_for(options.repeats, context, "column" if setting.sample.split else "single")
+    repeats = _repeats(setting, options.test_size, count, found.held, seed) if count > 1 else None
     reading = estimates.reading(setting, found, [split], seed)
     sizes = {"train_rows": train, "test_rows": test}
     halved = 2 if setting.cost == "half_mse" else 1
@@ -54,7 +55,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "noise": reading["floor"],
         "converged": not found.unconverged,
         "repeats": repeats,
-        "given": setting.given | sizes | listing(setting, context, [split.validation]),
+        "given": setting.given | sizes | {"repeats": count} | listing(setting, context, [split]),
         "working": {
             "totals": [round(total) for total in totals] if setting.sample.classes else totals,
             "rows": estimates.scored_rows(setting, split.validation, predictions[0]),
@@ -66,13 +67,9 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     }
 
 
-def _repeats(options: Options, setting: Setting, first: float, seed: int) -> dict[str, Any] | None:
+def _repeats(setting: Setting, test_size: float, count: int, first: float, seed: int) -> dict[str, Any] | None:
     sample = setting.sample
-    if options.repeats == 1:
-        return None
-    if sample.split:
-        raise Fault("the `split` column divides the rows in only one way", "remove `repeats`", key=("repeats",))
-    check_repeats(options.repeats, len(sample.y))
-    others = [splits.holdout(sample, options.test_size, seed_for(seed, turn)) for turn in range(1, options.repeats)]
+    check_repeats(count, len(sample.y))
+    others = [splits.holdout(sample, test_size, seed_for(seed, turn)) for turn in range(1, count)]
     [errors] = evaluate.errors([setting.model], sample, others, seed, setting.cost).validation
     return estimates.variation(estimates.tidy(np.append(first, errors), sample))

@@ -6,7 +6,7 @@ folds; its test rows are never used.
 
 The verdict is `likely` if the validation error has fallen by more than its standard error, and by 5%, since the size
 nearest to half the largest, and either a gap remains or the training error has fallen too. It is `possible` if a gap
-remains without such a fall, `unlikely` otherwise, and `unclear` with one size or one validation row.
+remains without such a fall, `unlikely` otherwise, and `unclear` with one size or under ten validation rows.
 
 Questions: `curve`, `more_data`.
 
@@ -44,7 +44,7 @@ class Options(CurveOptions):
 def solve(options: Options, context: Context) -> dict[str, Any]:
     setting, seed = set_up(options, context), context.seed
     sample, fewest = setting.sample, _fewest_rows(setting.model)
-    splits, scheme = divide(options, sample, seed)
+    splits, scheme = divide(options, sample, context)
     sizes = curve_sizes(splits, options.sizes, max(2, len(sample.classes), fewest))
     if isinstance(options.sizes, list) and sizes[0] < fewest:
         cause = f"`{setting.model}` needs at least {fewest} training rows, and cannot be fitted to {sizes[0]}"
@@ -81,7 +81,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
 
 
 def verdict(middle: Estimate, last: Estimate) -> str:
-    if middle is last or last.standard_error is None:
+    if middle is last or last.standard_error is None or last.rows < estimates.FEWEST_ROWS:
         return "unclear"
     gap = estimates.gap_code(last) in ("wide", "suggestive")
     if _falling(middle, last) and (gap or middle.train - last.train > last.standard_error):

@@ -30,8 +30,8 @@ def curves(
     for series, (own, width, label) in enumerate(zip(errors, widths, labels, strict=True)):
         y = np.array(own)
         if width and None not in width:
-            edges = np.clip([y - width, y + width], floor, high * 100)
-            drawn.append(marks.band(x, *edges.tolist(), series=series))
+            below, above = np.clip([y - width, y + width], floor, high * 100).tolist()
+            drawn.append(marks.band(x, below, above, series=series))
         drawn.append(marks.line(x, np.clip(y, floor, high * 1e6).tolist(), label, series, markers=True))
     return drawn
 

@@ -41,35 +41,43 @@ class FoldOptions(ModelOptions):
 
 class CurveOptions(FoldOptions):
     validation_size: PositiveSize | None = None
-    """One validation set, which replaces `folds`: a share of all the rows, or a number of rows."""
+    """One validation set in place of `folds`: a share of all the rows, or a number of rows."""
 
 
-def divide(options: FoldOptions, sample: Sample, seed: int, rows: np.ndarray | None = None) -> tuple[list[Split], Any]:
+def divide(
+    options: FoldOptions, sample: Sample, context: Context, rows: np.ndarray | None = None
+) -> tuple[list[Split], dict[str, Any]]:
     """The splits of `rows` (by default all but test rows), and the `scheme` that `kinds/common/validation.md` words."""
     if rows is None:
         rows = sample.split["train"] if sample.split else np.arange(len(sample.y))
-    size = options.validation_size if isinstance(options, CurveOptions) else None
-    if sample.split and "validation" in sample.split:
-        method, found = "column", splits.folds(sample, options.folds, seed)
-    elif size:
+    if {"folds", "validation_size"} <= context.written:
+        raise Fault("`validation_size` gives one validation set in place of `folds`", "keep one", key=("folds",))
+    size = options.validation_size if isinstance(options, CurveOptions) and "folds" not in context.written else None
+    fixed = bool(sample.split and "validation" in sample.split)
+    method = "column" if fixed else "single" if size else "loo" if options.folds in ("loo", len(rows)) else "folds"
+    repeats = repeats_for(options.repeats, context, method)
+    if size and not fixed:
         count = int(size) if size >= 1 else math.ceil(round(size * len(sample.y), 9))
-        method, found = "single", random_sets(sample, rows, count, options.repeats, seed, "validation_size")
+        found = random_sets(sample, rows, count, repeats, context.seed, "validation_size")
     else:
-        check_repeats(options.repeats, len(rows) * (1 if options.folds == "loo" else min(options.folds, len(rows))))
-        method = "loo" if options.folds in ("loo", len(rows)) else "folds"
-        found = splits.folds(sample, options.folds, seed, rows, options.repeats)
-    if options.repeats > 1 and method in ("column", "loo"):
-        why = "the `split` column" if method == "column" else "leave-one-out"
-        raise Fault(f"{why} divides the rows in only one way", "remove `repeats`", key=("repeats",))
+        found = splits.folds(sample, options.folds, context.seed, rows, repeats)
     train, held = ([len(split[side]) for split in found] for side in (0, 1))
     return found, {
         "method": method,
         "rows": train[0] + held[0],
-        "folds": len(found) // options.repeats,
-        "repeats": options.repeats,
+        "folds": len(found) // repeats,
+        "repeats": repeats,
         "train": [min(train), max(train)],
         "held": [min(held), max(held)],
     }
+
+
+def repeats_for(repeats: int, context: Context, method: str) -> int:
+    """Where the rows can be divided in only one way, a course-wide `repeats` gives way and any other is refused."""
+    fixed = {"column": "the `split` column", "loo": "leave-one-out"}.get(method)
+    if fixed and repeats > 1 and "repeats" in context.written:
+        raise Fault(f"{fixed} divides the rows in only one way", "remove `repeats`", key=("repeats",))
+    return 1 if fixed else repeats
 
 
 def random_sets(sample: Sample, rows: np.ndarray, count: int, repeats: int, seed: int, option: str) -> list[Split]:
@@ -77,27 +85,27 @@ def random_sets(sample: Sample, rows: np.ndarray, count: int, repeats: int, seed
     if len(rows) - count < max(len(sample.classes), 1):
         cause = f"holding out {count:,} of {len(rows):,} rows leaves too few to train on"
         raise Fault(cause, "hold out fewer, or use more rows", key=(option,))
-    check_repeats(repeats, len(rows))
+    check_repeats(repeats, len(rows), "repeats" if option == "validation_size" else option)
     part = replace(sample, y=sample.y[rows], split=None)
     drawn = [splits.holdout(part, count, seed_for(seed, option, turn)) for turn in range(repeats)]
     return [Split(rows[train], rows[held]) for train, held in drawn]
 
 
-def check_repeats(repeats: int, rows: int) -> None:
+def check_repeats(repeats: int, rows: int, option: str = "repeats") -> None:
     if repeats > 1 and repeats * rows > MOST_CELLS // 2:
         cause = f"dividing the rows {repeats:,} times would handle {repeats * rows:,} rows, past {MOST_CELLS // 2:,}"
-        raise Fault(cause, "divide them fewer times", key=("repeats",))
+        raise Fault(cause, f"lower `{option}`", key=(option,))
 
 
-def listing(setting: Setting, context: Context, held: list[np.ndarray]) -> dict[str, Any]:
-    """For a table short enough to print: each row's number and the set, counted from 1, that holds it out."""
+def listing(setting: Setting, context: Context, parts: list[Split]) -> dict[str, Any]:
+    """For a table short enough to print: each row in use, and the split, counted from 1, that holds it out."""
     sample, table, model = setting.sample, context.dataset.table, setting.model
     short = len(sample.y) <= MOST_LISTED_ROWS and len(set(sample.sources)) <= MOST_LISTED_FEATURES
-    if not short or sample.generator or sample.split or table.rows * len(table.columns) > QUOTABLE_CELLS:
+    if not short or sample.generator or table.rows * len(table.columns) > QUOTABLE_CELLS:
         return {"listing": [], "by_hand": False}
-    place = {row: number for number, rows in enumerate(held, 1) for row in rows.tolist()}
+    place = {row: number for number, split in enumerate(parts, 1) for row in split.validation.tolist()}
     line = isinstance(model, specs.Linear) and model.degree <= 1 and not model.penalty
     return {
-        "listing": [{"row": number, "part": place.get(row)} for row, number in enumerate(sample.rows)],
+        "listing": [{"row": sample.rows[row], "part": place.get(row)} for row in np.union1d(*parts[0]).tolist()],
         "by_hand": line and len(sample.names) == 1 and not sample.imputed,
     }

@@ -14,6 +14,7 @@ from mlreport.models.costs import decide, losses
 from mlreport.models.splits import Split
 
 SMALL_GAP, LARGE_GAP = 1 / 10, 1 / 3  # as shares of the held-out error
+FEWEST_ROWS = 10  # held out, for their standard error to be worth judging by
 MOST_WRITTEN = 12
 
 
@@ -39,6 +40,11 @@ class Estimate:
     @property
     def held(self) -> float:
         return float(self.helds.mean())
+
+    @property
+    def chance(self) -> float:
+        """A difference from the held-out error that chance could explain: any at all, if the rows are few."""
+        return 2 * self.standard_error if self.standard_error is not None and self.rows >= FEWEST_ROWS else np.inf
 
 
 def measure(
@@ -110,20 +116,18 @@ def gap_code(found: Estimate) -> str:
     gap = found.held - found.train
     if not found.held:
         return "perfect"
-    if found.standard_error is None:
-        return "unknown"
-    if gap > 2 * found.standard_error:
+    if gap > found.chance:
         return "wide" if gap > SMALL_GAP * found.held else "slight"
     if gap > LARGE_GAP * found.held:
         return "suggestive"
-    return "reversed" if -gap > 2 * found.standard_error else "none"
+    return "reversed" if -gap > found.chance else "none"
 
 
 def reading(setting: Setting, found: Estimate, splits: Sequence[Split], seed: int) -> dict[str, Any]:
     """The facts that the `reading` macro of `kinds/common/validation.md` puts into words."""
     constant, floor, lead = baseline(setting, splits), noise_floor(setting, seed), "none"
     if found.held < constant * (1 - 1e-9):
-        lead = "clear" if constant - found.held > 2 * (found.standard_error or 0) and found.rows > 1 else "slim"
+        lead = "clear" if constant - found.held > found.chance else "slim"
     level = "unknown"
     if floor is not None:  # how much noise alone would make a training error vary
         variance = (floor + 0.001) * (1 - floor) if setting.sample.classes else 2 * floor * floor
@@ -135,6 +139,7 @@ def reading(setting: Setting, found: Estimate, splits: Sequence[Split], seed: in
         "difference": found.held - found.train,
         "standard_error": found.standard_error,
         "rows": found.rows,
+        "few": found.rows < FEWEST_ROWS,
         "gap": gap_code(found),
         "baseline": constant,
         "lead": lead,

@@ -15,7 +15,7 @@ from mlreport.models.costs import decide
 from mlreport.models.specs import Spec
 from mlreport.models.splits import Split
 
-CURVE_POINTS, GRID_SIDE, MOST_ROWS, MOST_CLASSES = 300, 110, 400, 8
+CURVE_POINTS, GRID_SIDE, MOST_ROWS, MOST_CLASSES = 300, 110, 300, 8
 
 
 def view_of(sample: Sample) -> str:
@@ -56,11 +56,21 @@ def picture(model: Spec, sample: Sample, split: Split, seed: int) -> dict[str, A
     }
 
 
-def fit(found: dict[str, Any], words: dict[str, str], title: str = "", held: str = "") -> marks.Mark:
-    """A `picture` as a panel. `held` names the rows that were held out, which are drawn hollow."""
+def fit(
+    found: dict[str, Any], words: dict[str, str], title: str = "", held: str = "", legend: bool = True
+) -> marks.Mark:
+    """A `picture` as a panel. `held` names the rows that were held out, which are drawn hollow.
+
+    Panels that stand side by side do without a `legend`, where the caption can say as much.
+    """
     names = [words["train"], held or words["held"]]
-    draw = {"curve": _curve, "predicted": _predicted, "by_class": _by_class}.get(found["view"], _regions)
-    return draw(found, words, names) | {"title": title}
+    draw: Any = {"curve": _curve, "predicted": _predicted, "by_class": _by_class}.get(found["view"], _regions)
+    panel = draw(found, words, names) | {"title": title}
+    if not legend and found["view"] in ("curve", "predicted"):
+        panel["marks"] = [mark | {"label": ""} for mark in panel["marks"]]
+    if not legend and found["view"] == "by_class":  # side by side, the bars need one scale
+        panel["x"] |= {"limits": [0, 1.4], "ticks": [0, 0.5, 1]}
+    return panel
 
 
 def axis_name(name: str) -> str:
@@ -68,9 +78,9 @@ def axis_name(name: str) -> str:
     return {"x1": "x₁", "x2": "x₂"}.get(name, name)
 
 
-def some_rows(rows: np.ndarray) -> np.ndarray:
+def some_rows(rows: np.ndarray, most: int = MOST_ROWS) -> np.ndarray:
     """As many of the rows as a scatter has room for."""
-    return rows if len(rows) <= MOST_ROWS else np.random.default_rng(0).choice(rows, MOST_ROWS, replace=False)
+    return rows if len(rows) <= most else np.random.default_rng(0).choice(rows, most, replace=False)
 
 
 def _axis(column: np.ndarray, count: int) -> np.ndarray:
@@ -89,8 +99,7 @@ def _compared(sample: Sample, rows: np.ndarray, values: np.ndarray) -> dict[str,
     if not sample.classes:
         return {"actual": y, "predicted": values}
     wrong, count = decide(values, sample.positive) != y, len(sample.classes)
-    totals = zip(np.bincount(y[wrong], minlength=count), np.bincount(y, minlength=count), strict=True)
-    return {"wrong": [mistakes / total if total else None for mistakes, total in totals]}
+    return {"wrong": np.bincount(y[wrong], minlength=count), "of": np.bincount(y, minlength=count)}
 
 
 def _size(found: dict[str, Any], key: str) -> float:
@@ -149,12 +158,18 @@ def _regions(found: dict[str, Any], words: dict[str, str], names: list[str]) -> 
 
 def _by_class(found: dict[str, Any], words: dict[str, str], names: list[str]) -> marks.Mark:
     """The share of each class that is misclassified: of the worst few, if there are many."""
-    parts = [part["wrong"] for part in found["parts"] if any(share is not None for share in part["wrong"])]
-    worst = sorted(range(len(found["classes"])), key=lambda label: -(parts[-1][label] or 0))
-    shown = sorted(worst[:MOST_CLASSES])
-    drawn = []
-    for series, shares in enumerate(parts):
-        at = [-place - 0.36 * (series - (len(parts) - 1) / 2) for place in range(len(shown))]
-        drawn.append(marks.bars(at, [shares[i] or 0 for i in shown], names[series], series, width=0.34, across=True))
+    parts = [part for part in found["parts"] if any(part["of"])]
+    shares = np.array([np.divide(part["wrong"], np.maximum(part["of"], 1)) for part in parts])
+    shown, drawn = np.sort(np.argsort(-shares[-1], kind="stable")[:MOST_CLASSES]).tolist(), []
+    for series, part in enumerate(parts):
+        at = [-place - 0.42 * (series - (len(parts) - 1) / 2) for place in range(len(shown))]
+        drawn.append(marks.bars(at, shares[series, shown].tolist(), names[series], series, width=0.38, across=True))
+        drawn += [
+            marks.note(shares[series, i], y, f"{part['wrong'][i]}/{part['of'][i]}", shift=(3, 0), align="left")
+            for i, y in zip(shown, at, strict=True)
+        ]
     ticks = {-place: found["classes"][label] for place, label in enumerate(shown)}
-    return marks.panel(drawn, x=words["wrong"], y=found["target"], xlim=[0, 1], yticks=ticks)
+    right = 1.4 * float(shares.max()) or 1
+    places = [0, 0.5, 1] if right > 1 else None
+    frame: dict[str, Any] = {"xlim": [0, right], "xticks": places, "yticks": ticks, "height": 30 + 24 * len(shown)}
+    return marks.panel(drawn, x=words["wrong"], y=found["target"], **frame)

@@ -41,6 +41,8 @@ def set_up(options: ModelOptions, context: Context) -> Setting:
 
 def setting_for(model: Spec, context: Context, task: Task | None = None, cost: Cost = "mse") -> Setting:
     """`set_up`, for a kind whose model is optional or is made from other options."""
+    if model.task and "task" not in context.written:
+        task = None  # a course-wide `task` is for the models that leave it open
     if task and model.task and task != model.task:
         hint = "remove `task`, or use a model such as " + ("`linear`" if task == "regression" else "`logistic`")
         raise Fault(f"`{model.name}` does {model.task}, not {task}", hint, key=("task",))

@@ -5,8 +5,9 @@ else the first. It is fitted again to all the other rows and tested once. A `spl
 `folds` too if it has validation rows; `test` then comes from the fit to its training rows.
 
 A value is `close` if its validation error is within one standard error of the best's (for classes, at least one row's
-worth). Otherwise it `overfits` or `underfits`, by its flexibility and its training error; it has `stopped` if it would
-underfit but half its fits did not converge; and it is just `worse` if the signs disagree.
+worth). Two standard errors behind, it `overfits` if it is more flexible and fits its training rows as well. It
+`underfits` if it is less flexible, its training error is above the best's and above any known noise, and the best
+clearly beats a constant; but it has `stopped` if half its fits did not converge. Anything else is just `worse`.
 
 `trials` measures how a validation set is overfitted by use. Each trial holds out two sets of the validation size from
 the rows that are not test rows, chooses on each, and scores that choice on the other.
@@ -14,10 +15,11 @@ the rows that are not test rows, chooses on each, and scores that choice on the 
 Questions: `curve`, `choose`, `fits`, with test rows `test`, and with `trials`, `reuse`.
 
 Result: `values`, and for each `train`, `validation`, `standard_error` and `readings`; `best`, `best_train` and
-`best_validation`; `simplest` (the least flexible value that is close); `test` and `test_standard_error`; `noise` (for
-generated data, the least error that any model can average); `converged`; and `reuse`: the winner's mean error on the
-set that chose it (`validation`) and on the other (`fresh`) after 1, 2, … values have been tried, the last difference
-(`optimism`), and the share of trials in which the two sets chose alike (`agreement`).
+`best_validation`; `simplest` (the least flexible value that is close); `test` and `test_standard_error`; `baseline`
+(the validation error of the training rows' mean or commonest class); `noise` (for generated data, the least error that
+any model can average); `converged`; and `reuse`: the winner's mean error on the set that chose it (`validation`) and on
+the other (`fresh`) after 1, 2, … values have been tried, the last difference (`optimism`) and its `median` by trial,
+and the share of trials in which the two sets chose alike (`agreement`).
 """
 
 from typing import Annotated, Any
@@ -39,7 +41,7 @@ FIGURES = (fits.fit, curves.curves)
 
 class Options(CurveOptions):
     vary: Vary
-    """One option and its values: `{degree: [1, 2, 3]}`, or a run such as `{lambda: {from: 0.01, times: 2, count: 12}}`."""
+    """One option and its values, as in `{degree: [1, 2, 3]}` or `{lambda: {from: 0.01, times: 2, count: 12}}`."""
     test_size: Size = 0.2
     """The share of the rows kept for the final test, or from 1 on their number. 0 for no test."""
     trials: Annotated[int, Field(ge=0, le=1000)] = 0
@@ -49,15 +51,20 @@ class Options(CurveOptions):
 def solve(options: Options, context: Context) -> dict[str, Any]:
     setting, seed = set_up(options, context), context.seed
     sample, tried = setting.sample, sweep(setting.model, options.vary)
-    models = [bind(model, context.files) for model in tried.models] if "model" in tried.option else tried.models
+    models = [bind(model, context.files) for model in tried.models]
     final = set_aside(sample, options.test_size, seed)
-    splits, scheme = divide(options, sample, seed, final.train)
+    splits, scheme = divide(options, sample, context, final.train)
     trials = trial_splits(sample, final.train, scheme, options.trials, seed)
     found = estimates.measure(setting, models, splits, seed)[0]
-    ranks = choosing.flexibility(tried.values, setting.model.flexibility(tried.option))
+    # More members steady an ensemble, but do not move it between underfitting and overfitting.
+    averaging = tried.option == "members" and setting.model.name != "estimator"
+    direction = 0 if averaging else setting.model.flexibility(tried.option)
+    ranks = choosing.flexibility(tried.values, direction)
     best = choosing.best(found, ranks)
-    margin = max(found[best].standard_error or 0, 1 / found[best].rows if sample.classes else 0)
-    readings = choosing.readings(found, ranks, best, margin)
+    baseline, noise = estimates.baseline(setting, splits), estimates.noise_floor(setting, seed)
+    yardstick = choosing.Yardstick(found[best], bool(sample.classes), baseline, noise)
+    readings = [yardstick.reading(one, ranks[i] > ranks[best] if ranks else None) for i, one in enumerate(found)]
+    readings = ["worse" if averaging and one.endswith("fits") else one for one in readings]
     order = choosing.simplest_first(found, ranks)
     simplest = next(place for place in order if readings[place] in ("best", "close"))
     tests = estimates.measure(setting, [models[best]], [final], seed)[0] if len(final.validation) else []
@@ -76,7 +83,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "simplest": tried.values[simplest],
         "test": tests[0].held if tests else None,
         "test_standard_error": tests[0].standard_error if tests else None,
-        "noise": estimates.noise_floor(setting, seed),
+        "baseline": baseline,
+        "noise": noise,
         "converged": not unconverged,
         "reuse": reused,
         "given": setting.given
@@ -84,7 +92,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "scheme": scheme,
             "option": tried.option,
             "values": tried.values,
-            "direction": setting.model.flexibility(tried.option) if ranks else 0,
+            "direction": direction if ranks else 0,
+            "averaging": averaging,
             "test_rows": len(final.validation),
             "final_rows": len(final.train),
             "trial_rows": len(trials[0].train) if trials else 0,
@@ -92,7 +101,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "working": {
             "best": best,
             "simplest": simplest,
-            "margin": margin,
+            "margin": yardstick.margin,
+            "few": found[best].rows < estimates.FEWEST_ROWS,
             "ties": sum(choosing.equal(error, validation[best]) for error in validation) - 1,
             "edge": choosing.edge(ranks, best),
             "x": layout.x_axis(tried.values, found, readings, best),

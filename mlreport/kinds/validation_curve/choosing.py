@@ -1,6 +1,7 @@
 """Which value wins, and what is wrong with the others."""
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 from mlreport.kinds.common.estimates import Estimate
@@ -17,7 +18,7 @@ def equal(one: float, other: float) -> bool:
 
 
 def flexibility(values: list[Any], direction: int) -> Ranks:
-    """For each value, a number that rises with the model's flexibility; None if that is unknown. No depth is deepest."""
+    """For each value, a number that rises with the model's flexibility; None if that is unknown."""
     if not direction or not all(value is None or is_number(value) for value in values):
         return None
     return [direction * (math.inf if value is None else value) for value in values]
@@ -34,22 +35,37 @@ def best(found: list[Estimate], ranks: Ranks) -> int:
     return min(tied, key=lambda place: ranks[place] if ranks else place)
 
 
-def readings(found: list[Estimate], ranks: Ranks, chosen: int, margin: float) -> list[str]:
-    def reading(place: int) -> str:
-        one, winner = found[place], found[chosen]
-        if one.held <= (winner.held + margin) * (1 + 1e-9):
-            return "best" if place == chosen else "close"
-        simpler = ranks[place] < ranks[chosen] if ranks else None
-        if one.train > winner.train and not equal(one.train, winner.train):
-            if one.stopped:
-                return "stopped"
-            if simpler is not False:
-                return "underfits"
-        wider = one.held - one.train > winner.held - winner.train
-        fits_better = simpler is False or (simpler is None and one.train < winner.train)
-        return "overfits" if fits_better and wider and one.train <= winner.train + margin else "worse"
+@dataclass(frozen=True)
+class Yardstick:
+    """What the other values are judged against."""
 
-    return [reading(place) for place in range(len(found))]
+    winner: Estimate
+    classes: bool
+    baseline: float
+    noise: float | None
+
+    @property
+    def margin(self) -> float:
+        return max(self.winner.standard_error or 0, self.classes / self.winner.rows)
+
+    def reading(self, one: Estimate, freer: bool | None) -> str:
+        """`freer` is whether `one` is more flexible than the winner, if that is known."""
+        winner, margin = self.winner, self.margin
+        if one.held <= (winner.held + margin) * (1 + 1e-9):
+            return "best" if one is winner else "close"
+        # A few wild predictions swell a squared error's own standard error along with it, so that one is no guide.
+        clear = winner.held + 2 * max(margin, self.classes * (one.standard_error or 0))
+        rise = 0 if equal(one.train, winner.train) else one.train - winner.train
+        widening = one.held - winner.held - rise
+        if rise > 0 and one.stopped:
+            return "stopped"
+        simpler = widening <= max(2 * (one.standard_error or 0), rise / 2) if freer is None else not freer
+        if rise > 0 and simpler:
+            # Luck flatters the winner. Unless it has found a pattern, noise would pass for bias.
+            above_noise = not self.noise or one.train > self.noise + margin
+            return "underfits" if above_noise and min(one.held, self.baseline) > clear else "worse"
+        fits_as_well = rise <= 0 if freer is None else freer and rise <= margin
+        return "overfits" if fits_as_well and one.held > clear else "worse"
 
 
 def edge(ranks: Ranks, chosen: int) -> str:
@@ -68,8 +84,8 @@ def contrasted(order: list[int], verdicts: list[str], chosen: int) -> list[int]:
 
 def surprise(chosen: Estimate, test: Estimate) -> str:
     """How the test error stands to the winner's validation error, judged by two standard errors of the difference."""
-    if chosen.standard_error is None or test.standard_error is None:
+    if math.isinf(chance := math.hypot(chosen.chance, test.chance)):
         return "unknown"
-    if abs(test.held - chosen.held) <= 2 * math.hypot(chosen.standard_error, test.standard_error):
+    if abs(test.held - chosen.held) <= chance:
         return "alike"
     return "higher" if test.held > chosen.held else "lower"

@@ -42,11 +42,14 @@ def reuse(
     validation, fresh = [], []
     for tried in range(1, len(models) + 1):
         winners = errors[:, :tried].argmin(axis=1, keepdims=True)
-        validation.append(np.take_along_axis(errors, winners, 1).sum(axis=2).mean() / 2)
-        fresh.append(np.take_along_axis(errors, winners[..., ::-1], 1).sum(axis=2).mean() / 2)
+        own, other = (np.take_along_axis(errors, picks, 1).mean(axis=2) for picks in (winners, winners[..., ::-1]))
+        validation.append(own.mean())
+        fresh.append(other.mean())
+    differences = np.where(other > own * (1 + 1e-9), other - own, 0)
     return {
         "validation": validation,
         "fresh": fresh,
-        "optimism": fresh[-1] - validation[-1] if fresh[-1] > validation[-1] * (1 + 1e-9) else 0.0,
+        "optimism": differences.mean(),
+        "median": np.median(differences),
         "agreement": (winners[..., 0] == winners[..., 1]).mean(),
     }

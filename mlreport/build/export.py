@@ -1,6 +1,5 @@
 """A question bank: versions of each experiment, with a quiz item for every named blank."""
 
-import os
 import tempfile
 from collections import Counter
 from dataclasses import dataclass, field
@@ -153,7 +152,7 @@ def _check_place(path: Path, course: Path) -> None:
     check_apart(path, BANK, course)
     if path.is_dir():
         raise Fault("this is a folder", "name a file with -o", file=str(path))
-    if os.path.lexists(path) and not (path.is_file() and _is_bank(path.read_bytes())):
+    if path.is_symlink() or (path.exists() and not (path.is_file() and _is_bank(path.read_bytes()))):
         hint = "move or delete it, or choose another file with -o"
         raise Fault("mlreport did not write this, and will not replace it", hint, file=str(path))
 

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from copy import copy
 from functools import lru_cache
 from html import escape
+from itertools import pairwise
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element, fromstring, tostring
 
@@ -138,9 +140,7 @@ def portable(mathml: str) -> str:
 def _adapt(node: Element) -> None:
     rules = style(node)
     if node.tag in ("math", "mrow", "mtd"):
-        for sign in node[1:-1]:  # at the end of a row, a sign's usual room is another
-            if (sign.get("lspace"), sign.get("rspace")) == USUAL_ROOM.get(sign.text or ""):
-                del sign.attrib["lspace"], sign.attrib["rspace"]
+        _shorten(node)
     if node.tag == "mspace":  # Canvas removes its width
         node.tag, node.attrib = "mpadded", {"width": f"{max(em(node.get('width')), 0):g}em"}
     elif node.tag == "mtd" and rules:
@@ -148,9 +148,22 @@ def _adapt(node: Element) -> None:
         node.set("style", ";".join(f"{name}:{rule}" for name, rule in rules.items() if name != "justify-items"))
     elif node.tag == "mrow" and {"displaystyle", "scriptlevel"} & set(node.attrib):
         node.tag = "mstyle"
+    elif node.tag == "mfrac" and "displaystyle" in node.attrib:  # which Canvas allows only on an mstyle
+        size, fraction = node.attrib.pop("displaystyle"), copy(node)
+        node.tag, node.attrib, node[:] = "mstyle", {"displaystyle": size}, [fraction]
     elif node.tag == "mtext" and len(node):  # MathJax reads no HTML within a formula
         variants = {"b": "bold", "i": "italic", "code": "monospace"}
         node.set("mathvariant", variants.get(node[0].tag, "normal"))
         node.text, node[:] = "".join(node.itertext()), []
     if "color" in rules:
         node.set("mathcolor", rules["color"])
+
+
+def _shorten(row: Element) -> None:
+    """Leave the usual room round a sign unsaid; but not before a sign that states its own, or MathJax gives none."""
+    for sign, following in reversed(list(pairwise(row[1:]))):
+        while len(following):
+            following = following[0]
+        usual = (sign.get("lspace"), sign.get("rspace")) == USUAL_ROOM.get(sign.text or "")
+        if usual and "lspace" not in following.attrib:
+            del sign.attrib["lspace"], sign.attrib["rspace"]

@@ -84,7 +84,7 @@ def _outcomes(voters: int, error: Fraction) -> tuple[list[int], int]:
 
 
 def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
-    """An error on the same side of a half, in hundredths, and about as many voters; odd stays odd."""
+    """About as many voters, and an error on the same side of a half: in hundredths, if they can be raised by hand."""
     n, p, asked = original.given["voters"], original.given["error"], drawer.varying
     changes: dict[str, Any] = {}
     if asked.get("voters", "fixed") is None:
@@ -93,7 +93,7 @@ def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
             drawer.dice.choice([m for m in range(n - 2 * reach, n + 2 * reach + 1, 2) if m > 2]) if n > 2 else n
         )
     if asked.get("error", "fixed") is None:
-        unit = 1000 if 100 % p.denominator and p.denominator > 12 else 100
+        unit = 1000 if n >= 10 or (100 % p.denominator and p.denominator > 12) else 100
         drawn = Fraction(drawer.dice.between(unit // 50, unit // 2 - unit // 50), unit)
         changes["error"] = p if p in (0, HALF, 1) else drawn if p < HALF else 1 - drawn
     return changes

@@ -36,6 +36,12 @@ def test_a_logistic_step_matches_jurafsky_and_martin(course):
     assert "no minimum" in course.text()
 
 
+def test_terms_that_cancel_leave_no_rounding(course):
+    descend(course, [[1, 1, 0], [1, 1, 1]], model="logistic", weights=[0.1, 0.2, -0.3])
+    assert course.result()["gradient_before"] == [0, 0, 0]
+    assert "10⁻" not in course.text()
+
+
 def test_short_work_is_exact(course):
     # By hand: the errors are −1, −2 and −3, so the gradient is (2/3)(−6, −14).
     descend(course, LINE, expect={"weights": ["2/5", "14/15"], "cost_before": "14/3", "best_weights": [0, 1]})

@@ -65,7 +65,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     start, online = np.array(given["weights"], dtype=problem.X.dtype), options.update == "online"
     per_epoch, rate = len(rows.x) if online else 1, float(options.learning_rate)
     steps = descent.by_hand(problem, start, options.learning_rate, online, min(TRACED, options.epochs * per_epoch))
-    before, gradient = problem.at(start)
+    before, gradient = problem.at(start)[0], descent.slope(problem, start)
 
     ends = [Step(0, None, gradient, start, before), *steps[per_epoch - 1 :: per_epoch]]
     later = descent.run(problem, ends[-1].weights.astype(float), rate, online, options.epochs - ends[-1].epoch)[1:]

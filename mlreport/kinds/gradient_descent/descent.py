@@ -73,8 +73,8 @@ def by_hand(problem: Problem, w: np.ndarray, rate: Fraction, online: bool, count
     steps = []
     for number in range(count):
         epoch, row = divmod(number, len(problem.y) if online else 1)
-        _, gradient = (problem.row(row) if online else problem).at(w)
-        w = w - (rate if w.dtype == object else float(rate)) * gradient
+        gradient = slope(problem.row(row) if online else problem, w)
+        w = _cancelled(w - (rate if w.dtype == object else float(rate)) * gradient, abs(w))
         if w.dtype == object and any(max(abs(one.numerator), one.denominator) > LONGEST for one in w):
             w = w.astype(float)
         steps.append(Step(epoch + 1, row + 1 if online else None, gradient, w, problem.at(w)[0]))
@@ -84,12 +84,30 @@ def by_hand(problem: Problem, w: np.ndarray, rate: Fraction, online: bool, count
 def errors(problem: Problem, w: np.ndarray) -> dict[str, Any]:
     """Each row's weighted sum, output, error and loss, and the totals that the cost and gradient are made of."""
     own = problem if w.dtype == object else problem.floats
-    sums = own.X @ w
+    sums = _cancelled(own.X @ w, abs(own.X) @ abs(w))
     outputs = sigmoid(sums) if own.logistic else sums
-    misses = outputs - own.y
+    misses = _cancelled(outputs - own.y, abs(own.y))
     losses = cross_entropy(sums[None], own.y[None])[0][0] if own.logistic else misses * misses
-    totals = {"loss": losses.sum(), "size": w[1:] @ w[1:], "pulls": misses @ own.X}
+    totals = {
+        "loss": losses.sum(),
+        "size": w[1:] @ w[1:],
+        "pulls": _cancelled(misses @ own.X, abs(misses) @ abs(own.X)),
+    }
     return {"sums": sums, "outputs": outputs, "errors": misses, "losses": losses} | totals
+
+
+def slope(problem: Problem, w: np.ndarray) -> np.ndarray:
+    """The gradient as a sheet shows it."""
+    gradient = problem.at(w)[1]
+    if w.dtype == object:
+        return gradient
+    X, y = abs(problem.floats.X), abs(problem.floats.y)
+    return _cancelled(gradient, (1 + y if problem.logistic else X @ abs(w) + y) @ X / len(y))
+
+
+def _cancelled(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """With 0 where terms of these sizes cancel but for rounding, as 0.1 + 0.2 − 0.3 does in floats."""
+    return values if values.dtype == object else np.where(abs(values) < 1e-15 * sizes, 0, values)
 
 
 def curvature(problem: Problem) -> np.ndarray:

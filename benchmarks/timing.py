@@ -1,0 +1,48 @@
+"""Timing whole processes, for the benchmarks that go through the command line."""
+
+import compileall
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import mlreport
+
+MLREPORT = str(Path(sys.executable).with_name("mlreport"))
+
+
+@dataclass(order=True)
+class Cost:
+    seconds: float
+    megabytes: float  # of the largest process
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def timed(command: list[str], folder: Path) -> Cost:
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status:
+            output.seek(0)
+            sys.exit(f"{' '.join(command)} failed in {folder}:\n{output.read().decode()[-2000:]}")
+    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def median(costs: list[Cost]) -> Cost:
+    return sorted(costs)[len(costs) // 2]
+
+
+def add_sentence(path: Path) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.write(f"\nThis sentence was added at {time.time_ns()}.\n")
+
+
+def compile_bytecode() -> None:
+    compileall.compile_dir(Path(mlreport.__file__).parent, quiet=1)

@@ -1,12 +1,410 @@
 title: Introduction to Machine Learning
+description: A term of tutorials with worked solutions. Every number, table and figure in them is computed.
+
+guides:
+  - {file: reports/exploring-data.md, group: Fitting a model}
+  - {file: reports/gradient-descent.md, group: Fitting a model}
+  - {file: reports/naive-bayes.md, group: Classifiers}
+  - {file: reports/decision-trees.md, group: Classifiers}
+  - {file: reports/bias-variance-perceptron.md, group: Judging a model}
+  - {file: reports/evaluating-a-model.md, group: Judging a model}
+  - {file: reports/adaboost.md, group: Going further}
+  - {file: reports/revision.md, group: Going further}
+
+macros:
+  E: '\mathbb{E}'
+  Var: '\operatorname{Var}'
+
 datasets:
+  # Bias, variance and the perceptron; evaluating and diagnosing a model
   toy:
     columns: [x1, x2, y]
     rows: [[0, 0, 0], [0, 1, 1], [1, 1, 1]]
+  wave_20: {generate: sine, n: 20, noise: 0.3, seed: 1}
+  wave_40: {generate: sine, n: 40, noise: 0.3}
+  wave_50: {generate: sine, n: 50, noise: 0.3, seed: 4}
+  wave_100: {generate: sine, n: 100, noise: 0.3}
+  wave_300: {generate: sine, n: 300, noise: 0.3}
+  ripple: {generate: sine, frequency: 2, n: 80, noise: 0.3, seed: 3}
+  rings: {generate: circles, n: 120, noise: 0.15, shares: [0.7, 0.3]}
+  moons: {generate: moons, n: 300, noise: 0.3}
+  cluttered_moons: {generate: moons, n: 300, noise: 0.35, irrelevant: 2}
+  overlap: {generate: blobs, n: 60, noise: 1.6}
+  one_missing: {generate: plane, n: 200, noise: 0.3, coefficients: [0, 2, 1.5, 1.5], features: [x1, x2]}
+  crowded: {generate: plane, n: 100, noise: 1, coefficients: [0, 1, 1], irrelevant: 18}
+  cluttered:
+    generate: plane
+    n: 40
+    noise: 1
+    seed: 9
+    coefficients: [0, 2, 1.5]
+    irrelevant: 22
+    features: [x1, x2, z1, z2, z3, z4, z5, z6, z7, z8, z9, z10, z11, z12, z13, z14, z15, z16, z17, z18]
+  screening: {generate: blobs, n: 4000, noise: 1.9, shares: [0.96, 0.04]}
+
+  # Gradient descent
+  sprouts:
+    columns: [week, height]
+    rows: [[0, 2], [1, 3], [2, 5], [3, 6]]
+  germination:
+    columns: [waterings, sprouted]
+    rows: [[0, "no"], [1, "yes"], [2, "no"], [3, "yes"], [4, "yes"]]
+
+  # Naive Bayes
+  trains:
+    columns: [weather, time, line, arrival]
+    rows:
+      - [rain, peak, coast, late]
+      - [rain, peak, coast, late]
+      - [dry, peak, coast, late]
+      - [rain, quiet, coast, late]
+      - [dry, quiet, valley, punctual]
+      - [dry, quiet, coast, punctual]
+      - [dry, peak, valley, punctual]
+      - [rain, quiet, city, punctual]
+      - [dry, quiet, city, punctual]
+      - [dry, quiet, coast, punctual]
+  messages:
+    columns: [prize, today, lecture, folder]
+    rows: [[2, 1, 0, junk], [3, 0, 1, junk], [1, 1, 0, junk], [0, 1, 2, inbox], [1, 2, 1, inbox], [0, 0, 2, inbox]]
+  citrus:
+    columns: [width, fruit]
+    rows: [[4, lime], [5, lime], [6, lime], [6, orange], [8, orange], [10, orange]]
+
+  # Decision trees
+  commutes:
+    columns: [sky, distance, luggage, travel]
+    rows:
+      - [clear, short, light, bike]
+      - [clear, long, light, bike]
+      - [clear, short, heavy, bike]
+      - [cloudy, short, light, bike]
+      - [cloudy, short, heavy, bike]
+      - [cloudy, long, light, bus]
+      - [cloudy, long, heavy, bus]
+      - [wet, short, light, bus]
+      - [wet, long, heavy, bus]
+      - [clear, long, heavy, bike]
+  seedlings:
+    columns: [water, light, thrives]
+    rows: [[1, 6, no], [2, 2, no], [2, 8, no], [4, 2, no], [4, 6, yes], [5, 8, yes], [7, 4, yes], [7, 6, yes]]
+  stair_light:
+    columns: [upstairs, downstairs, lamp]
+    rows: [[up, up, dark], [up, down, lit], [down, up, lit], [down, down, dark]]
+
+  # AdaBoost
+  loaves:
+    columns: [yeast, hours, loaf]
+    positive: good
+    rows:
+      [[1, 4, poor], [2, 2, poor], [2, 3, good], [2, 4, good], [3, 1, poor], [3, 2, poor], [4, 1, good], [4, 4, good], [5, 1, good], [5, 2, good]]
+
+  # Exploring data
+  journeys: {file: reports/data/journeys.csv, target: minutes}
+
+  # Revision
+  exclusive_or:
+    columns: [x1, x2, y]
+    rows: [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
+
 experiments:
+  # Bias, variance and the perceptron
+  stiff:
+    kind: bias_variance
+    dataset: wave_40
+    model: linear
+    digits: 3
+    expect: {largest: bias2, variance: {max: 0.03}}
+  floppy:
+    kind: bias_variance
+    dataset: wave_40
+    model: tree
+    digits: 3
+    expect: {largest: variance, bias2: {max: 0.005}}
+  tradeoff:
+    kind: bias_variance
+    dataset: wave_40
+    model: tree
+    vary: {max_depth: {from: 0, to: 8}}
+    digits: 3
+    expect: {best: {min: 2, max: 5}, total: {3: {max: 0.16}}}
+  skewed:
+    kind: bias_variance
+    dataset: rings
+    model: logistic
+    expect: {largest: bias2, shares.1: {max: 0.05}, flips: {max: 0.03}}
+  jumpy:
+    kind: bias_variance
+    dataset: rings
+    model: {name: knn, k: 1}
+    expect: {largest: variance, shares.1: 0.30, flips: {min: 0.06}, majority_error: {max: 0.055}}
+  reused:
+    kind: validation_curve
+    dataset: cluttered_moons
+    model: knn
+    vary: {k: {from: 1, to: 30}}
+    validation_size: 30
+    trials: 200
+    expect: {'train[0]': 0, reuse.optimism: {min: 0.03}, reuse.agreement: {max: 0.2}}
+  one_small_set:
+    kind: holdout
+    dataset: wave_100
+    model: {name: linear, degree: 3}
+    test_size: 10
+    repeats: 200
+    digits: 3
+    expect: {repeats.spread: {min: 0.03}}
+  ten_folds:
+    kind: cross_validation
+    dataset: wave_100
+    model: {name: linear, degree: 3}
+    folds: 10
+    repeats: 200
+    digits: 3
+    expect: {repeats.spread: {max: 0.005}, standard_error: {min: 0.01, max: 0.02}}
+  bagged:
+    kind: ensemble
+    dataset: wave_40
+    members: [1, 2, 5, 10, 25, 50, 100]
+    resamples: 100
+    digits: 3
+    expect: {correlation: {min: 0.3, max: 0.6}, 'variance[-1]': 0.05, floor: 0.05, 'bias2[0]': 0.00, 'bias2[-1]': 0.00}
+  stacked:
+    kind: ensemble
+    method: stacking
+    dataset: wave_100
+    models: [linear, {name: knn, k: 5}, tree]
+    digits: 3
+    expect: {best: 2, total: 0.11, 'learners[1].total': 0.11, average.total: {min: 0.12}, 'weights[2]': {min: 0.5}}
   one_epoch:
     kind: perceptron
     dataset: toy
     weights: [0.2, -0.4, 0.1]
     learning_rate: 0.2
     epochs: 1
+    expect: {accuracy_before: 1/3, accuracy_after: 2/3, separable: true, status: stopped}
+  twins:
+    kind: perceptron_vs_logistic
+    dataset: overlap
+    expect: {same: true}
+
+  # Evaluating and diagnosing a model
+  memoriser:
+    kind: holdout
+    dataset: wave_20
+    model: {name: linear, degree: 9}
+    test_size: 0.4
+    digits: 3
+    expect: {train: {max: 0.03}, test: {min: 0.5}}
+  sorter:
+    kind: holdout
+    dataset: moons
+    model: logistic
+    test_size: 0.3
+    expect: {train: {min: 0.14, max: 0.18}, test: {min: 0.11, max: 0.135}}
+  degree:
+    kind: validation_curve
+    dataset: wave_50
+    model: linear
+    vary: {degree: {from: 0, to: 10}}
+    validation_size: 0.3
+    test_size: 0.3
+    digits: 3
+    expect: {best: {min: 3, max: 5}, 'readings[1]': underfits, 'readings[9]': overfits, 'train[1]': {min: 0.15}, 'train[9]': {max: 0.09}}
+  penalty:
+    kind: validation_curve
+    dataset: wave_20
+    model: {name: linear, degree: 12}
+    vary: {lambda: {from: 0.01, times: 2, count: 12}}
+    expect: {'readings[0]': overfits, 'readings[-1]': underfits}
+  line_rows:
+    kind: learning_curve
+    dataset: wave_300
+    model: linear
+    digits: 3
+    expect: {more_data: unlikely, gap: {max: 0.02}, 'train[-1]': {min: 0.25}}
+  crowded_rows:
+    kind: learning_curve
+    dataset: crowded
+    model: linear
+    sizes: [30, 35, 40, 50, 60, 70, 80]
+    digits: 3
+    expect: {more_data: likely, gap: {min: 0.3}}
+  too_straight:
+    kind: diagnose
+    dataset: wave_300
+    model: linear
+    digits: 2
+    expect: {verdict: high_bias, remedy: {more_terms: {helps: true}, more_rows: {helps: false}}}
+  half_blind:
+    kind: diagnose
+    dataset: one_missing
+    model: {name: linear, lambda: 100}
+    digits: 2
+    expect:
+      verdict: high_bias
+      remedy:
+        more_features: {helps: true}
+        smaller_lambda: {helps: true}
+        more_rows: {helps: true}
+        fewer_features: {effect: hurts}
+        larger_lambda: {effect: hurts}
+  too_free:
+    kind: diagnose
+    dataset: cluttered
+    model: {name: linear, lambda: 1}
+    digits: 2
+    expect:
+      verdict: high_variance
+      remedy:
+        more_rows: {helps: true}
+        fewer_features: {helps: true}
+        larger_lambda: {helps: true}
+        more_features: {helps: false}
+        more_terms: {helps: false}
+        smaller_lambda: {helps: false}
+  units:
+    kind: validation_curve
+    dataset: ripple
+    model: {name: mlp, lambda: 0}
+    vary: {hidden: [1, 2, 4, 8, 16, 32]}
+    test_size: 0
+    digits: 2
+    expect: {'readings[0]': underfits, 'train[-1]': {max: 0.08}, 'validation[-1]': {min: 0.12}}
+  decay:
+    kind: validation_curve
+    dataset: ripple
+    model: {name: mlp, hidden: 32}
+    vary: {lambda: {from: 0.00001, times: 10, count: 7}}
+    test_size: 0
+    digits: 2
+    expect: {best: {min: 0.001, max: 0.1}, best_validation: {max: 0.11}, 'readings[-1]': underfits}
+  screen:
+    kind: metrics
+    dataset: screening
+    model: logistic
+    test_size: 0.5
+    numbers: decimals
+    digits: 3
+    expect: {positive: '1', accuracy: {min: 0.96, max: 0.97}, recall: {max: 0.49}, best: {threshold: {max: 0.4}, recall: {min: 0.55}, precision: {max: 0.58}}, precision: {min: 0.6}}
+
+  # Gradient descent
+  descent_by_hand:
+    kind: gradient_descent
+    dataset: sprouts
+    model: linear
+    cost: half_mse
+    learning_rate: 0.2
+    epochs: 2
+    questions: [start, gradient, updates]
+    expect: {status: stopped}
+  descent_slow:
+    kind: gradient_descent
+    dataset: sprouts
+    model: linear
+    cost: half_mse
+    learning_rate: 0.01
+    epochs: 100
+    versions: {vary: {}}
+    expect: {status: stopped, rate_limit: {min: 0.4, max: 0.5}}
+  descent_steady:
+    kind: gradient_descent
+    dataset: sprouts
+    model: linear
+    cost: half_mse
+    learning_rate: 0.4
+    epochs: 100
+    versions: {vary: {}}
+    expect: {status: converged}
+  descent_runaway:
+    kind: gradient_descent
+    dataset: sprouts
+    model: linear
+    cost: half_mse
+    learning_rate: 0.5
+    epochs: 100
+    versions: {vary: {}}
+    expect: {status: diverges, overflow: false}
+  descent_logistic:
+    kind: gradient_descent
+    dataset: germination
+    model: logistic
+    learning_rate: 0.5
+    epochs: 500
+    questions: [start, gradient, outcome, path]
+    expect: {status: converged, best_cost: "> 0", "best_weights[1]": "> 0"}
+
+  # Naive Bayes
+  late_train_bayes:
+    kind: naive_bayes
+    dataset: trains
+    query: {weather: rain, time: peak, line: valley}
+    expect: {zero_counts: 1, prediction: punctual, smoothed.prediction: late}
+  junk_mail_bayes:
+    kind: naive_bayes
+    dataset: messages
+    likelihood: multinomial
+    smoothing: 1
+    query: {prize: 2, today: 0, lecture: 1}
+    questions: [likelihoods, posterior]
+  citrus_bayes:
+    kind: naive_bayes
+    dataset: citrus
+    likelihood: gaussian
+    query: {width: 7}
+    questions: [likelihoods, posterior]
+
+  # Decision trees
+  commute_tree:
+    kind: decision_tree
+    dataset: commutes
+    query: {sky: wet, distance: short, luggage: heavy}
+    expect: {root: sky, accuracy: 1}
+  seedling_tree:
+    kind: decision_tree
+    dataset: seedlings
+    criterion: gini
+    questions: [root, tree, rules]
+    expect: {depth: 2, accuracy: 1}
+  stair_light_tree:
+    kind: decision_tree
+    dataset: stair_light
+    expect: {gains: {upstairs: 0, downstairs: 0}, leaves: 4, accuracy: 1}
+
+  # AdaBoost
+  loaf_boost:
+    kind: adaboost
+    dataset: loaves
+    rounds: 3
+    numbers: fractions
+    query: {yeast: 3, hours: 3}
+    expect: {status: finished, accuracy: 1, "training_errors[0]": "> 0"}
+
+  # Exploring data
+  journeys_card: {kind: describe, dataset: journeys}
+  journeys_line:
+    kind: holdout
+    dataset: journeys
+    model: linear
+    test_size: 0.25
+    digits: 3
+    expect: {test: {max: 25}, baseline: {min: 50}}
+
+  # Revision
+  xor:
+    kind: perceptron
+    dataset: exclusive_or
+    questions: [separable, trace]
+    expect: {separable: false, status: cycles}
+  spam_filter:
+    kind: metrics
+    classes: [spam, wanted]
+    matrix: [[30, 10], [6, 154]]
+    questions: [baseline, rates]
+  three_figures:
+    kind: diagnose
+    train_error: 3%
+    validation_error: 12%
+    target_error: 2%
+    expect: {verdict: high_variance}
+  committee: {kind: majority_vote, voters: 5, error: 0.3}

@@ -54,7 +54,7 @@ class _Numberer:
         elif node.kind in ("figure", "table") and node.child("caption"):
             self.counts[node.kind] += 1
             node.attrs["label"] = fill(self.words[node.kind], number=self.counts[node.kind])
-            self.anchor(node, f"{node.kind}-{self.counts[node.kind]}", node.attrs["label"])
+            self.anchor(node, f"{node.kind}-{self.counts[node.kind]}", node.attrs["label"].replace(" ", "\u00a0"))
         elif node.kind == "note":
             node.attrs["number"] = self.notes.setdefault(node.attrs.pop("label"), len(self.notes) + 1)
         for child in node.children:

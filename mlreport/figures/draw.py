@@ -103,7 +103,7 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
     axes.set(xlim=panel["x"]["limits"], ylim=panel["y"]["limits"])
     legend |= _paint(axes, [mark for mark in panel["marks"] if mark["mark"] == "span"])
     if panel["square"] and panel["across"] == 1:
-        height *= 1.15
+        height *= 1.3
 
     ylabel = _wrapped(panel["y"]["label"], height + 20)
     names = [_wrapped(name, width * 0.42) for name in _ticks(axes.yaxis, panel["y"], height / 32)]

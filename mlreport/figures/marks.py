@@ -13,7 +13,7 @@ Values = Sequence[Any]
 Series = int | str
 MOST_POINTS = 1500
 # In points, by the number of panels side by side: a panel's width, the height of its plot, and its type size.
-SIZES: dict[int, tuple[float, float, float]] = {1: (370, 185, 9.0), 2: (218, 140, 8.5), 3: (146, 105, 7.5)}
+SIZES: dict[int, tuple[float, float, float]] = {1: (350, 150, 9.0), 2: (218, 130, 8.5), 3: (146, 105, 7.5)}
 
 
 def _floats(values: Values) -> list[float | None]:
@@ -48,7 +48,7 @@ def points(
 ) -> Mark:
     """A scatter, of a fixed sample of the points if there are very many. `size` is a diameter in points."""
     keep = sorted(random.Random(0).sample(range(len(x)), min(len(x), MOST_POINTS)))
-    size = size or (7.5 if len(x) <= 12 else 4.5 if len(x) <= 150 else 2.8)
+    size = size or (7.5 if len(x) <= 12 else 4.5 if len(x) <= 150 else 3.2)
     place = {"x": _floats([x[i] for i in keep]), "y": _floats([y[i] for i in keep])}
     return {"mark": "points", **place, "label": label, "series": series, "hollow": hollow, "size": size, "shape": shape}
 

@@ -45,6 +45,13 @@ def _arrays(mark: Mark, *names: str) -> list[Any]:
     return [np.array(mark[name], dtype=float) for name in names]
 
 
+def _softened(inside: np.ndarray) -> np.ndarray:
+    """A slight blur, so that a border runs smoothly between the points of its grid rather than in steps."""
+    edged = np.pad(inside.astype(float), 1, mode="edge")
+    across = (edged[:, :-2] + 2 * edged[:, 1:-1] + edged[:, 2:]) / 4
+    return (across[:-2] + 2 * across[1:-1] + across[2:]) / 4 + 1e-6
+
+
 class Painter:
     """One method per mark. Each returns what stands for it in the legend."""
 
@@ -65,7 +72,11 @@ class Painter:
 
     def points(self, mark: Mark) -> Any:
         colour, hollow = _colour(mark["series"]), mark["hollow"]
-        look = {"mfc": "none", "mec": colour, "mew": 1.1} if hollow else {"mfc": colour, "mec": "white", "mew": 0.4}
+        look = (
+            {"mfc": "none", "mec": colour, "mew": min(1.1, mark["size"] / 5)}
+            if hollow
+            else {"mfc": colour, "mec": "white", "mew": 0.4 * (mark["size"] > 4)}
+        )
         shape = mark["shape"] or _pick(SHAPES, mark["series"])
         layer = 4 if len(mark["x"]) <= 150 else 2.5
         return self.axes.plot(*_arrays(mark, "x", "y"), ls="", marker=shape, ms=mark["size"], zorder=layer, **look)[0]
@@ -99,9 +110,9 @@ class Painter:
     def regions(self, mark: Mark) -> None:
         x, y, z = _arrays(mark, "x", "y", "z")
         for series in np.unique(z).astype(int).tolist():
-            inside = (z == series).astype(float)
+            inside = _softened(z == series)
             self.axes.contourf(x, y, inside, [0.5, 1.5], colors=[_tint(series)], zorder=0)
-            if not inside.all():
+            if inside.min() < 0.5 < inside.max():
                 self.axes.contour(x, y, inside, [0.5], colors=INK, linewidths=0.8, zorder=2.8)
 
     def contours(self, mark: Mark) -> None:

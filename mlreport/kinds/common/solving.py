@@ -73,7 +73,12 @@ def solve(kind: ModuleType, options: KindOptions, context: Context) -> Solved:
         raise Fault("the kind's `solve` did not return a dict", "return the result's values by name", key=("kind",))
     given, working = result.pop("given", {}), result.pop("working", {})
     shown = {key: value for key, value in plain(options).items() if key not in ("expect", "versions")}
-    return Solved(kind, options, context, result, shown | _data(context) | given, working)
+    both = {
+        key: shown[key] | one
+        for key, one in given.items()
+        if isinstance(one, dict) and isinstance(shown.get(key), dict)
+    }
+    return Solved(kind, options, context, result, shown | _data(context) | given | both, working)
 
 
 def solve_job(files: Files, job: Any) -> Solved:

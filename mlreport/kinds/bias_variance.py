@@ -132,21 +132,24 @@ def _along(tried: Sweep, terms: list[Terms], best: int) -> dict[str, Any]:
     first, last = (order[-1], order[0]) if _direction(tried) < 0 else (order[0], order[-1])
     middle = order[len(order) // 2] if best in (first, last) else best
     simple, flexible = (0 if terms[place].faint else terms[place].systematic for place in (first, last))
+    far = terms[last]
     return {
         "order": order,
         "ends": [first, last],
         "shown": list(dict.fromkeys([first, *({middle} - {last}), last])),
         "bias_falls": flexible < simple,
-        "variance_rises": terms[last].variance > terms[first].variance,
+        "bias_unclear": (far.faint and far.resolution > simple > 0) or bool(far.wild and far.noise is None),
+        "variance_rises": far.variance > terms[first].variance,
     }
 
 
 def _at_one_point(tally: Tally) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A few fits' predictions at a point of typical spread, rounded for work by hand; and that work."""
+    """A few fits' predictions at a point where they differ, rounded for work by hand; and that work."""
     stage, output = tally.study.stages[0], spread.focus(tally)
     fits = tally.fits[0, :FITS_BY_HAND, : len(stage.target), output]
     ranges = np.ptp(fits, axis=0)
-    point = int(ranges.argsort(kind="stable")[len(ranges) * (9 if tally.sample.classes else 5) // 10])
+    telling = np.flatnonzero(ranges >= ranges.max() / 10)
+    point = telling[ranges[telling].argsort(kind="stable")[len(telling) // 2]]
     typed = np.append(fits[:, point], stage.target[point, output])
     size = 1 if tally.sample.classes else max(np.ptp(typed), np.abs(typed).max() / 1e5, 1e-100)
     unit = Fraction(10) ** (-2 if tally.sample.classes else int(np.floor(np.log10(size))) - 1)

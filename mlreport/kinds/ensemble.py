@@ -54,7 +54,7 @@ class Options(ModelOptions):
 def solve(options: Options, context: Context) -> dict[str, Any]:
     stacking = options.method == "stacking"
     for key in ("model", "members") if stacking else ("models",):
-        if getattr(options, key) is not None:
+        if key in context.written:
             hint = "list the learners under `models`" if stacking else "set `method: stacking`, or give one `model`"
             raise Fault(f"`{key}` does not apply to `method: {options.method}`", hint, key=(key,))
     return _stacking(options, context) if stacking else _bagging(options, context)
@@ -125,7 +125,6 @@ def _bagging(options: Options, context: Context) -> dict[str, Any]:
             "fitted": study.count * (members[-1] + 1),
             "share": 1 / members[-1],
             "bias_range": max(systematic) - min(systematic),
-            "variance_fall": terms[0].variance - terms[-1].variance,
             "gain": _gain(terms[-1], lone),
             "draws": _draws(drawn),
         },
@@ -141,11 +140,11 @@ def _stacking(options: Options, context: Context) -> dict[str, Any]:
     learners = [bind(model, context.files, ("models", place)) for place, model in enumerate(options.models)]
     setting = setting_for(parse({"name": "stacking", "models": learners}), context, options.task, options.cost)
     study = plan([*learners, setting.model], setting.sample, options.resamples, context.seed)
-    tally, unconverged = Tally(study, setting.cost), 0
+    tally, unconverged = Tally(study, setting.cost), np.zeros(len(learners), dtype=int)
     for part in study.parts(len(learners) + 2):
         found = evaluate.predictions([*learners, setting.model], part.sets, part.stage.points, part.seed)
         tally.add(part, np.insert(found.values, -1, found.values[:-1].mean(axis=0), axis=0))
-        unconverged += int((~found.converged).sum())
+        unconverged += (~found.converged[:-1]).sum(axis=1)
 
     *terms, average, stack = tally.terms()
     best, sets = min(range(len(terms)), key=lambda place: terms[place].total), next(study.parts(1)).sets
@@ -161,7 +160,6 @@ def _stacking(options: Options, context: Context) -> dict[str, Any]:
         "working": {
             "terms": [asdict(one) for one in [*terms, average, stack]],
             "unconverged": unconverged,
-            "fitted": study.count * (len(learners) + 1),
             "gain": _gain(stack, terms[best]),
             "over_average": _gain(stack, average),
         },

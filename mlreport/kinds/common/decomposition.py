@@ -37,8 +37,12 @@ class Terms:
     """Two standard errors of the gap."""
     margin: float
     """Two standard errors of `total`, over the training sets."""
+    resolution: float
+    """The least systematic error that can be measured beside this variance. On a table, more fits do not help."""
     faint: bool
-    """Whether bias² is too small to tell from 0."""
+    """Whether the systematic error is no more than that."""
+    figures: int | None
+    """Where the total's first digit is: 1 for units, 0 for tenths. None if it is too far from there to line up."""
     wild: float | None
     """The share of the error that comes from the worst fit, if that makes the terms unreliable."""
 
@@ -134,6 +138,7 @@ class Tally:
         systematic, noise = self.cleaned(whole - variance, whole), self._noise()
         error, total = self.cleaned(measured.mean()), systematic + variance + noise
         worst = own.max() / own.sum() if whole else 0
+        resolution = 4 * variance / len(own) if known else variance / 4
         return Terms(
             bias2=systematic if known else None,
             variance=variance,
@@ -146,7 +151,9 @@ class Tally:
             gap=self.cleaned(abs(error - total), total),
             gap_margin=self.cleaned(_margin(measured - own), total),
             margin=self.cleaned(_margin(own), total),
-            faint=known and systematic <= 4 * variance / len(own),
+            resolution=resolution,
+            faint=systematic <= resolution,
+            figures=int(np.floor(np.log10(total))) + 1 if 1e-4 < total < 1e7 else None,
             wild=worst if worst > np.clip(10 / len(own), 0.1, 0.5) and variance > systematic / 4 else None,
         )
 

@@ -23,7 +23,7 @@ from mlreport.models.specs import Spec
 
 Count = Annotated[int, Field(ge=10, le=100_000)]
 FOLDS, CURVE_POINTS, GRID_SIDE = 5, 200, 48
-PART_CELLS, MOST_PREDICTIONS = 2**19, 10**10
+PART_CELLS, MOST_PREDICTIONS = 2**21, 10**10
 USUAL_COUNTS, USUAL_EFFORT = (30, 50, 100, 200, 500, 1000, 2000, 5000), 25_000_000
 # The work of a fit for each row and column, beside that of least squares.
 EFFORT = {"linear": 1, "logistic": 10, "tree": 20, "knn": 50, "perceptron": 100, "mlp": 5000, "estimator": 2000}
@@ -84,7 +84,9 @@ class Study:
                     yield Part(stage, _only(sets, first, step), seed_for(self.seed, fold, start, first))
 
     def given(self) -> dict[str, Any]:
+        source = self.sample.generator
         return {
+            "hidden_causes": bool(source and (source.noise_variance or 0) > source.noise**2),
             "known": self.known,
             "resamples": self.count,
             "train_rows": self.rows,
@@ -146,6 +148,8 @@ def _pairs_within(cells: int) -> int:
 
 def _only(sets: Resamples, first: int, count: int) -> Resamples:
     """Some of the sets, with a pool of just their own rows."""
+    if count >= len(sets.trains):
+        return sets
     trains = sets.trains[first : first + count]
     rows = trains.ravel()
     pool = replace(sets.pool, X=sets.pool.X[rows], y=sets.pool.y[rows], rows=rows + 1, split=None)

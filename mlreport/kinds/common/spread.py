@@ -40,7 +40,7 @@ def spread(found: dict[str, Any], place: int, words: dict[str, str], title: str 
             marks.line(x, mean, words["mean"], 0, style="bold"),
             marks.line(x, truth, words["truth"], 1)
             if truth
-            else marks.points(data[0], data[1], words["data"], 1, size=3),
+            else marks.points(data[0], data[1], words["data"], 1, size=4),
         ]
     else:
         beside = [at + 0.4 * (one / len(fits) - 0.5) for one in range(len(fits)) for at in x]
@@ -54,7 +54,7 @@ def spread(found: dict[str, Any], place: int, words: dict[str, str], title: str 
     return marks.panel(drawn, x=across, y=up, xscale=scale, ylim=found["window"], title=title)
 
 
-def stacked(names: list[Any], terms: list[dict[str, Any]], words: dict[str, str]) -> marks.Mark:
+def stacked(names: list[Any], terms: list[dict[str, Any]], words: dict[str, str], y: str) -> marks.Mark:
     """A bar for each predictor, made of its terms."""
     at, base, drawn = [-place for place in range(len(terms))], [0.0] * len(terms), []
     for series, key in enumerate(["systematic", "variance", "noise"][: 2 if terms[0]["noise"] is None else 3]):
@@ -62,7 +62,7 @@ def stacked(names: list[Any], terms: list[dict[str, Any]], words: dict[str, str]
         drawn.append(marks.bars(at, lengths, words[key], series, base=base, across=True))
         base = [start + length for start, length in zip(base, lengths, strict=True)]
     ticks, height = dict(zip(at, names, strict=True)), 24 * len(terms) + 10
-    return marks.panel(drawn, x=words["cost"], y="", yticks=ticks, xlim=[0, 1.05 * max(base) or 1], height=height)
+    return marks.panel(drawn, x=words["cost"], y=y, yticks=ticks, xlim=[0, 1.05 * max(base) or 1], height=height)
 
 
 def _curves(tally: Tally, places: list[int]) -> dict[str, Any]:
@@ -101,7 +101,7 @@ def _boundaries(tally: Tally, places: list[int]) -> dict[str, Any]:
         "tints": tints.argmax(axis=-1).reshape(len(places), len(y), len(x)),
         "data": [] if sample.generator else [sample.X[rows[sample.y[rows] == k]].T for k in range(len(sample.classes))],
         "count": fits.shape[1],
-        "clipped": False,
+        "blank": ((leads > 0).all(axis=-1) | (leads <= 0).all(axis=-1)).all(axis=-1).any(),
     }
 
 
@@ -111,7 +111,7 @@ def _draw_boundaries(found: dict[str, Any], place: int, title: str) -> marks.Mar
     return marks.panel(
         marks.regions(x, y, found["tints"][place]),
         [marks.contours(x, y, lead, [0]) for lead in found["leads"][place]],
-        [marks.points(own[0], own[1], labels[k], k, size=3) for k, own in enumerate(found["data"]) if own[0]],
+        [marks.points(own[0], own[1], labels[k], k, size=4) for k, own in enumerate(found["data"]) if own[0]],
         x=axis_name(names[0]),
         y=axis_name(names[1]),
         xlim=[x[0], x[-1]],

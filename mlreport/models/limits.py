@@ -46,7 +46,8 @@ def families(models: Sequence[Spec]) -> list[list[int]]:
 def _family(model: Spec) -> str:
     if isinstance(model, specs.Bagging | specs.Forest):
         return "bagged " + _family(model.model)
-    return repr([value for option, value in vars(model).items() if option not in SHARED])
+    unpenalised = isinstance(model, specs.Polynomial) and not model.penalty
+    return repr([unpenalised, *(value for option, value in vars(model).items() if option not in SHARED)])
 
 
 def at_once(models: Sequence[Spec], size: Size | Batch) -> int:

@@ -17,7 +17,7 @@ def fit(models: Sequence[Linear], batch: Batch) -> list[Outcome]:
     fits, features, _ = batch.X.shape
     degrees = np.array([model.degree for model in models])
     penalties = np.array([[model.penalty] for model in models])
-    terms = design(batch, int(degrees.max()))
+    terms = design(models, batch)
     standard = np.zeros((fits, len(models), terms.R.shape[2]))
     for degree in set(degrees.tolist()) - {0}:
         columns, chosen = width(features, degree), degrees == degree

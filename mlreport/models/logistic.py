@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlreport.models.batch import Batch, Outcome
-from mlreport.models.polynomial import design, width
+from mlreport.models.polynomial import design, row_blocks, width
 from mlreport.models.specs import Logistic
 from mlreport.models.units import cross_entropy, scored, softmax
 
@@ -19,7 +19,7 @@ def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
     are. Each λ starts from the answer for the next larger.
     """
     fits, features, _ = batch.X.shape
-    terms, Y = design(batch, max(model.degree for model in models)), scored(batch.Y)
+    terms, Y = design(models, batch), scored(batch.Y)
     outcomes = {}
     for degree in {model.degree for model in models}:
         columns = width(features, degree)
@@ -33,66 +33,67 @@ def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
         for penalty in sorted({model.penalty for model in models if model.degree == degree}, reverse=True):
             ridge = np.concatenate([np.zeros((fits, 1)), penalty * inverse**2], axis=1)
             weights, converged = newton(U[..., : batch.rows], Y, batch.real, ridge, weights)
-            scores = weights @ U
-            if penalty == 0 and degree > 0:
-                converged &= ~_separated(scores[..., : batch.rows], Y, batch.real)
             typed = terms.as_typed(weights @ basis)
-            outcomes[degree, penalty] = Outcome(softmax(scores[..., batch.start :]), converged, typed)
+            outcomes[degree, penalty] = Outcome(softmax(weights @ U[..., batch.start :]), converged, typed)
     return [outcomes[model.degree, model.penalty] for model in models]
 
 
 def newton(
     U: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarray, start: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The weights (fits, units, columns) that minimise Σ cross-entropy + Σ ridge·w²/2, and which fits got there."""
+    """The weights (fits, units, columns) that minimise Σ cross-entropy + Σ ridge·w²/2, and which fits got there.
+
+    Where classes can be separated and nothing is penalised, there are no such weights: the cost all but stops
+    falling while the scores go on growing. That ends the search too, but does not count as getting there.
+    """
     found, converged = start.copy(), np.zeros(len(U), dtype=bool)
-    busy, W, ridge = np.arange(len(U)), start, ridge[:, None]
-    cost, P = _cost(W, U, Y, real, ridge)
+    busy, W, ridge, scores = np.arange(len(U)), start, ridge[:, None], start @ U
+    cost, P = _cost(W, scores, Y, real, ridge)
     for _ in range(MOST_STEPS):
         gradient = ((P - Y) * real) @ U.mT + ridge * W
         step = np.linalg.solve(_hessian(U, P, real, ridge), gradient.reshape(len(W), -1, 1)).reshape(W.shape)
-        promise = (gradient * step).sum(axis=(1, 2))  # twice the fall in cost that a full step should bring
-        done = promise < 1e-8
+        change = step @ U
+        largest, fall = np.abs(change).max(axis=(1, 2)), (gradient * step).sum(axis=(1, 2)) / 2
+        done = (largest < 1e-3) | (fall < 1e-12 * real.sum(axis=(1, 2)))
         if done.any():
-            found[busy[done]], converged[busy[done]] = (W - step)[done], True
+            found[busy[done]], converged[busy[done]] = (W - step)[done], largest[done] < 0.1
             if done.all():
                 return found, converged
-            busy, W, U, Y, real, ridge, cost, step = (A[~done] for A in (busy, W, U, Y, real, ridge, cost, step))
+            state = busy, W, U, Y, real, ridge, cost, step, scores, change
+            busy, W, U, Y, real, ridge, cost, step, scores, change = (A[~done] for A in state)
         before = cost
         for _ in range(40):
-            cost, P = _cost(W - step, U, Y, real, ridge)
+            cost, P = _cost(W - step, scores - change, Y, real, ridge)
             overshot = ~(cost <= before * (1 + 1e-13))
             if not overshot.any():
                 break
             step[overshot] /= 2
-        W = W - step
+            change[overshot] /= 2
+        W, scores = W - step, scores - change
     found[busy] = W
     return found, converged
 
 
 def _cost(
-    W: np.ndarray, U: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarray
+    W: np.ndarray, scores: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    losses, P = cross_entropy(W @ U, Y)
+    losses, P = cross_entropy(scores, Y)
     return np.vecdot(losses, real)[:, 0] + (ridge * W**2).sum(axis=(1, 2)) / 2, P
 
 
 def _hessian(U: np.ndarray, P: np.ndarray, real: np.ndarray, ridge: np.ndarray) -> np.ndarray:
     """The second derivatives: the block for units a and b is Σ pₐ([a = b] − p_b) u uᵀ."""
-    (fits, units, _), columns = P.shape, U.shape[1]
-    blocks = np.empty((fits, units, columns, units, columns))
+    (fits, units, rows), columns = P.shape, U.shape[1]
+    blocks = np.zeros((fits, units, columns, units, columns))
     for a in range(units):
         for b in range(a + 1):
             curvature = P[:, a, None] * ((a == b) - P[:, b, None]) * real
-            blocks[:, a, :, b] = blocks[:, b, :, a] = (U * curvature) @ U.mT
+            for part in row_blocks(rows, columns):
+                blocks[:, a, :, b] += (U[..., part] * curvature[..., part]) @ U[..., part].mT
+            blocks[:, b, :, a] = blocks[:, a, :, b]
+    size = np.einsum("fuiui->fui", blocks).max(axis=(1, 2))[:, None]
+    if units > 1:  # raising every class's score alike changes nothing, so forbid it
+        np.einsum("faibi->fabi", blocks)[...] += size[..., None, None]
     H = blocks.reshape(fits, units * columns, -1)
-    diagonal = np.einsum("fii->fi", H)
-    # A trace more keeps H invertible where the cost is flat, as when all the classes' scores rise together.
-    diagonal += np.tile(ridge[:, 0], units) + 1e-12 * diagonal.max(axis=1, keepdims=True) + 1e-30
+    np.einsum("fii->fi", H)[...] += np.tile(ridge[:, 0], units) + 1e-14 * size + 1e-30  # a trace keeps H invertible
     return H
-
-
-def _separated(scores: np.ndarray, Y: np.ndarray, real: np.ndarray) -> np.ndarray:
-    """Whether some unit's probabilities are all but exactly right. Without a penalty, no weights are then the best."""
-    wrong = np.abs(cross_entropy(scores, Y)[1] - Y) * real
-    return (wrong.max(axis=2) < 1e-4).any(axis=1)

@@ -1,0 +1,31 @@
+"""The fit among the rows."""
+
+from fractions import Fraction
+from typing import Any
+
+from mlreport.figures import marks
+from mlreport.kinds.least_squares.algebra import dots
+from mlreport.kinds.least_squares.design import design
+
+MOST_RESIDUALS = 40
+
+
+def fit(given: Any, result: Any, x: str, y: str, labels: list[str]) -> marks.Mark:
+    """With one feature, the rows against it; with more, against their fitted values.
+
+    `labels` name the rows, the fit and the residuals.
+    """
+    single = len(given["features"]) == 1
+    across = [row[0] for row in given["x"]] if single else result["fitted"]
+    low, high = min(across), max(across)
+    room = Fraction(high - low or 2) / 20
+    pieces = 80 if single and given["degree"] > 1 else 1
+    grid = [low - room + (high - low + 2 * room) * Fraction(i, pieces) for i in range(pieces + 1)]
+    curve = grid
+    if single:
+        [curve] = dots([result["weights"]], design([[one] for one in grid], given["degree"], given["intercept"]))
+    drawn = [marks.points(across, given["labels"], labels[0]), marks.line(grid, curve, labels[1], 1, style="solid")]
+    if result["sse"] and len(across) <= MOST_RESIDUALS:
+        ends = [end for pair in zip(given["labels"], result["fitted"], strict=True) for end in (*pair, None)]
+        drawn.append(marks.line([one for one in across for _ in range(3)], ends, labels[2], "ink", style="dotted"))
+    return marks.panel(drawn, x=x, y=y)

@@ -1,0 +1,95 @@
+"""A student's own rows, chosen so that the weights come out as simple as the original's."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import isqrt
+from operator import mul
+from typing import Any
+
+from mlreport.base.chance import Dice
+from mlreport.data.rows import Rows
+from mlreport.kinds.common.by_hand import whole_numbers
+from mlreport.kinds.common.drawing import ROWS, Drawer, step_of
+from mlreport.kinds.common.nearby import as_easy, easy_denominator
+from mlreport.kinds.common.query import redraw_query
+from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.least_squares.algebra import Matrix, Vector, solve_normal, transposed
+from mlreport.kinds.least_squares.design import design, normal_matrix
+
+TRIES = 300
+
+
+def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
+    given = original.given
+    changes: dict[str, Any] = {}
+    if rows and rows.y:
+        columns = [
+            drawer.column(name, cells) if drawer.varying.get(name, "fixed") is not None else _moved(cells, drawer)
+            for name, cells in zip(rows.features, transposed(given["x"]), strict=True)
+        ]
+        x: Any = transposed(columns)
+        own = drawer.varying.get(rows.target, "fixed") is None
+        y = _targets(original, x, drawer.dice) if own else drawer.column(rows.target, rows.y)
+        changes[ROWS] = rows = replace(rows, x=x, y=y, labels=[str(value) for value in y], positive=None)
+    if given["query"] is not None:
+        changes["query"] = redraw_query(given["query"], rows or original.context.dataset.by_hand(), drawer)
+        if rows and drawer.varying.get("query", "fixed") is None:  # it keeps its place among the rows, or beyond them
+            places = zip(given["query"], given["x"][0], rows.x[0], strict=True)
+            moved = [cell + new - old for cell, old, new in places]
+            changes["query"] = moved if rows.x != given["x"] or original.working["outside"] else changes["query"]
+    return changes
+
+
+def alike(original: Solved, version: Solved) -> bool:
+    """The same columns depend on one another, the fit is exact or not, and the weights are as simple and as signed."""
+    wanted = original.options.versions.vary or {}
+    if any(how != "any" for how in wanted.values()):
+        return original.result["rank"] == version.result["rank"]
+    old, new = original.result["weights"], version.result["weights"]
+    return _lesson(original) == _lesson(version) and as_easy(old, new)
+
+
+def _lesson(solved: Solved) -> list[Any]:
+    result, working = solved.result, solved.working
+    return [
+        [[bool(cell) for cell in row] for row in [*result["gram"], *working["solution"]["directions"]]],
+        [(weight > 0) - (weight < 0) for weight in result["weights"][solved.given["intercept"] :]],
+        (result["sse"] == 0, result["r2"] is None, min(solved.given["labels"]) >= 0),
+        (working["outside"], working["determined"]),
+    ]
+
+
+def _moved(cells: Vector, drawer: Drawer) -> Vector:
+    """A column shifted a little. Some attempts leave it alone, since a shift can change what depends on what."""
+    step = step_of(cells)
+    if drawer.attempt % 3 == 2 or not sum(cells) or set(cells) <= {0, 1}:
+        return cells
+    shift = step * drawer.dice.between(-min(2, min(cells) // step) if min(cells) >= 0 else -2, 2)
+    return [cell + shift for cell in cells]
+
+
+def _targets(original: Solved, x: Matrix, dice: Dice) -> Vector:
+    """The original's targets with another trend and new noise, tried until the weights are simple."""
+    given, result = original.given, original.result
+    X = design(x, given["degree"], given["intercept"])
+    step = step_of(given["labels"])
+    start = [int(value / step) for value in given["labels"]]
+    reach = max(4, max(start) - min(start))
+    trends = [[int(cell / step_of(column)) for cell in column] for column in transposed(X)]
+    noise = isqrt(int(result["mse"] / step**2)) + 1 if result["sse"] else 0
+    # The weights are linear in the targets: this is what one step of each target adds to each, times `bottom`.
+    bottom = easy_denominator(result["weights"]) or 0
+    matrix = normal_matrix(X, given["lambda"], given["intercept"])[1]
+    effects = transposed([solve_normal(matrix, row).shortest for row in X])
+    tests = [whole_numbers([effect * step * bottom for effect in row]) for row in effects]
+    most = [max(1, reach // max(2, 2 * (max(trend) - min(trend)))) for trend in trends]
+    for _ in range(TRIES):
+        amounts = [dice.between(-size, size) for size in most]
+        y = [
+            value + sum(map(mul, amounts, cells)) + dice.between(-noise, noise)
+            for value, cells in zip(start, zip(*trends, strict=True), strict=True)
+        ]
+        if all(sum(map(mul, tops, y)) % whole == 0 for tops, whole in tests):
+            break
+    lift = max(0, -min(y)) if given["intercept"] and min(start) >= 0 else 0
+    return [Fraction(value + lift) * step for value in y]

@@ -1,0 +1,103 @@
+import random
+
+import numpy as np
+import pytest
+from legible import assert_legible
+from sklearn.linear_model import Ridge
+from sklearn.metrics import r2_score
+from sklearn.preprocessing import PolynomialFeatures
+
+LINE = [[1, 2], [2, 3], [3, 5], [4, 4], [5, 7]]
+TWICE = [[1, 2, 2], [2, 4, 3], [3, 6, 5], [4, 8, 4]]
+
+
+def fit(course, rows, **options):
+    columns = [*(f"x{j}" for j in range(1, len(rows[0]))), "y"]
+    return course.experiment({"kind": "least_squares", **options}, {"columns": columns, "rows": rows})
+
+
+def drawn(seed):
+    dice = random.Random(seed)
+    width, values = dice.randint(1, 3), dice.choice([[0, 1], [-2, -1, 0, 1, 2, 3], [0], [0.5, -1.25, 2.1, 7]])
+    rows = [[*dice.choices(values, k=width), dice.choice([*values, 4])] for _ in range(dice.choice([1, 2, 4, 7, 35]))]
+    options = {"degree": dice.choice([1, 1, 2]), "lambda": dice.choice([0, 0, 0.5]), "intercept": dice.random() < 0.7}
+    return rows, options | {"query": dice.choices([-1, 0, 2], k=width)}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_it_agrees_with_the_pseudoinverse_and_ridge_and_can_be_written(course, seed):
+    rows, options = drawn(seed)
+    result = fit(course, rows, **options).result()
+    table, intercept = np.array(rows, dtype=float), options["intercept"]
+    terms = PolynomialFeatures(options["degree"], include_bias=intercept)
+    X, y = terms.fit_transform(table[:, :-1]), table[:, -1]
+    weights = np.linalg.pinv(X, rcond=1e-11) @ y
+    if options["lambda"]:
+        ridge = Ridge(alpha=options["lambda"], fit_intercept=intercept).fit(X[:, int(intercept) :], y)
+        weights = np.array([ridge.intercept_] * intercept + list(ridge.coef_))
+    assert result["weights"] == pytest.approx(weights, abs=1e-7)
+    assert result["rank"] == np.linalg.matrix_rank(X)
+    assert result["sse"] == pytest.approx(((y - X @ weights) ** 2).sum(), abs=1e-7)
+    assert result["prediction"] == pytest.approx(terms.transform([options["query"]])[0] @ weights, abs=1e-6)
+    assert result["r2"] == (pytest.approx(r2_score(y, X @ weights), abs=1e-7) if np.ptp(y) else None)
+    assert_legible(course)
+
+
+def test_anscombes_first_set_gives_his_line(course):
+    """Anscombe (1973), Graphs in Statistical Analysis: y = 3 + 0.5x, and R² = 0.667."""
+    x = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
+    y = [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68]
+    result = fit(course, [list(pair) for pair in zip(x, y, strict=True)]).result()
+    assert [*result["weights"], result["r2"]] == pytest.approx([3, 0.5, 0.667], abs=5e-4)
+
+
+def test_a_singular_matrix_is_explained_and_the_shortest_solution_is_exact(course):
+    fit(course, TWICE, query=[1, 1], expect={"weights": ["3/2", "4/25", "8/25"], "unique": False}).ok("check")
+    assert "singular" in course.text()
+    assert "could predict any value" in course.text()
+    assert "singular" not in course.text(solutions=False)
+    assert "predicts the same" in fit(course, TWICE, query=[2.5, 5]).text()
+    assert "The penalty makes the matrix invertible" in fit(course, TWICE, **{"lambda": 1}).text()
+
+
+def test_the_reading_follows_the_result(course):
+    assert "is undefined" in fit(course, [[1, 2], [2, 2]]).text()
+    assert "could have done so for any targets" in fit(course, [[1, 2], [2, 5]]).text()
+    assert "It is negative" in fit(course, [[1, 9], [5, 8]], intercept=False).text()
+    assert "extrapolation" in fit(course, LINE, query=[9]).text()
+    assert "extrapolation" not in fit(course, LINE, query={"x1": 2}).text()
+
+
+def test_degree_zero_is_the_mean_and_the_cost_can_be_halved(course):
+    result = fit(course, LINE, degree=0, cost="half_mse").result()
+    assert (result["weights"], result["mse"], result["error"]) == ([4.2], 2.96, 1.48)
+    assert_legible(course)
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "message"),
+    [
+        ([[1, "a"], [2, "b"]], {}, "needs a target of numbers"),
+        ([["a", 1], ["b", 2]], {}, "holds text"),
+        (LINE, {"lambda": -1}, "config.yaml:5: `lambda` should be 0 or more"),
+        (LINE, {"degree": 0, "intercept": False}, "config.yaml:6: a model of degree 0"),
+        (TWICE, {"degree": 9}, "config.yaml:5: X would have 55 columns"),
+        ([["1e90", 1], [1, 2]], {"degree": 20}, "too many to work with exactly"),
+        (LINE, {"query": [1, 2]}, "config.yaml:5: `query` needs one value"),
+    ],
+)
+def test_bad_input_is_a_clear_fault(course, rows, options, message):
+    assert message in fit(course, rows, **options).fault("run")
+
+
+@pytest.mark.parametrize("rows", [LINE, TWICE])
+def test_versions_differ_and_keep_the_rank_and_simple_weights(course, rows):
+    versions = fit(course, rows).versions(range(20))
+    assert len({str(one.result["moments"]) for one in versions}) >= 17
+    for one in versions:
+        assert (one.result["rank"], len(one.given["x"])) == (2, len(rows))
+        assert all(50 % weight.denominator == 0 for weight in one.result["weights"])
+
+
+def test_it_builds(course):
+    assert {"e.html", "e.pdf"} <= fit(course, LINE, degree=2, query=[6]).build().keys()

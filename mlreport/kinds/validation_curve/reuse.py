@@ -35,10 +35,10 @@ def reuse(
     """Each half of a trial chooses among the first 1, 2, … models in `order`, and the other half scores its choice."""
     sample = setting.sample
     predictions = evaluate.errors([models[place] for place in order], sample, trials, seed, keep=True).held_out
-    each = [
-        losses(own, sample.y[held], sample, setting.cost) for own, (_, held) in zip(predictions, trials, strict=True)
-    ]
-    errors = tidy(np.array(each).reshape(len(trials), len(models), 2, -1).mean(axis=3), sample)  # trial, model, half
+    errors = np.empty((len(trials), len(models), 2))  # the last axis is the half
+    for trial, (own, (_, held)) in enumerate(zip(predictions, trials, strict=True)):
+        errors[trial] = losses(own, sample.y[held], sample, setting.cost).reshape(len(models), 2, -1).mean(axis=2)
+    errors = tidy(errors, sample)
     validation, fresh = [], []
     for tried in range(1, len(models) + 1):
         winners = errors[:, :tried].argmin(axis=1, keepdims=True)

@@ -17,7 +17,7 @@ from mlreport.build.workshop import Workshop, workshop
 from mlreport.course.course import Course
 from mlreport.document.tree import Node
 from mlreport.writers import quiz_moodle, quiz_qti
-from mlreport.writers.quiz import SIGNATURE, Bank, Item, ItemWriter, asked, has_twin_choices
+from mlreport.writers.quiz import SIGNATURE, Bank, Item, ItemWriter, asked, has_twin_choices, is_abridged
 
 FORMATS = {"moodle": quiz_moodle.FORMAT, "qti": quiz_qti.FORMAT}
 BANK = "bank"
@@ -34,6 +34,7 @@ class Exported:
     groups: int = 0
     silent: list[str] = field(default_factory=list)  # experiments with no named blank
     fixed: list[str] = field(default_factory=list)  # those that cannot vary
+    abridged: list[str] = field(default_factory=list)  # those whose questions show only part of the data
     dropped: Counter[str] = field(default_factory=Counter)  # draws that would not do, by experiment
     short: dict[str, int] = field(default_factory=dict)  # experiments with fewer versions than were asked for
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)  # items, by name and reason
@@ -64,6 +65,7 @@ def write_bank(config: Path, target: str, names: list[str], count: int, output: 
         if not items:
             hint = "a quiz needs a named blank whose answer is defined; choose other experiments or `questions`"
             raise Fault("there is nothing here that a quiz could ask", hint, file=shop.config)
+        done.abridged = [name for name in groups if is_abridged(_tree(shop, originals[name]))]
         images = _images(shop, course, [one for outlines in versions.values() for one in outlines], items)
         content = FORMATS[target].write(Bank(course["look"]["title"], groups, images), shop.files)
     _save(done.path, content)

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from copy import copy
 from functools import lru_cache
 from html import escape
-from itertools import pairwise
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from mlreport.document.tree import Node
-from mlreport.maths.tree import em, style
+from mlreport.maths.tree import core, em, style
 from mlreport.writers.html import HtmlWriter, element
 
 RULE = "1px solid #999"
@@ -160,10 +159,11 @@ def _adapt(node: Element) -> None:
 
 
 def _shorten(row: Element) -> None:
-    """Leave the usual room round a sign unsaid; but not before a sign that states its own, or MathJax gives none."""
-    for sign, following in reversed(list(pairwise(row[1:]))):
-        while len(following):
-            following = following[0]
+    """Leave the usual room round a sign unsaid; but not beside a sign that states its own, or MathJax gives none."""
+    for index in range(len(row) - 2, 0, -1):
+        before, sign, after = row[index - 1 : index + 2]
+        while len(after):
+            after = after[0]
         usual = (sign.get("lspace"), sign.get("rspace")) == USUAL_ROOM.get(sign.text or "")
-        if usual and "lspace" not in following.attrib:
+        if usual and "lspace" not in after.attrib and (before.tag == "mo" or core(before).tag != "mo"):
             del sign.attrib["lspace"], sign.attrib["rspace"]

@@ -5,7 +5,8 @@ values, or a category with one of its values, and may vote either way round. The
 to the earlier column, then to the lower threshold or the value that appears first. α is ½ ln((1 − ε)/ε). Boosting stops
 early at an error of 0, where α is infinite (null in the result) and that stump decides alone, or of ½, where α is 0.
 A vote that totals exactly zero is positive. Weights are exact fractions until they have over 150 digits. A table may
-have 5,000 rows, 64 features and 50,000 cells, and a run 200 rounds. The sheet works through the first 6.
+have 5,000 rows, 64 features and 50,000 cells, and a run 200 rounds and 250,000 weights in all. The sheet works through
+the first 6 rounds.
 
 Questions: `first`, `rounds` if there are several, `vote`, and `query` if there is one.
 
@@ -16,6 +17,7 @@ row `weights` after it, `training_errors` of the vote so far, and their `bounds`
 
 import math
 from collections import defaultdict
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, islice
 from operator import mul
@@ -35,7 +37,7 @@ from mlreport.kinds.common.query import Query, read_query
 from mlreport.kinds.common.shown_rows import shown_rows
 from mlreport.kinds.common.solving import Solved
 
-MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_ROUNDS = 5000, 64, 50_000, 200
+MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_ROUNDS, MAX_WEIGHTS = 5000, 64, 50_000, 200, 250_000
 MOST_WORKED, MOST_CANDIDATES = 6, 12
 FIGURES = (figures.weighted_rows,)
 VARIES, redraw = rows_and_query, lookalike
@@ -58,7 +60,11 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     if not (tests := all_tests(columns, options.constant_stumps)):
         hint = "add a feature that varies"
         raise Fault("every row has the same features, so no stump can divide them", hint, key=("dataset",))
-    rounds = list(islice(boost(columns, tests, y), options.rounds))
+    if len(y) * options.rounds > MAX_WEIGHTS:
+        cause = f"{options.rounds} rounds of {len(y):,} rows pass the limit of {MAX_WEIGHTS:,} weights"
+        raise Fault(cause, "use fewer rounds", key=("rounds",))
+    boosted = enumerate(islice(boost(columns, tests, y), options.rounds))
+    rounds = [one if place < MOST_WORKED else replace(one, signed_errors=[]) for place, one in boosted]
     patterns = list(zip(*(one.votes for one in rounds), strict=True))
     known = {votes: running_totals(rounds, votes) for votes in set(patterns)}
     totals = [known[votes] for votes in patterns]

@@ -29,7 +29,8 @@ def lookalike(original: Solved, rows: Rows | None, drawer: Drawer, renumber: boo
         return {"query": _other_query(query, rows or original.context.dataset.by_hand(), drawer)} if query else {}
     columns: list[list[Any]] = [list(column) for column in zip(*rows.x, strict=True)]
     labels = list(rows.labels)
-    for _ in range((len(labels) * (PHASES - 3 - drawer.attempt % PHASES) + 39) // 40):  # fewer each time, down to none
+    boldness = PHASES - 3 - drawer.attempt % PHASES  # fewer changes with each attempt, down to none, and then again
+    for _ in range((max(len(labels), 14) * boldness + 39) // 40):
         _disturb(dice.choice([*columns, labels]), dice)
     columns = [column + (query[place : place + 1] if query else []) for place, column in enumerate(columns)]
     values = [sorted(set(column)) for column in columns]

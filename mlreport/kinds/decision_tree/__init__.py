@@ -65,8 +65,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     return {
         "entropy": float(entropy(root.counts)),
         "gini": gini(root.counts),
-        "gains": {name: float(by_gain[name].score) if name in best else 0.0 for name in rows.features},
-        "scores": {name: sheet.number(best[name].score) if name in best else None for name in rows.features},
+        "gains": {name: by_gain[name].score if name in best else 0.0 for name in rows.features},
+        "scores": {name: sheet.score(root, best[name]) if name in best else None for name in rows.features},
         "thresholds": {name: split.conditions()[0].value for name, split in best.items() if split.column.numeric},
         "root": root.split and root.split.column.name,
         "depth": max(len(leaf.path) for leaf in leaves),

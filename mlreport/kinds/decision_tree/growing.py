@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from itertools import pairwise
 from operator import add, sub
 from typing import Any
@@ -25,13 +24,13 @@ class Condition:
         return cell == self.value if self.relation == "=" else (cell <= self.value) == (self.relation == "≤")
 
 
-@dataclass
+@dataclass(slots=True)
 class Split:
     column: Column
     codes: list[int]
     """The value of each branch; for a number, the values on either side of the threshold."""
     branches: list[Counts]
-    score: Fraction
+    score: float
 
     def conditions(self) -> list[Condition]:
         column = self.column

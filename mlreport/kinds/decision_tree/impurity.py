@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
+from operator import mul
 
 BIT = 2**52
 Counts = tuple[int, ...]
@@ -30,21 +31,35 @@ def entropy(*branches: Counts) -> Fraction:
     return Fraction(sum(map(_bits, branches)), BIT * sum(map(sum, branches)))
 
 
+def _gini(*branches: Counts) -> tuple[int, int]:
+    """A numerator and a denominator."""
+    top, bottom, rows = 0, 1, 0
+    for counts in branches:
+        size = sum(counts)
+        top, bottom, rows = (
+            top * size + (size * size - sum(map(mul, counts, counts))) * bottom,
+            bottom * size,
+            rows + size,
+        )
+    return top, bottom * rows
+
+
 def gini(*branches: Counts) -> Fraction:
     """1 − Σp². Of several branches, the mean weighted by their sizes."""
-    sizes = [sum(counts) for counts in branches]
-    common = math.lcm(*sizes)
-    squares = sum(sum(c * c for c in counts) * (common // size) for counts, size in zip(branches, sizes, strict=True))
-    return Fraction(common * sum(sizes) - squares, common * sum(sizes))
+    return Fraction(*_gini(*branches))
 
 
 def split_information(branches: Sequence[Counts]) -> Fraction:
     return entropy(tuple(map(sum, branches)))
 
 
-def score(criterion: str, counts: Counts, branches: Sequence[Counts]) -> Fraction:
-    """How good it is to split rows with these class counts into these branches. More is better."""
+def score(criterion: str, counts: Counts, branches: Sequence[Counts]) -> float:
+    """How good it is to split rows with these class counts into these branches. More is better.
+
+    The only rounding is in one last division of whole numbers, which gives the same float for equal fractions.
+    """
     if criterion == "gini":
-        return gini(counts) - gini(*branches)
+        (before, under), (after, below) = _gini(counts), _gini(*branches)
+        return (before * below - after * under) / (under * below)
     gain = _bits(counts) - sum(map(_bits, branches))
-    return Fraction(gain, BIT * sum(counts) if criterion == "gain" else _bits(tuple(map(sum, branches))))
+    return gain / (BIT * sum(counts) if criterion == "gain" else _bits(tuple(map(sum, branches))))

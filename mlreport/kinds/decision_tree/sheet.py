@@ -29,12 +29,12 @@ class Sheet:
     def __init__(self, criterion: str, classes: list[str]) -> None:
         self.criterion, self.classes = criterion, classes
 
-    def number(self, value: Fraction) -> Fraction | float:
-        """Gini impurity is rational, and entropy is not."""
-        return value if self.criterion == "gini" else float(value)
-
     def impurity(self, *branches: Counts) -> Fraction | float:
-        return self.number((gini if self.criterion == "gini" else entropy)(*branches))
+        """Gini impurity is rational, and entropy is not."""
+        return gini(*branches) if self.criterion == "gini" else float(entropy(*branches))
+
+    def score(self, node: Node, split: Split) -> Fraction | float:
+        return gini(node.counts) - gini(*split.branches) if self.criterion == "gini" else split.score
 
     def rule(self, leaf: Node) -> dict[str, Any]:
         tightest = {(one.feature, one.relation): one for one in leaf.path}
@@ -67,14 +67,14 @@ class Sheet:
         }
 
     def split(self, node: Node, split: Split) -> dict[str, Any]:
-        branches = zip(split.conditions(), split.branches, strict=True)
+        branches, merit = zip(split.conditions(), split.branches, strict=True), self.score(node, split)
         return {
             "test": split.conditions()[0],
             "branches": [{"when": c, "counts": n, "size": sum(n), "impurity": self.impurity(n)} for c, n in branches],
             "after": self.impurity(*split.branches),
-            "gain": self.number(score(self.criterion.removesuffix("_ratio"), node.counts, split.branches)),
+            "gain": merit if self.criterion == "gini" else score("gain", node.counts, split.branches),
             "information": float(split_information(split.branches)),
-            "score": self.number(split.score),
+            "score": merit,
             "chosen": split is node.split,
         }
 

@@ -123,9 +123,9 @@ def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any
         cells: list[Any] = list(column)
         if not isinstance(cells[0], str):
             step, low, high = step_of(cells[:-1]), min(cells), max(cells)
-            shifts = {label: dice.between(0, 2) * step for label in [*rows.classes, None]}
+            shifts = {label: dice.between(0, 3) * step for label in [*rows.classes, None]}
             cells = [low + high - cell for cell in cells] if dice.between(0, 1) else cells
-            start = dice.between(0, 3) * step
+            start = dice.between(0, 9) * step
             cells = [cell + start + shifts[label] for cell, label in zip(cells, [*rows.labels, None], strict=True)]
         columns.append(cells)
     return reordered(rows, columns, dice)

@@ -7,6 +7,7 @@ from typing import Any
 
 from mlreport.kinds.naive_bayes.scoring import Score
 
+MOST_LISTED = 24
 Groups = list[list[Any]]  # a column's cells, by class
 
 
@@ -61,11 +62,11 @@ class Measurement:
 
 
 def categorical(feature: str, groups: Groups, values: list[Any], seen: Any, alpha: Fraction) -> list[Outcome]:
-    """An outcome for each of `values`, of which the query has `seen`."""
+    """An outcome for each of `values`, or only for the one `seen` in the query if there are too many to list."""
     tallies, k = [Counter(cells) for cells in groups], len(values)
     return [
         Outcome(feature, value, k, int(value == seen), [_share(own[value], own.total(), alpha, k) for own in tallies])
-        for value in values
+        for value in (values if k <= MOST_LISTED else [seen])
     ]
 
 

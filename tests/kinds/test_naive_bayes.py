@@ -84,7 +84,7 @@ def test_a_tie_is_exact_and_goes_to_the_first_class(course):
         (HEIGHTS["rows"], [4], {}, "numbers that may not be categories"),
         (HEIGHTS["rows"], [4], {"smoothing": -1}, "config.yaml:7: `smoothing` should be 0 or more"),
         (HEIGHTS["rows"], [4], {"smoothing": 1, "likelihood": "gaussian"}, "config.yaml:7: `smoothing` adds to counts"),
-        (HEIGHTS["rows"], [4], {"added_variance": 1, "likelihood": "bernoulli"}, "no variance to add to"),
+        (HEIGHTS["rows"], [4], {"added_variance": 1, "likelihood": "bernoulli"}, "has no variance"),
         (HEIGHTS["rows"], [0.5], {"likelihood": "multinomial"}, "config.yaml:5: `x1` in the query is not a count"),
         (HEIGHTS["rows"], [9999], {"likelihood": "multinomial"}, "total more than 2,000"),
         ([[1, "a"], [1, "a"], [2, "b"], [3, "b"]], [1], {"likelihood": "gaussian"}, "set a small `added_variance`"),
@@ -96,6 +96,13 @@ def test_a_tie_is_exact_and_goes_to_the_first_class(course):
 )
 def test_bad_input_is_refused(course, rows, query, options, message):
     assert message in bayes(course, table(rows), query, **options).fault("run")
+
+
+def test_conventions_for_other_likelihoods_do_no_harm(course):
+    options = {"kind": "naive_bayes", "query": [4], "likelihood": "gaussian"}
+    plain = course.experiment(options, HEIGHTS).result()["posterior"]
+    assert course.experiment(options, HEIGHTS, conventions={"smoothing": 1}).result()["posterior"] == plain
+    assert "smoothing" not in course.text()
 
 
 def test_odd_tables_make_sheets(course):

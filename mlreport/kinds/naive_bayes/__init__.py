@@ -65,7 +65,7 @@ class Options(DataOptions):
 def solve(options: Options, context: Context) -> dict[str, Any]:
     rows = hand_rows(context, rows=MAX_ROWS, features=MAX_FEATURES, cells=MAX_CELLS)
     y, query = coded_labels(rows, MAX_CLASSES), read_query(options.query, rows, unseen=True)
-    likelihood = checks.likelihood(options, rows, query)
+    likelihood = checks.likelihood(options, context.written, rows, query)
     members = [[row for row, label in enumerate(y) if label == place] for place in range(len(rows.classes))]
     columns = [[[column[row] for row in own] for own in members] for column in zip(*rows.x, strict=True)]
     priors = [Fraction(len(own), len(y)) for own in members]

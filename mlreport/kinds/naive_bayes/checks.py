@@ -9,7 +9,7 @@ from mlreport.kinds import Fault
 MOST_CODES, MAX_QUERY_TOTAL = 5, 2000
 
 
-def likelihood(options: Any, rows: Rows, query: list[Any]) -> str:
+def likelihood(options: Any, written: frozenset[str], rows: Rows, query: list[Any]) -> str:
     """The likelihood in force, once it is clear that it can be used."""
     chosen = options.likelihood or "categorical"
     for name, numeric, cells in zip(rows.features, rows.numeric, zip(*rows.x, query, strict=True), strict=True):
@@ -25,12 +25,12 @@ def likelihood(options: Any, rows: Rows, query: list[Any]) -> str:
         raise Fault(f"the query's counts total more than {MAX_QUERY_TOTAL:,}", "use a shorter one", key=("query",))
     if chosen == "gaussian" and not any(rows.numeric):
         raise Fault("`gaussian` needs a column of numbers", "use `likelihood: categorical`", key=("likelihood",))
-    if chosen == "gaussian" and all(rows.numeric) and options.smoothing:
-        hint = "set it to 0; to widen the curves, use `added_variance`"
+    if chosen == "gaussian" and all(rows.numeric) and options.smoothing and "smoothing" in written:
+        hint = "remove it; to widen the curves, use `added_variance`"
         raise Fault("`smoothing` adds to counts, and Gaussian features have none", hint, key=("smoothing",))
-    if chosen != "gaussian" and options.added_variance:
+    if chosen != "gaussian" and (idle := sorted(written & {"variance", "added_variance"})):
         hint = "remove it, or set `likelihood: gaussian`"
-        raise Fault(f"a {chosen} likelihood has no variance to add to", hint, key=("added_variance",))
+        raise Fault(f"a {chosen} likelihood has no variance", hint, key=(idle[0],))
     return chosen
 
 

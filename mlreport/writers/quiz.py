@@ -101,8 +101,8 @@ def is_abridged(tree: Node) -> bool:
 def render(files: Files, name: str, **values: Any) -> bytes:
     """One of `templates/quiz/`, less the characters that XML cannot hold."""
     with rendering(f"quiz/{name}"):
-        text = Sandbox(files).get_template(f"quiz/{name}").render(signature=SIGNATURE.decode(), **values)
-    return UNPRINTABLE.sub("\ufffd", text + "\n").encode()
+        pieces = Sandbox(files).get_template(f"quiz/{name}").generate(signature=SIGNATURE.decode(), **values)
+        return b"".join(UNPRINTABLE.sub("\ufffd", piece).encode() for piece in pieces) + b"\n"
 
 
 class ItemWriter:

@@ -1,10 +1,11 @@
 """Time the engine beside scikit-learn, in one process, on the same folds and one thread.
 
-    python benchmarks/engine.py              # every row, in about two minutes
+    python benchmarks/engine.py              # every row, in a minute or two
     python benchmarks/engine.py forest knn   # rows whose names hold any of these words
 
-Times are CPU time, the best of a few runs. "gap" is the largest relative difference between the two mean
-error curves. Models that draw random numbers or stop early can agree only roughly, and have a wider allowance.
+Times are CPU time, the best of a few runs. "gap" is the relative difference between the two error curves, averaged
+along them. scikit-learn's logistic regression stops early, and trees and networks draw their own random numbers, so
+those agree only roughly here; tests/models compares them closely.
 Memory is the engine's peak allocation. The exit status is 1 if any results disagree.
 """
 
@@ -29,7 +30,7 @@ from mlreport.models import evaluate, splits
 from mlreport.models.specs import Spec, parse
 
 DOUBLINGS = [0.01 * 2**power for power in range(12)]
-ALLOWED_GAP = {"linear": 1e-6, "knn": 1e-9, "logistic": 0.03}
+ALLOWED_GAP = {"linear": 1e-6, "knn": 1e-9, "logistic": 0.02}
 
 
 @dataclass
@@ -186,8 +187,8 @@ def main(words: list[str]) -> int:
         if words and not any(word in row.name for word in words):
             continue
         (ours, found), (theirs, expected) = timed(row.ours), timed(row.theirs)
-        gap = np.abs(found / expected - 1).max()
-        agrees = gap <= ALLOWED_GAP.get(row.models[0].name, 0.2)
+        gap = np.abs(found / expected - 1).mean()
+        agrees = gap <= ALLOWED_GAP.get(row.models[0].name, 0.15)
         disagreements += not agrees
         notes = "  below the goal" * (theirs < row.goal * ours) + "  DISAGREES" * (not agrees)
         times = f"{1000 * ours:10.1f}{1000 * theirs:11.0f}{theirs / ours:8.1f}{row.goal:6g}"

@@ -22,6 +22,8 @@ A spec has `name`, `task`, `options()`, `line()`, `with_option(option, value)` a
     evaluate.predictions(models, sets, points, seed).values             # (models, resamples, points)
     evaluate.member_predictions(Bagging(model=model, members=50), sets, points, seed).values
 
+`evaluate.first_bootstrap` gives the rows that an ensemble's first member draws.
+
 Pass all the models and all the splits in one call: that is where the speed comes from. For classes, predictions are
 probabilities with the classes last; `costs.decide` picks a class, and `costs.losses` scores each row.
 `errors(…, keep=True)` also gives the held-out predictions. A fault about a model has no key, so it is reported at the

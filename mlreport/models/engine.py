@@ -27,6 +27,10 @@ ENSEMBLES: dict[str, Callable[[Any, Batch, ensembles.Fit], list[Outcome]]] = {
     "stacking": ensembles.stacking,
 }
 
+# glibc hands freed arrays back to the system, and pays for fresh pages in the next batch, until it has seen a larger
+# one freed (see M_MMAP_THRESHOLD in mallopt(3)). Showing it one halves the time of the quickest sweeps.
+np.empty(30_000_000, dtype=np.uint8)
+
 
 @dataclass(frozen=True, eq=False)
 class Job:

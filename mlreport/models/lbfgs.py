@@ -33,7 +33,7 @@ def minimise(
         reach = np.where(better, 1, reach / 4)
         x, gradient = np.where(better[:, None], x + s, x), np.where(better[:, None], new_gradient, gradient)
         cost = np.where(better, new_cost, cost)
-        done = np.abs(gradient).max(axis=1) < 1e-5
+        done = np.abs(gradient).max(axis=1) < 1e-4
         if step % 20 == 0:
             done, earlier = done | (earlier - cost < 1e-3 * cost), cost
         if done.any():

@@ -14,7 +14,7 @@ from mlreport.models.polynomial import width
 from mlreport.models.specs import Spec
 from mlreport.models.tree import candidates
 
-BATCH_CELLS = 2**18
+BATCH_CELLS = 2**19
 """Numbers in the main array of a batch: enough to hide Python's overhead, and few enough to stay in the cache."""
 MOST_CELLS = 50_000_000
 MOST_TERMS = 3000
@@ -124,7 +124,7 @@ def _needs(model: Spec, size: Size) -> tuple[float, float]:
             weights = units * min(n, p)
             return everywhere * max(p, d, units) + weights**2, 3e4 + 100 * n * weights + weights**2 * (n + weights / 3)
         case specs.Perceptron():
-            return everywhere * (d + units) / 16, model.epochs * n * (500 + 3 * d * units)
+            return everywhere * (d + units) / 16, model.epochs * n * (1500 + 3 * d * units)
         case specs.Network():
             widths = [d, *model.widths, units]
             weights = sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths))

@@ -16,20 +16,20 @@ def fit(models: Sequence[Neighbours], batch: Batch) -> list[Outcome]:
     """The mean of the neighbours' values, or each class's share of their votes."""
     ks = np.array([model.k for model in models])
     predictions = np.empty((len(ks), len(batch.X), batch.outputs, batch.points))
-    means, spreads = batch.scale(batch.X)
+    _, spreads = batch.scale(batch.X)
     for one, (X, Y, size) in enumerate(zip(batch.X, batch.Y, batch.sizes, strict=True)):
-        step = max(CELLS // size, 64)
+        step, middle = max(CELLS // size, 64), np.partition(X[:, :size], size // 2)[:, size // 2, None]
         for first in range(0, batch.points, step):
             points = X[:, batch.start + first :][:, :step]
-            near = nearest(X[:, :size], points, means[one], spreads[one], ks.max())
+            near = nearest(X[:, :size], points, middle, spreads[one], ks.max())
             totals = Y.take(near, axis=1).cumsum(axis=2)[..., ks - 1]
             predictions[:, one, :, first : first + step] = (totals / ks).transpose(2, 0, 1)
     return [Outcome(own) for own in predictions]
 
 
-def nearest(rows: np.ndarray, points: np.ndarray, mean: np.ndarray, spread: np.ndarray, k: int) -> np.ndarray:
+def nearest(rows: np.ndarray, points: np.ndarray, middle: np.ndarray, spread: np.ndarray, k: int) -> np.ndarray:
     """(points, k): the rows nearest to each point once standardised, nearest first, and the earlier in a tie."""
-    near = _shortlist((rows - mean) / spread, (points - mean) / spread, k + SPARE)
+    near = _shortlist((rows - middle) / spread, (points - middle) / spread, k + SPARE)
     distances = np.zeros(near.shape)
     for row, point, unit in zip(rows, points, spread, strict=True):
         distances += ((row.take(near) - point[:, None]) / unit) ** 2
@@ -37,8 +37,11 @@ def nearest(rows: np.ndarray, points: np.ndarray, mean: np.ndarray, spread: np.n
 
 
 def _shortlist(rows: np.ndarray, points: np.ndarray, count: int) -> np.ndarray:
-    """The nearest rows by ‖p − r‖² = ‖p‖² − 2p·r + ‖r‖², which is one quick matrix product, but rounds."""
-    left = np.vstack([-2 * points, 1 + (points**2).sum(axis=0), np.ones(points.shape[1])])
+    """The nearest rows by ‖p − r‖² = ‖p‖² − 2p·r + ‖r‖², which is one quick matrix product, but rounds.
+
+    Adding ‖p‖² again changes no order, and keeps the rounding of a distance of 0 in the last bits.
+    """
+    left = np.vstack([-2 * points, 2 * (points**2).sum(axis=0), np.ones(points.shape[1])])
     right = np.vstack([rows, np.ones(rows.shape[1]), (rows**2).sum(axis=0)])
     return _smallest(left.T @ right, np.arange(rows.shape[1]), rows.shape[1], count)
 

@@ -33,7 +33,9 @@ def forward(layers: Sequence[Layer], activations: Sequence[str], X: np.ndarray) 
     """The input (…, features, rows), then the output of each layer."""
     outputs = [X]
     for (W, b), name in zip(layers, activations, strict=True):
-        outputs.append(ACTIVATIONS[name].value(_times(W, outputs[-1]) + b))
+        sums = _times(W, outputs[-1])
+        sums += b
+        outputs.append(ACTIVATIONS[name].value(sums))
     return outputs
 
 

@@ -101,9 +101,8 @@ def subsets(
     """Each split cut down to each size, size by size. Smaller training sets lie inside larger ones."""
     rng = np.random.default_rng(seed_for(seed, "subsets"))
     orders = [_mixed(sample, split.train, rng) if shuffle else split.train for split in splits]
-    return [
-        Split(order[:size], split.validation) for size in sizes for order, split in zip(orders, splits, strict=True)
-    ]
+    pairs = list(zip(orders, splits, strict=True))
+    return [Split(np.sort(order[:size]), split.validation) for size in sizes for order, split in pairs]
 
 
 def _mixed(sample: Sample, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:

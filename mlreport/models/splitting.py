@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlreport.models.batch import scramble, uniform
+from mlreport.models.batch import scramble
 
 
 class Table:
@@ -21,9 +21,12 @@ class Table:
         ordered = np.take_along_axis(X, order, axis=2)
         ranks = np.zeros(X.shape, dtype=np.int64)
         np.put_along_axis(ranks, order[..., 1:], np.cumsum(ordered[..., 1:] > ordered[..., :-1], axis=2), axis=2)
-        self.values = X.transpose(1, 0, 2).reshape(X.shape[1], -1)
+        self.values = np.ascontiguousarray(X.transpose(1, 0, 2).reshape(X.shape[1], -1))
         self.ranks = np.ascontiguousarray(ranks.transpose(1, 0, 2).reshape(X.shape[1], -1))
         self.rank_bits = X.shape[2].bit_length()
+
+    def at(self, feature: np.ndarray, row: np.ndarray) -> np.ndarray:
+        return self.values.take(feature * self.values.shape[1] + row)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,21 +46,30 @@ class Level:
         return self.sizes.cumsum() - self.sizes
 
     @cached_property
+    def node(self) -> np.ndarray:
+        """Each row's node."""
+        return np.bincount(self.starts[1:], minlength=len(self.row)).cumsum()
+
+    @cached_property
     def weight(self) -> np.ndarray:
         """The number of rows in each node, repeats included."""
         return self.sum(self.count)
 
     def sum(self, values: np.ndarray) -> np.ndarray:
-        """Each node's total of a value for each row."""
-        return np.add.reduceat(values, self.starts, axis=-1)
+        """Each node's total: of whole numbers (rows,), or of floats (outputs, rows)."""
+        if values.dtype == float:
+            return np.array([np.bincount(self.node, own) for own in values])
+        return np.diff(values.cumsum().take(self.starts + self.sizes - 1), prepend=0)
 
     def each(self, values: np.ndarray) -> np.ndarray:
         """Each row's copy of a value for each node."""
-        return values.repeat(self.sizes, axis=-1)
+        return values.take(self.node, axis=-1)
 
     def only(self, nodes: np.ndarray) -> tuple["Level", np.ndarray]:
         """The level with just the nodes marked, and the places of their rows."""
         kept = np.flatnonzero(self.each(nodes))
+        if len(kept) == len(self.row):
+            return self, kept
         return Level(self.row.take(kept), self.count.take(kept), self.sizes[nodes], self.seeds[nodes]), kept
 
 
@@ -71,16 +83,25 @@ def best_splits(
     """
     features = len(table.values)
     feature, threshold = np.full(len(wanted), -1), np.zeros(len(wanted))
+    level, kept = level.only(wanted)
+    errors, places = errors.take(kept, axis=1), np.flatnonzero(wanted)
     for first in range(0, features, choices):
-        trying = wanted & (feature < 0)
-        if not trying.any():
+        stuck = feature.take(places) < 0
+        if not stuck.any():
             break
-        nodes, kept = level.only(trying)
-        drawn = uniform(nodes.seeds, features).argsort(axis=1)[:, first : first + choices].T
+        (nodes, kept), trying = level.only(stuck), places[stuck]
+        drawn = _shuffled(nodes.seeds, features)[first : first + choices]
         feature[trying], threshold[trying] = _search(table, nodes, errors.take(kept, axis=1), drawn, min_leaf)
     splits = feature >= 0
     feature, threshold = feature[splits], threshold[splits]
-    return splits, feature, threshold, _children(table, level.only(splits)[0], feature, threshold)
+    return splits, feature, threshold, _children(table, level.only(splits.take(places))[0], feature, threshold)
+
+
+def _shuffled(seeds: np.ndarray, count: int) -> np.ndarray:
+    """(count, seeds): the numbers below `count` in a random order for each seed."""
+    last_bits = 2 ** (count - 1).bit_length() - 1
+    keys = scramble(seeds[:, None], np.arange(count)).view(np.int64) & ~last_bits | np.arange(count)
+    return np.sort(keys, axis=1).T & last_bits
 
 
 def _search(
@@ -92,7 +113,7 @@ def _search(
     bits = rows.bit_length()
     keys = table.ranks.take(level.each(drawn * table.ranks.shape[1]) + level.row)
     keys <<= bits
-    keys |= level.each(nodes << (bits + table.rank_bits)) | np.arange(rows)
+    keys |= level.node << (bits + table.rank_bits) | np.arange(rows)
     keys.sort(axis=1)
     order = keys & (2**bits - 1)
     keys >>= bits
@@ -101,30 +122,37 @@ def _search(
         """Totals up to each row, from 0 in each node. Whole numbers add exactly, so nodes cannot disturb each other."""
         ordered = values.take(order)
         ordered[:, ends] -= level.sum(values)
-        return ordered.cumsum(axis=1, out=ordered).astype(float)
+        return ordered.cumsum(axis=1).astype(float)
 
     scale = 2.0**36 / np.maximum(np.maximum.reduceat(np.abs(errors).max(axis=0), level.starts), 1e-290)
-    gain = sum(running(whole) ** 2 for whole in (errors * level.each(scale)).astype(np.int64) * level.count) + 1.0
-    left = running(level.count)
-    right = level.each(level.weight.astype(float)) - left
-    allowed = (left >= min_leaf) & (right >= min_leaf)
+    gain = np.ones(keys.shape)  # not 0, which marks a cut that is not allowed
+    for whole in (errors * level.each(scale)).astype(np.int64) * level.count:
+        total = running(whole)
+        gain += np.square(total, out=total)
+    left, weight = running(level.count), level.each(level.weight.astype(float))
+    balance = weight - left
+    balance *= left
+    allowed = balance >= min_leaf * (weight - min_leaf)  # both sides have `min_leaf` rows
     allowed[:, :-1] &= keys[:, 1:] != keys[:, :-1]
-    gain *= allowed / np.maximum(left * right, 1)
+    balance[:, ends] = 1
+    gain /= balance
+    gain *= allowed
 
     tops = np.maximum.reduceat(gain, level.starts, axis=1)
     enough = tops.max(axis=0) * (1 - 1e-9)
     choice = (tops >= enough).argmax(axis=0)
     good = np.flatnonzero(gain.take(level.each(choice * rows) + np.arange(rows)) >= level.each(enough))
-    cut = good[np.searchsorted(good, level.starts)]
+    cut = np.full(len(nodes), rows)
+    np.minimum.at(cut, level.node.take(good), good)
     feature = drawn[choice, nodes]
-    below, above = (table.values[feature, level.row[order[choice, place]]] for place in (cut, cut + 1))
+    below, above = table.at(feature, level.row.take(order.take(choice * rows + cut + [[0], [1]])))
     middle = below / 2 + above / 2
     return np.where(enough > 0, feature, -1), np.where(middle < above, middle, below)
 
 
 def _children(table: Table, level: Level, feature: np.ndarray, threshold: np.ndarray) -> Level:
-    right = table.values[level.each(feature), level.row] > level.each(threshold)
-    child = level.each(2 * np.arange(len(feature))) + right
-    order = child.argsort(kind="stable")
+    right = table.at(level.each(feature), level.row) > level.each(threshold)
+    child = 2 * level.node + right
+    order = np.sort(child << 32 | np.arange(len(child))) & (2**32 - 1)
     seeds = scramble(level.seeds[:, None], np.array([-1, -2])).ravel()
     return Level(level.row.take(order), level.count.take(order), np.bincount(child), seeds)

@@ -58,7 +58,7 @@ def grow(model: Tree, depth: int, batch: Batch, counts: np.ndarray, seeds: np.nd
         # Of two classes, the second's share says it all.
         errors = (targets - level.each(mean))[-1 if batch.classes == 2 else 0 :]
         y = batch.y.ravel().take(level.row)
-        mixed = np.maximum.reduceat(y, level.starts) > np.minimum.reduceat(y, level.starts)
+        mixed = level.sum(y != level.each(y.take(level.starts))) > 0
         wanted = mixed & (level.weight >= 2 * model.min_leaf) & (len(levels) < depth)
         splits, feature, threshold, level = best_splits(table, level, errors, wanted, choices, model.min_leaf)
         levels.append(Nodes(mean * unit, splits, feature, threshold))

@@ -138,6 +138,30 @@ def test_of_neighbours_equally_near_the_earlier_is_taken():
         assert_allclose(fitted({"name": "knn", "k": k}, sample_of(x, y), points).values, expected)
 
 
+def test_an_outlier_does_not_blur_the_neighbours():
+    sample = sample_of([*range(200), 1e12], np.arange(201))
+    assert_allclose(fitted({"name": "knn", "k": 1}, sample).values, sample.y)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_small_rough_tables_give_sound_results(seed):
+    rng = np.random.default_rng(seed)
+    n, d, classes = rng.integers(8, 40), rng.integers(1, 5), int(rng.choice([0, 2, 4]))
+    X = rng.integers(0, rng.choice([2, 5, 1000]), (n, d)) * 10.0 ** rng.integers(-6, 7, d) + rng.choice([0, 2000], d)
+    X[rng.random(X.shape) < rng.choice([0, 0.3])] = np.nan
+    sample = sample_of(X, rng.permutation(n) % (classes or 7), classes)
+    name = "logistic" if classes else "linear"
+    models = [{"name": name, "degree": degree, "lambda": one} for degree in (0, 1, 5) for one in (0, 1e-9, 1e9)]
+    models = [parse(model) for model in [*models, *EITHER, *["perceptron"] * bool(classes)]]
+    parts = splits.subsets(sample, splits.folds(sample, 2, seed), [1, 3, n // 2], seed, shuffle=False)
+    found = evaluate.errors(models, sample, parts, seed, "brier", keep=True)
+    assert (found.train[6] <= found.train[3] + 1e-6).all() or classes  # more terms never fit worse
+    assert (found.train[3] <= found.train[0] + 1e-6).all() or classes
+    assert_allclose(found.validation[2], found.validation[0], atol=1e-6)  # a constant has nothing to penalise
+    for values in found.held_out if classes else ():
+        assert_allclose(values.sum(axis=2), 1)
+
+
 def test_a_tree_learns_xor_although_no_first_split_helps():
     sample = sample_of([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], 2)
     assert fitted("tree", sample).values[:, 1].tolist() == [0, 1, 1, 0]

@@ -53,21 +53,20 @@ def _penalties(penalty: float) -> Iterator[Change]:
         yield name, "lambda", [int(value) if 1 <= value < 1e9 and value % 1 == 0 else value for value in tidy]
 
 
-def longer(model: Spec) -> Change | None:
+def longer(model: Spec) -> Iterator[Change]:
     """Much more training, for a model whose optimiser has a limit."""
     match model:
         case specs.Bagging():
-            return longer(model.model)
+            yield from longer(model.model)
         case specs.Perceptron():
-            return "more_training", "epochs", [min(max(5 * model.epochs, 50), 100_000)]
+            yield "more_training", "epochs", [min(max(5 * model.epochs, 50), 100_000)]
         case specs.Network():
-            return "more_training", "iterations", [min(max(4 * model.iterations, 500), 100_000)]
+            yield "more_training", "iterations", [min(max(4 * model.iterations, 500), 100_000)]
         case specs.Estimator() if model._make and (limit := inspect.signature(model._make).parameters.get("max_iter")):
             steps = model.arguments.get("max_iter", limit.default)
-            return ("more_training", "max_iter", [max(10 * steps, 1000)]) if isinstance(steps, int) else None
-    return None
+            yield "more_training", "max_iter", [max(10 * steps, 1000)] if isinstance(steps, int) else []
 
 
-def bagged(model: Spec) -> Spec | None:
+def bagged(model: Spec) -> list[Spec]:
     ensemble = isinstance(model, specs.Bagging | specs.Forest | specs.Stacking)
-    return None if ensemble else specs.Bagging(model=model, members=MEMBERS)
+    return [] if ensemble else [specs.Bagging(model=model, members=MEMBERS)]

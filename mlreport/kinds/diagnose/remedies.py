@@ -10,11 +10,13 @@ import numpy as np
 from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
 from mlreport.kinds.diagnose import changes
-from mlreport.kinds.diagnose.trial import Score, Trial
+from mlreport.kinds.diagnose.relevance import ranking
+from mlreport.kinds.diagnose.study import Study
+from mlreport.kinds.diagnose.trial import Score, Trial, best_of
 from mlreport.models.specs import Spec
 from mlreport.models.values import flow
 
-RESAMPLES = 400
+RESAMPLES, RANKED_ROWS = 400, 5000
 WORTHWHILE = 0.02
 """The least change that counts, as a share of the validation error."""
 
@@ -28,95 +30,74 @@ class Tried:
     extrapolated: bool = False
 
 
-def other_models(trial: Trial, model: Spec, converged: bool) -> Iterator[Tried]:
+def run(study: Study, half: Score | None, room: float) -> list[Tried]:
+    """`half` is the score with half the rows, and `room` the error above what is achievable."""
+    trial, model = study.trial, study.model
+    used = list(dict.fromkeys(trial.sample.sources))
+    tried = [*_other_models(study), *_more_features(study.wide, model, used), *_fewer_features(trial, model, len(used))]
+    if fresh := study.fresh():
+        return [*tried, *_drawn_rows(trial, model, *fresh)]
+    return [*tried, _extrapolated_rows(trial, study.score, half, room)] if half else tried
+
+
+def _other_models(study: Study) -> Iterator[Tried]:
     """For each change of one option, the best of the few values tried; and bagging."""
+    trial, model = study.trial, study.model
     listed = list(changes.changes(model, trial.size, trial.sample.X.shape[1], len(trial.sample.classes)))
-    listed += [more] if not converged and (more := changes.longer(model)) else []
-    for name, option, values in listed:
-        models = [model.with_option(option, value) for value in values]
+    if not study.score.converged.all():
+        listed += changes.longer(model)
+    options = [(name, values, [model.with_option(key, value) for value in values]) for name, key, values in listed]
+    for name, values, models in [*options, ("bagging", [changes.MEMBERS], changes.bagged(model))]:
         with suppress(Fault):  # a setting past the models' limits is not tried
-            if scores := trial.scores(models):
-                best = int(np.argmin([round(score.validation, 12) for score in scores]))
+            if scores := models and trial.scores(models):
+                best = best_of(scores)
                 yield Tried(name, values[best], f"model: {models[best].line()}", scores[best])
-    if ensemble := changes.bagged(model):
-        with suppress(Fault):
-            yield Tried("bagging", changes.MEMBERS, f"model: {ensemble.line()}", trial.scores([ensemble])[0])
 
 
-def more_features(wide: Trial, model: Spec, used: list[str]) -> Iterator[Tried]:
-    """The model on all the spare columns, or on just those of them that bear most on the target."""
-    sources = list(dict.fromkeys(wide.sample.sources))
-    if spare := len(sources) - len(used):
+def _more_features(wide: Trial, model: Spec, used: list[str]) -> Iterator[Tried]:
+    """With all the spare columns, or just those of them that bear most on the target."""
+    if spare := len(set(wide.sample.sources)) - len(used):
         counts = {len(used) + extra for extra in (1, -(-spare // 2), spare)}
         for kept, score in _best_features(wide, model, counts, used):
             yield Tried("more_features", [name for name in kept if name not in used], f"features: {flow(kept)}", score)
 
 
-def fewer_features(trial: Trial, model: Spec) -> Iterator[Tried]:
-    count = len(set(trial.sample.sources))
+def _fewer_features(trial: Trial, model: Spec, count: int) -> Iterator[Tried]:
     for kept, score in _best_features(trial, model, {-(-count // share) for share in (2, 4, 8)} - {count}, []):
         yield Tried("fewer_features", kept, f"features: {flow(kept)}", score)
 
 
 def _best_features(trial: Trial, model: Spec, counts: set[int], keep: list[str]) -> Iterator[tuple[list[str], Score]]:
-    """The best number of features. Each fold chooses which, from its own training rows, so that none is flattered."""
-    sources = np.array(trial.sample.sources)
-    rankings = [_ranking(trial, train[:2000], keep) for train in trial.trains]
-    found = {}
+    """The best number of features. Each fold chooses which from its own training rows, so that none is flattered."""
+    sample, scores = trial.sample, {}
+
+    def ranked(rows: np.ndarray) -> list[str]:
+        columns = ranking(sample.X[rows[:RANKED_ROWS]], sample.y[rows[:RANKED_ROWS]], len(sample.classes))
+        return list(dict.fromkeys([*keep, *(sample.sources[column] for column in columns)]))
+
+    rankings = [ranked(train) for train in trial.trains] if counts else []
     for count in sorted(counts):
-        chosen = [np.flatnonzero(np.isin(sources, ranking[:count])) for ranking in rankings]
-        # Categories take several columns each. A column of zeros, which no model can use, makes the widths equal.
-        padded = [np.pad(own, (0, max(map(len, chosen)) - len(own)), constant_values=-1) for own in chosen]
+        chosen = [np.flatnonzero(np.isin(sample.sources, names[:count])) for names in rankings]
         with suppress(Fault):
-            [found[count]] = trial.on(np.pad(trial.sample.X, ((0, 0), (0, 1)))).scores([model], padded)
-    if found:
-        count = min(found, key=lambda count: round(found[count].validation, 12))
-        best = _ranking(trial, np.unique(np.concatenate(trial.trains))[:10_000], keep)[:count]
-        yield [name for name in dict.fromkeys(trial.sample.sources) if name in best], found[count]
+            [scores[count]] = trial.scores([model], chosen)
+    if scores:
+        count = list(scores)[best_of(list(scores.values()))]
+        kept = ranked(np.unique(np.concatenate(trial.trains)))[:count]
+        yield [name for name in dict.fromkeys(sample.sources) if name in kept], scores[count]
 
 
-def _ranking(trial: Trial, rows: np.ndarray, keep: list[str]) -> list[str]:
-    """Features by the most of the target that they explain: alone, squared, or times another (less luck's share)."""
-    sample = trial.sample
-    X, Y = standardised(sample.X[rows]), standardised(targets(sample.y[rows], len(sample.classes)))
-    alone = ((Y.T @ X) ** 2).sum(axis=0) + ((Y.T @ standardised(X**2)) ** 2 * (np.ptp(np.abs(X), axis=0) > 0)).sum(
-        axis=0
-    )
-    if X.shape[1] <= 100:
-        paired = sum(((X.T * y) @ X) ** 2 for y in Y.T) / np.maximum((X**2).T @ X**2 / len(rows), 1e-9)
-        alone += np.maximum(paired - 4 * np.log(X.shape[1]) * len(rows) * Y.shape[1], 0).max(axis=0)
-    ranked = [sample.sources[column] for column in np.argsort(-alone.round(6), kind="stable")]
-    return list(dict.fromkeys([*keep, *ranked]))
-
-
-def standardised(X: np.ndarray) -> np.ndarray:
-    """Columns with mean 0 and standard deviation 1. Gaps and constant columns become 0."""
-    known = ~np.isnan(X)
-    X = np.where(known, X, 0)
-    X = X / np.maximum(np.abs(X).max(axis=0), 1e-300)
-    X = (X - X.sum(axis=0) / np.maximum(known.sum(axis=0), 1)) * known
-    spread = X.std(axis=0)
-    return X / np.where(spread > 1e-13, spread, np.inf)
-
-
-def targets(y: np.ndarray, classes: int) -> np.ndarray:
-    """(rows, outputs): the values, or a column of 0 and 1 for each class, or for just the second of two."""
-    return (y[:, None] == np.arange(classes == 2, classes)).astype(float) if classes else y[:, None]
-
-
-def drawn_rows(trial: Trial, model: Spec, X: np.ndarray, y: np.ndarray) -> Iterator[Tried]:
+def _drawn_rows(trial: Trial, model: Spec, X: np.ndarray, y: np.ndarray) -> Iterator[Tried]:
     """Each fold trains on as many rows again, from those freshly drawn."""
     sample, count = trial.sample, len(trial.sample.y)
     pool = replace(sample, X=np.concatenate([sample.X, X]), y=np.concatenate([sample.y, y]))
     rng = np.random.default_rng(seed_for(trial.seed, "drawn"))
     trains = [np.concatenate([train, count + rng.choice(len(y), len(train), replace=False)]) for train in trial.trains]
     with suppress(Fault):
-        yield Tried(
-            "more_rows", 2 * count, f"n: {2 * count}", replace(trial, sample=pool, trains=trains).scores([model])[0]
-        )
+        [score] = replace(trial, sample=pool, trains=trains).scores([model])
+        yield Tried("more_rows", 2 * count, f"n: {2 * count}", score)
 
 
-def extrapolated_rows(trial: Trial, score: Score, half: Score, room: float) -> Tried:
+def _extrapolated_rows(trial: Trial, score: Score, half: Score, room: float) -> Tried:
     """Doubling the rows again is taken to gain half as much as the last doubling, and at most half the `room`."""
     gain = half.validation - score.validation
     share = min(1, room / abs(gain)) / 2 if gain else 0
@@ -124,31 +105,27 @@ def extrapolated_rows(trial: Trial, score: Score, half: Score, room: float) -> T
     return Tried("more_rows", 2 * len(trial.sample.y), None, guess, extrapolated=True)
 
 
-def compare(tried: list[Tried], score: Score, seed: int, unit: float) -> list[dict[str, Any]]:
-    """The remedies by their change in error. The interval is a bootstrap of the held-out rows."""
-    count = len(score.rows)
+def compare(tried: list[Tried], score: Score, seed: int, tolerance: float, unit: float) -> list[dict[str, Any]]:
+    """The remedies by their change in error, with an interval from a bootstrap of the held-out rows."""
+    count, rng = len(score.rows), np.random.default_rng(seed_for(seed, "intervals"))
     differences = np.array([one.score.rows - score.rows for one in tried]).reshape(len(tried), count)
-    rng = np.random.default_rng(seed_for(seed, "intervals"))
-    means = [
-        differences @ np.bincount(rng.integers(count, size=count), minlength=count) / count for _ in range(RESAMPLES)
-    ]
-    least, found = max(WORTHWHILE * score.validation, 1e-9), []
-    for one, change, (low, high) in zip(
-        tried, differences.mean(axis=1), np.quantile(means, [0.025, 0.975], axis=0).T, strict=True
-    ):
-        sure = abs(change) >= least and low * high > 0
-        effect = (
-            ("helps" if change < 0 else "hurts")
-            if sure
-            else "little"
-            if -2 * least < low and high < 2 * least
-            else "unclear"
-        )
+    draws = (np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
+    lows, highs = np.quantile([differences @ times / count for times in draws], [0.025, 0.975], axis=0).tolist()
+    least = WORTHWHILE * score.validation if score.validation > tolerance else tolerance
+    found = []
+    for one, change, low, high in zip(tried, differences.mean(axis=1).tolist(), lows, highs, strict=True):
+        effect = _effect(change, low, high, least)
         amounts = {"error": one.score.validation, "change": change, "low": low, "high": high}
         found.append(
             {"name": one.name}
-            | {key: float(amount) * unit for key, amount in amounts.items()}
+            | {key: amount * unit * (abs(amount) > 1e-12 * score.validation) for key, amount in amounts.items()}
             | {"helps": effect == "helps", "effect": effect, "extrapolated": one.extrapolated}
             | {"value": one.value, "config": one.config}
         )
-    return sorted(found, key=lambda remedy: round(remedy["change"] / unit, 12))
+    return sorted(found, key=lambda remedy: remedy["change"])
+
+
+def _effect(change: float, low: float, high: float, least: float) -> str:
+    if abs(change) > least and (high < 0 or low > 0):
+        return "helps" if change < 0 else "hurts"
+    return "little" if max(-low, high) <= 2.5 * least else "unclear"

@@ -10,7 +10,6 @@ import numpy as np
 from mlreport.base.chance import seed_for
 from mlreport.data.sample import Sample
 from mlreport.models import splits
-from mlreport.models.batch import magnitude
 from mlreport.models.costs import Cost, losses
 from mlreport.models.engine import Job
 from mlreport.models.specs import Spec
@@ -58,11 +57,9 @@ class Trial:
         """(folds, scored rows): which rows each fold trains on."""
         return np.array([np.bincount(train, minlength=self.scored)[: self.scored] > 0 for train in self.trains])
 
-    def on(self, X: np.ndarray) -> Self:
-        """The same folds with other features."""
-        return replace(self, sample=replace(self.sample, X=X))
-
-    def first(self, folds: int) -> Self:
+    def once(self) -> Self:
+        """Without the repeats of cross-validation."""
+        folds = len(self.trains) // int(self.held.sum(axis=0).max())
         return replace(self, trains=self.trains[:folds], held=self.held[:folds])
 
     def cut(self, size: int) -> Self:
@@ -74,7 +71,8 @@ class Trial:
         pool, starts = self.sample, np.zeros(len(self.trains), dtype=int)
         if columns is not None:
             starts = np.arange(len(columns)) * len(pool.y)
-            X = np.concatenate([pool.X[:, own] for own in columns])
+            most = max(map(len, columns))  # columns of zeros, which no model can use, make up any difference
+            X = np.concatenate([np.pad(pool.X[:, own], ((0, 0), (0, most - len(own)))) for own in columns])
             pool = replace(pool, X=X, y=np.tile(pool.y, len(columns)))
         trains = [train + start for train, start in zip(self.trains, starts, strict=True)]
         job = Job(pool, trains, [np.arange(self.scored) + start for start in starts], self.seed)
@@ -89,10 +87,15 @@ class Trial:
     @np.errstate(all="ignore")
     def score(self, values: np.ndarray, converged: np.ndarray | bool = True) -> Score:
         each = losses(values, self.sample.y[: self.scored], self.sample, self.cost)
-        each = np.broadcast_to(np.fmin(each, 1e200), self.held.shape)
+        each = np.broadcast_to(np.fmin(each, 1e100), self.held.shape)
         times = self.held.sum(axis=0)
         rows = (each * self.held).sum(axis=0)[times > 0] / times[times > 0]
         return Score(values, rows, float(each[self.seen].sum() / max(self.seen.sum(), 1)), np.asarray(converged))
+
+
+def best_of(scores: Sequence[Score]) -> int:
+    """The place of the lowest validation error; of those equal but for rounding, the first."""
+    return int(np.argmin([float(f"{score.validation:.9g}") for score in scores]))
 
 
 def canonical(sample: Sample, seed: int) -> Sample:
@@ -114,12 +117,6 @@ def canonical(sample: Sample, seed: int) -> Sample:
     classes, positive = tuple(sample.classes[c] for c in old), 1 if sample.classes else None
     split = {"validation": np.flatnonzero(part[order] == 1)} if part[order].any() else None
     return replace(sample, X=sample.X[order], y=y[mixed], classes=classes, positive=positive, split=split)
-
-
-def standard(y: np.ndarray) -> tuple[float, float]:
-    """The mean and the standard deviation; 1 for that of a constant."""
-    unit = float(magnitude(y)[0])
-    return float((y / unit).mean() * unit), float((y / unit).std() * unit) if np.ptp(y / unit) else 1.0
 
 
 def lay_out(sample: Sample, folds: int, repeats: int, cost: Cost, seed: int) -> Trial:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.diagnose.verdict import HIGH, judge
+from mlreport.kinds.diagnose.verdict import HIGH, judge, ranked
 
 if TYPE_CHECKING:
     from mlreport.kinds.diagnose import Options
@@ -39,11 +39,6 @@ def diagnose(options: Options) -> dict[str, Any]:
         key: error * (100 if options.percent else 1) for key, error in (errors | gaps).items()
     }
     return found | errors | {"achievable_from": "target"} | ranked(remedies)
-
-
-def ranked(remedies: list[dict[str, Any]]) -> dict[str, Any]:
-    best = next((remedy["name"] for remedy in remedies if remedy["helps"]), None)
-    return {"best": best, "remedies": remedies, "remedy": {remedy["name"]: remedy for remedy in remedies}}
 
 
 def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:

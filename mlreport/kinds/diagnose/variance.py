@@ -1,24 +1,52 @@
 """How much of a model's validation error is variance, and how its errors change with more rows."""
 
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from mlreport.base.faults import Fault
 from mlreport.kinds.diagnose.trial import Score, Trial
-from mlreport.models.specs import Polynomial, Spec
+from mlreport.models import specs
+from mlreport.models.specs import Spec
 
 
-def without_variance(score: Score) -> float:
-    """Variance lowers a linear model's training error by the factor by which it raises the validation error."""
-    return min(score.train**0.5 * score.validation**0.5, score.validation)
+class Variance(NamedTuple):
+    value: float
+    method: str
+    """`geometric` or `midway` from the gap between the errors; `halves` from disagreement; `mean` of the last two."""
+    gap: float
+    halves: float | None = None
+    share: float | None = None
+    """The part of their error by which models trained on separate halves disagree."""
 
 
-def variance(trial: Trial, model: Spec, score: Score) -> dict[str, Any]:
-    if isinstance(model, Polynomial) and trial.cost != "misclassified":
-        return {"method": "geometric", "value": score.validation - without_variance(score)}
-    return {"method": "midway", "value": max(score.validation - score.train, 0) / 2}
+def variance(trial: Trial, model: Spec, score: Score, half: Score | None) -> Variance:
+    """`half` is the model's score with the first half of each training set."""
+    train, validation = min(score.train, score.validation), score.validation
+    if isinstance(model, specs.Linear):
+        gap = validation - train**0.5 * validation**0.5
+        return Variance(gap, "geometric", gap)
+    gap = (validation - train) / 2
+    if isinstance(model, specs.Logistic) or trial.cost == "misclassified" or half is None:
+        return Variance(gap, "midway", gap)
+    share = _disagreement(trial, model, half)
+    halves = share * validation
+    # An ensemble or a boosted model can fit its training rows closely and still be steady: then the gap misleads.
+    if halves < gap and not isinstance(model, specs.Tree | specs.Neighbours):
+        return Variance(halves, "halves", gap, halves, share)
+    return Variance((gap + halves) / 2, "mean", gap, halves, share)
+
+
+def _disagreement(trial: Trial, model: Spec, half: Score) -> float:
+    """Half the squared difference between two independent fits is their variance. This is its share of their error."""
+    size = trial.size // 2
+    [other] = replace(trial, trains=[train[size : 2 * size] for train in trial.trains]).scores([model])
+    squares = (half.values[trial.held] - other.values[trial.held]) ** 2
+    spread = squares.sum(axis=1) if trial.cost == "brier" else squares
+    error = half.validation + other.validation
+    return min(float(spread.mean()) / (1 if trial.cost == "mse" else 2) / error, 1) if error else 0.0
 
 
 def learning_curve(trial: Trial, model: Spec, score: Score) -> dict[int, Score]:

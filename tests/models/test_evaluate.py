@@ -8,6 +8,8 @@ from sklearn.metrics import brier_score_loss
 from sklearn.model_selection import cross_validate
 
 from mlreport.base.faults import Fault
+from mlreport.base.files import Files
+from mlreport.data.dataset import load
 from mlreport.models import costs, evaluate, splits
 from mlreport.models.specs import parse
 
@@ -53,6 +55,15 @@ def test_the_positive_class_wins_a_tie_and_is_what_weights_score(positive):
     assert costs.decide(np.array([[0.5, 0.5], [0.6, 0.4], [0.4, 0.6]]), positive).tolist() == [positive, 0, 1]
     slope = fitted("logistic", sample_of([0, 1, 2, 3], [0, 1, 0, 1], 2, positive)).weights[1]
     assert (slope > 0) == (positive == 1)
+
+
+def test_fresh_draws_give_the_published_bias_and_variance(tmp_path):
+    # Learning From Data, example 2.8: a constant and a line through two points of a sine.
+    sample = load("d", {"generate": "sine", "n": "2", "noise": "0"}, Files(tmp_path), 0).sample()
+    grid, models = np.linspace(-0.995, 0.995, 200)[:, None], [parse({"name": "linear", "degree": 0}), parse("linear")]
+    values = evaluate.predictions(models, evaluate.resample(sample, 20_000, 0), grid, 0).values
+    assert_allclose(((values.mean(axis=1) - np.sin(np.pi * grid.T)) ** 2).mean(axis=1), [0.5, 0.21], atol=0.02)
+    assert_allclose(values.var(axis=1).mean(axis=1), [0.25, 1.69], rtol=0.04)
 
 
 def test_brier():

@@ -7,22 +7,42 @@ from math import lcm
 from typing import Any
 
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.drawing import BOLD_ATTEMPTS, ROWS, Drawer
+from mlreport.kinds.common.drawing import ROWS, Drawer, step_of
 
-HARD = 1000
+HARD, PATIENCE = 1000, 20
 
 
 def moved_together(rows: Rows, points: list[list[Any]], drawer: Drawer) -> tuple[Rows, list[list[Any]]]:
-    """The rows with a few new cells, shifted and mirrored along with some `points` that lie among them."""
-    gentle = replace(drawer, attempt=drawer.attempt + BOLD_ATTEMPTS)
-    columns = zip(rows.features, zip(*rows.x, *points, strict=True), strict=True)
-    table = [list(row) for row in zip(*(gentle.column(name, list(cells)) for name, cells in columns), strict=True)]
-    return replace(rows, x=table[: len(rows.x)]), table[len(rows.x) :]
+    """The rows nudged, shifted, mirrored and reordered, along with some `points`. A point on a row stays on it."""
+    columns = [_moved(list(cells), drawer) for cells in zip(*rows.x, *points, strict=True)]
+    table = [list(row) for row in zip(*columns, strict=True)]
+    places = [rows.x.index(point) if point in rows.x else place for place, point in enumerate(points, len(rows.x))]
+    shuffling = replace(drawer, varying={ROWS: None})
+    return shuffling.rows(replace(rows, x=table[: len(rows.x)])), [table[place] for place in places]
 
 
-def shuffled(rows: Rows, drawer: Drawer) -> Rows:
-    """The same rows in a new order, if `rows` vary."""
-    return replace(drawer, varying={ROWS: None} if drawer.varies(ROWS) else {}).rows(rows)
+def nudged(cells: list[Any], column: list[Any], drawer: Drawer) -> list[Any]:
+    """Cells changed a little, for the spread of `column`. The more attempts have failed, the fewer change."""
+    dice, levels = drawer.dice, sorted(set(column))
+    changing = [dice.between(0, drawer.attempt // PATIENCE) == 0 for _ in cells]
+    if isinstance(levels[0], str) or levels == [0, 1]:
+        return [
+            dice.choice([cell, cell, dice.choice(levels)]) if does else cell
+            for cell, does in zip(cells, changing, strict=True)
+        ]
+    step = step_of([*levels, *cells])
+    reach = max(1, (levels[-1] - levels[0]) // step // 10)
+    return [cell + step * dice.between(-reach, reach) * does for cell, does in zip(cells, changing, strict=True)]
+
+
+def _moved(cells: list[Any], drawer: Drawer) -> list[Any]:
+    fresh = nudged(cells, cells, drawer)
+    if isinstance(cells[0], str) or set(cells) == {0, 1}:
+        return fresh
+    low, high, step = min(fresh), max(fresh), step_of(cells)
+    start = min(cells) + step * drawer.dice.between(0 if min(cells) >= 0 else -2, 3)
+    mirrored = drawer.dice.between(0, 1)
+    return [start + (high - cell if mirrored else cell - low) for cell in fresh]
 
 
 def easy_denominator(values: Iterable[Fraction]) -> int | None:

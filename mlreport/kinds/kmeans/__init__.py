@@ -24,8 +24,8 @@ from mlreport.data.rows import Rows
 from mlreport.figures import marks
 from mlreport.kinds import Context, DataOptions, Exact, Fault
 from mlreport.kinds.common.by_hand import about_as_many, numeric_rows
-from mlreport.kinds.common.drawing import MOST_ROWS, ROWS, Drawer
-from mlreport.kinds.common.nearby import as_easy, moved_together, shuffled
+from mlreport.kinds.common.drawing import MOST_ROWS, ROWS, Drawer, step_of
+from mlreport.kinds.common.nearby import as_easy, moved_together
 from mlreport.kinds.common.scatter import grouped, places, plane
 from mlreport.kinds.common.shown_rows import shown_places, shown_rows
 from mlreport.kinds.common.solving import Solved
@@ -111,8 +111,7 @@ def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any
     on_rows = all(centre in x for centre in start) and drawer.varying.get("centres", "fixed") is None
     if rows and original.options.versions.vary is None:
         rows, fresh = moved_together(rows, start, drawer)
-        picked = [rows.x[x.index(centre)] if centre in x else new for centre, new in zip(start, fresh, strict=True)]
-        return {ROWS: shuffled(rows, drawer), "centres": picked}
+        return {ROWS: rows, "centres": fresh}
     rows = rows and drawer.rows(rows)
     if on_rows:
         return {ROWS: rows, "centres": [drawer.dice.choice(rows.x if rows else x) for _ in start]}
@@ -124,6 +123,8 @@ def alike(original: Solved, version: Solved) -> bool:
     """The same outcome from as many iterations, with means as simple, and ties only if the original has them."""
     old, new = original.result, version.result
     means = [list(chain(*chain(*(step["centres"] for step in result["steps"])))) for result in (old, new)]
+    step = step_of(list(chain(*original.given["x"])))  # a mean of as many rows as one of the original's is as easy
+    means[0] += [step / len(rows) for one in original.working["iterations"] for rows in one["members"] if rows]
     by_hand = len(old["clusters"]) <= MOST_ROWS and original.options.versions.vary is None
     ties = original.working["ties"], version.working["ties"]
     return (

@@ -24,7 +24,7 @@ from mlreport.data.suitability import decide_task
 from mlreport.kinds import Context, DataOptions, Fault
 from mlreport.kinds.common.by_hand import hand_rows
 from mlreport.kinds.common.drawing import ROWS, Drawer
-from mlreport.kinds.common.nearby import moved_together, shuffled
+from mlreport.kinds.common.nearby import moved_together, nudged
 from mlreport.kinds.common.query import Cell, Query, read_query, redraw_query
 from mlreport.kinds.common.rounding import same
 from mlreport.kinds.common.shown_rows import shown_places, shown_rows
@@ -73,7 +73,10 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         return order[:k] + [row for row in order[k:] if options.at_k == "all" and distances[row].key == edge]
 
     def poll(scheme: str, near: list[int]) -> Vote:
-        return vote(scheme, [distances[row] for row in near], [targets[row] for row in near], shown["classes"])
+        try:
+            return vote(scheme, [distances[row] for row in near], [targets[row] for row in near], shown["classes"])
+        except ArithmeticError:
+            raise Fault("a distance is too close to 0 to give a weight", "round the numbers", key=("query",)) from None
 
     near = nearest(options.k)
     usual = "inverse_square" if measure == "euclidean" else "inverse"
@@ -115,11 +118,14 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
 
 def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
     query, task = original.given["query"], original.given["task"]
-    if rows and original.options.versions.vary is None and drawer.attempt % 2:
+    if original.options.versions.vary is not None:
+        rows = rows and drawer.rows(rows, amounts=task == "regression")
+        query = redraw_query(query, rows or original.context.dataset.by_hand(), drawer)
+    elif rows:
         rows, [query] = moved_together(rows, [query], drawer)
-        return {ROWS: shuffled(rows, drawer), "query": query, "task": task}
-    rows = rows and drawer.rows(rows, amounts=task == "regression")
-    query = redraw_query(query, rows or original.context.dataset.by_hand(), drawer)
+    else:
+        columns = zip(query, zip(*original.given["x"], strict=True), strict=True)
+        query = [nudged([cell], list(column), drawer)[0] for cell, column in columns]
     return {ROWS: rows, "query": query, "task": task}
 
 

@@ -7,6 +7,8 @@ from typing import Any
 from mlreport.kinds.common.rounding import same
 from mlreport.kinds.knn.distances import Distance, Number
 
+MOST_EXACT = 50  # a sum of more reciprocals grows too long to be worth keeping exact
+
 
 @dataclass
 class Vote:
@@ -27,6 +29,8 @@ def vote(scheme: str, distances: list[Distance], targets: list[Any], classes: li
     """The weighted mean of the targets; or, among `classes`, the heaviest, a tie going to the nearest neighbour's."""
     touching = 0 if scheme == "equal" else sum(one.value == 0 for one in distances)
     weights = [Fraction(one.value == 0) if touching else _weight(scheme, one) for one in distances]
+    if scheme != "equal" and len(weights) > MOST_EXACT:
+        weights = list(map(float, weights))
     total = sum(weights)
     if not classes:
         weighted_sum = sum(weight * target for weight, target in zip(weights, targets, strict=True))

@@ -74,7 +74,7 @@ def _targets(original: Solved, x: Matrix, dice: Dice) -> Vector:
     X = design(x, given["degree"], given["intercept"])
     step = step_of(given["labels"])
     start = [int(value / step) for value in given["labels"]]
-    reach = max(4, max(start) - min(start))
+    reach = max(4, max(start) - min(start)) * (1 if result["sse"] else 4)  # without noise, variety needs more
     trends = [[int(cell / step_of(column)) for cell in column] for column in transposed(X)]
     noise = isqrt(int(result["mse"] / step**2)) + 1 if result["sse"] else 0
     # The weights are linear in the targets: this is what one step of each target adds to each, times `bottom`.

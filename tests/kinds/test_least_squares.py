@@ -99,5 +99,10 @@ def test_versions_differ_and_keep_the_rank_and_simple_weights(course, rows):
         assert all(50 % weight.denominator == 0 for weight in one.result["weights"])
 
 
+def test_a_degenerate_problem_still_has_versions(course):
+    for one in fit(course, [[0, 0, 3], [1, 0, 3], [0, 1, 3], [1, 1, 3]], degree=2).versions(range(2)):
+        assert (one.result["r2"], one.result["rank"]) == (None, 4)
+
+
 def test_it_builds(course):
     assert {"e.html", "e.pdf"} <= fit(course, LINE, degree=2, query=[6]).build().keys()

@@ -16,12 +16,14 @@ from mlreport.kinds.common.solving import Solved
 from mlreport.kinds.least_squares.algebra import Matrix, Vector, solve_normal, transposed
 from mlreport.kinds.least_squares.design import design, normal_matrix
 
-TRIES = 300
+TRIES, PATIENCE = 300, 60
 
 
 def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
     given = original.given
     changes: dict[str, Any] = {}
+    if rows and rows.y and drawer.attempt >= PATIENCE and original.options.versions.vary is None:
+        return _scaled(rows, rows.y, drawer.dice) | {"query": given["query"]}
     if rows and rows.y:
         columns = [
             drawer.column(name, cells) if drawer.varying.get(name, "fixed") is not None else _moved(cells, drawer)
@@ -57,6 +59,13 @@ def _lesson(solved: Solved) -> list[Any]:
         (result["sse"] == 0, result["r2"] is None, min(solved.given["labels"]) >= 0),
         (working["outside"], working["determined"]),
     ]
+
+
+def _scaled(rows: Rows, y: Vector, dice: Dice) -> dict[str, Any]:
+    """The last resort, for a pattern that chance seldom repeats: multiplying the targets keeps every lesson."""
+    times = dice.between(1, 9)
+    y = [times * value for value in y]
+    return {ROWS: replace(rows, y=y, labels=[str(value) for value in y], positive=None)}
 
 
 def _moved(cells: Vector, drawer: Drawer) -> Vector:

@@ -104,5 +104,11 @@ def test_a_degenerate_problem_still_has_versions(course):
         assert (one.result["r2"], one.result["rank"]) == (None, 4)
 
 
+def test_a_long_table_stays_and_its_query_remains_an_extrapolation(course):
+    versions = fit(course, [[x, x % 7] for x in range(40)], query=[50]).versions(range(6))
+    assert len({one.given["query"][0] for one in versions}) > 1
+    assert all(one.given["query"][0] > 39 for one in versions)
+
+
 def test_it_builds(course):
     assert {"e.html", "e.pdf"} <= fit(course, LINE, degree=2, query=[6]).build().keys()

@@ -21,7 +21,12 @@ def moved_together(rows: Rows, points: list[list[Any]], drawer: Drawer) -> tuple
     return shuffling.rows(replace(rows, x=table[: len(rows.x)])), [table[place] for place in places]
 
 
-def nudged(cells: list[Any], column: list[Any], drawer: Drawer) -> list[Any]:
+def nudged_point(point: list[Any], x: list[list[Any]], drawer: Drawer) -> list[Any]:
+    """A point moved a little among rows that stay where they are."""
+    return [_nudged([cell], list(column), drawer)[0] for cell, column in zip(point, zip(*x, strict=True), strict=True)]
+
+
+def _nudged(cells: list[Any], column: list[Any], drawer: Drawer) -> list[Any]:
     """Cells changed a little, for the spread of `column`. The more attempts have failed, the fewer change."""
     dice, levels = drawer.dice, sorted(set(column))
     changing = [dice.between(0, drawer.attempt // PATIENCE) == 0 for _ in cells]
@@ -36,7 +41,7 @@ def nudged(cells: list[Any], column: list[Any], drawer: Drawer) -> list[Any]:
 
 
 def _moved(cells: list[Any], drawer: Drawer) -> list[Any]:
-    fresh = nudged(cells, cells, drawer)
+    fresh = _nudged(cells, cells, drawer)
     if isinstance(cells[0], str) or set(cells) == {0, 1}:
         return fresh
     low, high, step = min(fresh), max(fresh), step_of(cells)

@@ -24,7 +24,7 @@ from mlreport.data.suitability import decide_task
 from mlreport.kinds import Context, DataOptions, Fault
 from mlreport.kinds.common.by_hand import hand_rows
 from mlreport.kinds.common.drawing import ROWS, Drawer
-from mlreport.kinds.common.nearby import moved_together, nudged
+from mlreport.kinds.common.nearby import moved_together, nudged_point
 from mlreport.kinds.common.query import Cell, Query, read_query, redraw_query
 from mlreport.kinds.common.rounding import same
 from mlreport.kinds.common.shown_rows import shown_places, shown_rows
@@ -124,8 +124,7 @@ def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any
     elif rows:
         rows, [query] = moved_together(rows, [query], drawer)
     else:
-        columns = zip(query, zip(*original.given["x"], strict=True), strict=True)
-        query = [nudged([cell], list(column), drawer)[0] for cell, column in columns]
+        query = nudged_point(query, original.given["x"], drawer)
     return {ROWS: rows, "query": query, "task": task}
 
 

@@ -10,8 +10,7 @@ from mlreport.base.chance import Dice
 from mlreport.data.rows import Rows
 from mlreport.kinds.common.by_hand import whole_numbers
 from mlreport.kinds.common.drawing import ROWS, Drawer, step_of
-from mlreport.kinds.common.nearby import as_easy, easy_denominator
-from mlreport.kinds.common.query import redraw_query
+from mlreport.kinds.common.nearby import as_easy, easy_denominator, nudged_point
 from mlreport.kinds.common.solving import Solved
 from mlreport.kinds.least_squares.algebra import Matrix, Vector, solve_normal, transposed
 from mlreport.kinds.least_squares.design import design, normal_matrix
@@ -34,11 +33,7 @@ def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any
         y = _targets(original, x, drawer.dice) if own else drawer.column(rows.target, rows.y)
         changes[ROWS] = rows = replace(rows, x=x, y=y, labels=[str(value) for value in y], positive=None)
     if given["query"] is not None:
-        changes["query"] = redraw_query(given["query"], rows or original.context.dataset.by_hand(), drawer)
-        if rows and drawer.varying.get("query", "fixed") is None:  # it keeps its place among the rows, or beyond them
-            places = zip(given["query"], given["x"][0], rows.x[0], strict=True)
-            moved = [cell + new - old for cell, old, new in places]
-            changes["query"] = moved if rows.x != given["x"] or original.working["outside"] else changes["query"]
+        changes["query"] = _query(original, rows, drawer)
     return changes
 
 
@@ -59,6 +54,16 @@ def _lesson(solved: Solved) -> list[Any]:
         (result["sse"] == 0, result["r2"] is None, min(solved.given["labels"]) >= 0),
         (working["outside"], working["determined"]),
     ]
+
+
+def _query(original: Solved, rows: Rows | None, drawer: Drawer) -> list[Any]:
+    """Unless the lecturer gives its range, the query moves with the rows, or a little if they stay."""
+    query, x = original.given["query"], original.given["x"]
+    if drawer.varying.get("query", "fixed") is not None:
+        return drawer.numbers("query", query)
+    if rows and rows.x != x:
+        return [cell + new - old for cell, old, new in zip(query, x[0], rows.x[0], strict=True)]
+    return nudged_point(query, x, drawer)
 
 
 def _scaled(rows: Rows, y: Vector, dice: Dice) -> dict[str, Any]:

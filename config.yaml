@@ -3,12 +3,16 @@ description: A term of tutorials with worked solutions. Every number, table and 
 
 guides:
   - {file: reports/exploring-data.md, group: Fitting a model}
+  - {file: reports/least-squares.md, group: Fitting a model}
   - {file: reports/gradient-descent.md, group: Fitting a model}
+  - {file: reports/nearest-neighbours.md, group: Classifiers}
   - {file: reports/naive-bayes.md, group: Classifiers}
   - {file: reports/decision-trees.md, group: Classifiers}
   - {file: reports/bias-variance-perceptron.md, group: Judging a model}
   - {file: reports/evaluating-a-model.md, group: Judging a model}
+  - {file: reports/backpropagation.md, group: Going further}
   - {file: reports/adaboost.md, group: Going further}
+  - {file: reports/k-means.md, group: Going further}
   - {file: reports/revision.md, group: Going further}
 
 macros:
@@ -49,6 +53,22 @@ datasets:
   germination:
     columns: [waterings, sprouted]
     rows: [[0, "no"], [1, "yes"], [2, "no"], [3, "yes"], [4, "yes"]]
+
+  # Least squares
+  shoots:
+    columns: [week, height]
+    rows: [[1, 3], [2, 4], [3, 8], [4, 9], [5, 11]]
+  walks:
+    columns: [laps, kilometres, minutes]
+    rows: [[1, 2, 25], [2, 4, 40], [3, 6, 70], [4, 8, 85]]
+
+  # Nearest neighbours
+  pond_birds:
+    columns: [bill, tail, bird]
+    rows: [[2, 5, coot], [3, 7, coot], [5, 5, coot], [6, 2, duck], [7, 6, duck], [8, 4, duck], [9, 8, duck]]
+  flats:
+    columns: [area, rooms, rent]
+    rows: [[40, 1, 520], [60, 3, 780], [70, 1, 640], [80, 4, 950], [120, 5, 1300]]
 
   # Naive Bayes
   trains:
@@ -98,6 +118,14 @@ datasets:
     positive: good
     rows:
       [[1, 4, poor], [2, 2, poor], [2, 3, good], [2, 4, good], [3, 1, poor], [3, 2, poor], [4, 1, good], [4, 4, good], [5, 1, good], [5, 2, good]]
+
+  # k-means
+  villages:
+    columns: [east, north]
+    rows: [[1, 1], [2, 3], [3, 2], [6, 6], [7, 8], [8, 7]]
+  four_farms:
+    columns: [east, north]
+    rows: [[0, 0], [0, 2], [6, 0], [6, 2]]
 
   # Exploring data
   journeys: {file: reports/data/journeys.csv, target: minutes}
@@ -334,6 +362,54 @@ experiments:
     questions: [start, gradient, outcome, path]
     expect: {status: converged, best_cost: "> 0", "best_weights[1]": "> 0"}
 
+  # Least squares
+  seedling_line:
+    kind: least_squares
+    dataset: shoots
+    query: {week: 12}
+    versions: {vary: [height]}
+    expect: {unique: true, weights: [0.7, 2.1]}
+  walk_times:
+    kind: least_squares
+    dataset: walks
+    questions: [equations, solve]
+    versions: {vary: [minutes]}
+    expect: {unique: false, rank: 2}
+  walk_times_ridge:
+    kind: least_squares
+    dataset: walks
+    lambda: 5
+    questions: [equations, solve]
+    versions: {vary: []}
+    expect: {unique: true, rank: 2, weights: [11.25, 3.5, 7]}
+
+  # Nearest neighbours
+  new_bird:
+    kind: knn
+    dataset: pond_birds
+    query: {bill: 6, tail: 5}
+    k: 3
+    expect: {plain: duck, weighted: coot, tie_at_k: false}
+  flat_as_typed:
+    kind: knn
+    dataset: flats
+    query: {area: 68, rooms: 3}
+    k: 1
+    distance: manhattan
+    questions: [distances, vote]
+    versions: {vary: []}
+    expect: {neighbours: [3]}
+  flat_rescaled:
+    kind: knn
+    dataset: flats
+    query: {area: 68, rooms: 3}
+    k: 1
+    distance: manhattan
+    rescale: true
+    questions: [rescale, distances, vote]
+    versions: {vary: []}
+    expect: {neighbours: [2]}
+
   # Naive Bayes
   late_train_bayes:
     kind: naive_bayes
@@ -371,6 +447,27 @@ experiments:
     dataset: stair_light
     expect: {gains: {upstairs: 0, downstairs: 0}, leaves: 4, accuracy: 1}
 
+  # Backpropagation
+  relu_step:
+    kind: backprop
+    input: [1, 2]
+    target: [1]
+    layers:
+      - {weights: [[0.5, 0.5], [0.5, -1]], biases: [0.5, 0.5], activation: relu}
+      - {weights: [[1, -0.5]], biases: [0], activation: linear}
+    learning_rate: 0.05
+    expect: {inactive: 1, improved: true}
+  softmax_step:
+    kind: backprop
+    input: [1, -1]
+    target: [0, 1]
+    layers:
+      - {weights: [[0.6, -0.2], [0.1, 0.5]], activation: tanh}
+      - {weights: [[0.8, -0.4], [-0.3, 0.7]], activation: softmax}
+    learning_rate: 0.5
+    questions: [forward, loss, deltas, gradients]
+    expect: {improved: true}
+
   # AdaBoost
   loaf_boost:
     kind: adaboost
@@ -379,6 +476,26 @@ experiments:
     numbers: fractions
     query: {yeast: 3, hours: 3}
     expect: {status: finished, accuracy: 1, "training_errors[0]": "> 0"}
+
+  # k-means
+  two_depots:
+    kind: kmeans
+    dataset: villages
+    centres: [[1, 1], [2, 3]]
+    expect: {status: converged, clusters: [1, 1, 1, 2, 2, 2]}
+  farms_poor_start:
+    kind: kmeans
+    dataset: four_farms
+    centres: [[0, 0], [0, 2]]
+    questions: [assign, update, iterate, picture]
+    versions: {vary: []}
+    expect: {status: converged, clusters: [1, 2, 1, 2], sse: 36}
+  farms_good_start:
+    kind: kmeans
+    dataset: four_farms
+    centres: [[0, 0], [6, 0]]
+    versions: {vary: []}
+    expect: {status: converged, clusters: [1, 1, 2, 2], sse: 4}
 
   # Exploring data
   journeys_card: {kind: describe, dataset: journeys}

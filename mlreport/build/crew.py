@@ -83,7 +83,7 @@ def _progress(doing: str, total: int, started: float) -> Iterator[list[None]]:
     finished, terminal = threading.Event(), sys.stderr.isatty()
 
     def report() -> None:
-        wait = max(0.1, started + (1 if terminal else 3) - time.monotonic())
+        wait = max(0.1, started + 1 - time.monotonic()) if terminal else 2
         while not finished.wait(wait):
             line = f"{doing or 'Working'}: {len(done)} of {total}"
             print(

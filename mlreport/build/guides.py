@@ -6,7 +6,7 @@ from typing import Any
 from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
 from mlreport.build import tasks
 from mlreport.build.workshop import Workshop
-from mlreport.course.course import Course, Guide
+from mlreport.course.course import Course, Guide, NotSolved
 
 
 def open_course(shop: Workshop, faults: list[Fault]) -> tuple[Course, str]:
@@ -63,13 +63,10 @@ def mentioned(shop: Workshop, course: Course, guide: Guide, names: Any) -> list[
 
 def reported(faults: list[Fault], names: Any) -> None:
     """Raise the faults, less those that only echo another."""
-    from_guides = [one for fault in faults for one in fault.each()]
-    for one in from_guides:
-        if match := re.fullmatch(r"there is no experiment `(.*)`", one.cause):
-            one.hint = suggest(match[1], names)
-    for fault in faults:
-        fault.more = []
-    raise_all(one for one in from_guides if type(one).__name__ != "AlreadyReported")
+    kept = [one for fault in faults for one in fault.each() if not (isinstance(one, NotSolved) and one.name in names)]
+    for one in kept:
+        one.more, one.hint = [], suggest(one.name, names) if isinstance(one, NotSolved) else one.hint
+    raise_all(kept)
 
 
 def draw_all(shop: Workshop, outlines: list[tuple[Any, str]], language: str) -> dict[str, str]:

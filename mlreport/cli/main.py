@@ -1,6 +1,7 @@
 """The command line. Exit status: 0 done, 1 a fault in the course, 2 a wrong call, 130 interrupted."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -92,6 +93,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Threads would change the order of a sum, and so its last digits, with the number of cores.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # importing the libraries makes many objects and little garbage
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -54,6 +54,12 @@ class Course(TypedDict):
     guides: list[Guide]
 
 
+class NotSolved(Fault):
+    """A guide quotes an experiment that it was not given. Only the build knows whether that has been reported."""
+
+    name = ""
+
+
 def is_held(guide: Guide, now: float) -> bool:
     return guide["hidden"] or (guide["release"] is not None and now < guide["release"])
 

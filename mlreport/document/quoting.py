@@ -14,6 +14,7 @@ from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, as_fault
 from mlreport.base.numbers import Style
+from mlreport.course.course import NotSolved
 from mlreport.document.tree import PARTS, Node
 from mlreport.document.values import Display
 
@@ -30,10 +31,6 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "**": lambda a, b: float(a) ** float(b),
 }
 _KEPT_FILTERS = ("abs", "first", "last", "length", "max", "min", "sum", "lower", "upper", "capitalize")
-
-
-class AlreadyReported(Fault):
-    """A guide quotes an experiment whose own fault is in the same report."""
 
 
 @dataclass
@@ -99,11 +96,11 @@ class Quoter(Sandbox):
         return value.keeping(lambda _: True) if isinstance(value, Node) else value, self.secret and not marked
 
     def _problem(self, name: str) -> Problem:
-        if name not in self.problems:
-            raise Fault(f"there is no experiment `{name}`", suggest(name, self.problems))
-        if problem := self.problems[name]:
+        if problem := self.problems.get(name):
             return problem
-        raise AlreadyReported(name)
+        fault = NotSolved(f"there is no experiment `{name}`")
+        fault.name = name
+        raise fault
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         return self.getitem(obj, attribute)

@@ -1,5 +1,6 @@
 """A document tree as Typst. It is all function calls and string literals, so no text can act as markup."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -63,7 +64,7 @@ class TypstWriter:
         return f"[#{code}#label({literal(self.name + '#' + node.attrs['id'])})]" if "id" in node.attrs else code
 
     def text(self, node: Node) -> str:
-        return literal(node.text.replace("\n", " "))
+        return literal(re.sub(r"[ \t\n]+", " ", node.text))
 
     def paragraph(self, node: Node) -> str:
         """Justifying a line that a long formula nearly fills would pull its few words far apart."""

@@ -1,10 +1,10 @@
 """How often `diagnose` is right on fresh problems, how often its top remedy works, and how long it takes.
 
-    python benchmarks/diagnosis.py [--families held_out|development] [--count 400] [--seed 1] [--cache FILE]
+    python benchmarks/diagnosis.py [--families held_out|development] [--count 400] [--seed 1] [--mild] [--cache FILE]
 
 A problem is a random rule, features, noise, size and model. Its true bias² and variance come from fitting the model to
 many fresh training sets. It is kept if each is at least 27% or at most 10% of the expected error. `diagnose` then sees
-one more training set, as a file. The method was tuned on the `development` families with seed 0 alone.
+one more training set, as a file. The method was tuned on the `development` families alone.
 """
 
 import argparse
@@ -134,13 +134,19 @@ def _sigmoid(z: np.ndarray) -> np.ndarray:
     return (1 + np.tanh(z / 2)) / 2
 
 
-def true_verdict(bias: float, variance: float, margin: float = 0) -> str | None:
+def true_verdict(bias: float, variance: float, margin: float = 0) -> str:
     if any(LOW + margin < share < HIGH - margin for share in (bias, variance)):
-        return None
+        return "unclear"
     return [["good_fit", "high_variance"], ["high_bias", "both"]][int(bias > 0.2)][int(variance > 0.2)]
 
 
-def truths(families: str, count: int, seed: int) -> Iterator[dict[str, Any]]:
+def is_mild(bias: float, variance: float, margin: float = 0) -> bool:
+    """A fault of under 40%, or a good fit with more than 5% to spare."""
+    faults = [share for share in (bias, variance) if share > 0.2]
+    return min(faults) < MILD + margin if faults else bias + variance > LOW / 2 - margin
+
+
+def truths(families: str, count: int, seed: int, mild: bool = False) -> Iterator[dict[str, Any]]:
     """Problems with each verdict in its share. A rough look first spares most of the work on those not wanted."""
     wanted, attempt = Counter({verdict: round(share * count) for verdict, share in SHARES.items()}), 0
     while +wanted:
@@ -149,10 +155,11 @@ def truths(families: str, count: int, seed: int) -> Iterator[dict[str, Any]]:
         for sets, margin in ((5, 0.03), (TRAINING_SETS, 0)):
             parts = problem.parts(problem.model, problem.rows, sets=sets)
             bias, variance, _ = (parts / parts.sum()).tolist()
-            if wanted[verdict := true_verdict(bias, variance, margin)] <= 0:  # type: ignore[index]
+            verdict = true_verdict(bias, variance, margin)
+            if wanted[verdict] <= 0 or (mild and not is_mild(bias, variance, margin)):
                 break
         else:
-            wanted[verdict] -= 1  # type: ignore[index]
+            wanted[verdict] -= 1
             yield {"seed": own, "bias": bias, "variance": variance, "verdict": verdict}
 
 
@@ -177,8 +184,7 @@ def works(problem: Problem, remedy: dict[str, Any]) -> bool:
 
 
 def groups(problem: Problem, truth: dict[str, Any]) -> list[str]:
-    faults = [share for share in (truth["bias"], truth["variance"]) if share >= HIGH]
-    mild = min(faults) < MILD if faults else truth["bias"] + truth["variance"] > LOW / 2
+    mild = is_mild(truth["bias"], truth["variance"])
     rows = "45 to 60" if problem.rows < 100 else "100 to 200" if problem.rows <= 200 else "300 to 500"
     features = "1 to 3" if problem.features <= 3 else "4 to 6" if problem.features <= 6 else "10 to 20"
     facts = {"truth": truth["verdict"], "case": "mild" if mild else "clear", "model": problem.model["name"]}
@@ -191,12 +197,13 @@ def main() -> None:
     parser.add_argument("--families", choices=list(FAMILIES), default="held_out")
     parser.add_argument("--count", type=int, default=400)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--mild", action="store_true", help="only mild problems")
     parser.add_argument("--cache", type=Path, help="a file that keeps the true verdicts of these problems")
     asked = parser.parse_args()
     if asked.cache and asked.cache.exists():
         known = json.loads(asked.cache.read_text())
     else:
-        known = list(truths(asked.families, asked.count, asked.seed))
+        known = list(truths(asked.families, asked.count, asked.seed, asked.mild))
         if asked.cache:
             asked.cache.write_text(json.dumps(known))
     tally, seconds = defaultdict(list), []

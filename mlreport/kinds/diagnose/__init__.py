@@ -57,8 +57,8 @@ class Options(KindOptions):
     """Whether the target holds amounts or classes. Default: what the model or else the target implies."""
     cost: Literal["mse", "half_mse"] = "mse"
     """The error for regression: the mean squared error, or half of it."""
-    folds: Annotated[int, Field(ge=2, le=20)] | None = None
-    """The number of folds of cross-validation. Default: 10, or fewer for large data or a costly model."""
+    folds: Annotated[int, Field(ge=2)] | Literal["loo"] | None = None
+    """The number of folds of cross-validation, up to 20. Default: 10, or fewer for large data or a costly model."""
     spare_features: Names | None = None
     """The columns left out of `features` that the model could be given. Default: all, even one that leaks."""
     train_error: Error | None = None
@@ -85,7 +85,9 @@ def VARIES(options: Options) -> tuple[str, ...]:
 
 def solve(options: Options, context: Context) -> dict[str, Any]:
     errors = [name for name in typed.ERRORS[:2] if getattr(options, name) is not None]
-    fitting = [name for name in ("dataset", "model", "spare_features") if getattr(options, name) is not None]
+    fitting = [
+        name for name in ("dataset", "model", "task", "cost", "folds", "spare_features") if name in context.written
+    ]
     if errors and fitting:
         hint = "give a `dataset` and a `model`, or the three typed errors, but not both"
         raise Fault(f"`{errors[0]}` does not go with `{fitting[0]}`", hint, key=(errors[0],))
@@ -93,6 +95,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         if getattr(options, name) is None:
             hint = "give a `dataset` and a `model`, or `train_error`, `validation_error` and `target_error`"
             raise Fault(f"`{name}` is missing", "add it: 0 if no error need remain" if "target" in name else hint)
+    if "percent" in context.written and not errors:
+        raise Fault("`percent` applies only to typed errors", "remove it", key=("percent",))
     if errors:
         return typed.diagnose(options)
     from mlreport.kinds.diagnose import measured

@@ -9,8 +9,8 @@ from mlreport.models import specs
 from mlreport.models.polynomial import width
 from mlreport.models.specs import Spec
 
-MOST_TERMS = 250
-MEMBERS = 10
+MANY_TERMS = 130
+MOST_TERMS = {"linear": 1000, "logistic": 350}
 Change = tuple[str, str, list[Any]]
 """A remedy's name, the option that it changes, and the values to try."""
 
@@ -20,9 +20,15 @@ def changes(model: Spec, rows: int, features: int, classes: int) -> Iterator[Cha
         case specs.Bagging():
             yield from changes(model.model, rows, features, classes)
         case specs.Polynomial():
-            most = max(MOST_TERMS // (classes if classes > 2 else 1), features)
-            higher = [model.degree + step for step in (1, 2, 4, 6)]
-            yield "more_terms", "degree", [d for d in higher if d <= 30 and width(features, d) <= most]
+            most = {model.degree + step: MANY_TERMS for step in (1, 2, 4, 6)} | {
+                model.degree + 1: MOST_TERMS[model.name]
+            }
+            units = classes if classes > 2 else 1
+            yield (
+                "more_terms",
+                "degree",
+                [d for d in most if d <= 30 and (d == 1 or units * width(features, d) <= most[d])],
+            )
             lower = {model.degree - 1, model.degree * 2 // 3, model.degree // 2, model.degree // 3, 1}
             yield "fewer_terms", "degree", sorted(d for d in lower if 1 <= d < model.degree)
             yield from _penalties(model.penalty)
@@ -62,11 +68,28 @@ def longer(model: Spec) -> Iterator[Change]:
             yield "more_training", "epochs", [min(max(5 * model.epochs, 50), 100_000)]
         case specs.Network():
             yield "more_training", "iterations", [min(max(4 * model.iterations, 500), 100_000)]
-        case specs.Estimator() if model._make and (limit := inspect.signature(model._make).parameters.get("max_iter")):
-            steps = model.arguments.get("max_iter", limit.default)
+        case specs.Estimator():
+            steps = _arguments(model).get("max_iter")
             yield "more_training", "max_iter", [max(10 * steps, 1000)] if isinstance(steps, int) else []
 
 
-def bagged(model: Spec) -> list[Spec]:
-    ensemble = isinstance(model, specs.Bagging | specs.Forest | specs.Stacking)
-    return [] if ensemble else [specs.Bagging(model=model, members=MEMBERS)]
+def finished(model: Spec) -> list[Spec]:
+    """Models that show what this one could fit, where its optimiser may stop short without saying so."""
+    if model.name == "perceptron" or (isinstance(model, specs.Estimator) and model.estimator.endswith("Perceptron")):
+        return [specs.Logistic.model_validate({"lambda": 0.01})]  # the same boundary, by an optimiser that settles
+    arguments = _arguments(model) if isinstance(model, specs.Estimator) else {}
+    bounded = isinstance(steps := arguments.get("max_iter"), int) and steps > 0
+    return [model.with_option("tol", 1e-9)] if bounded and arguments.get("tol") else []
+
+
+def _arguments(model: specs.Estimator) -> dict[str, Any]:
+    """Its arguments, with the defaults."""
+    parameters = inspect.signature(model._make).parameters.values() if model._make else ()
+    return {one.name: one.default for one in parameters if one.default is not one.empty} | model.arguments
+
+
+def bagged(model: Spec, features: int) -> specs.Bagging | None:
+    if isinstance(model, specs.Bagging | specs.Forest | specs.Stacking):
+        return None
+    costly = isinstance(model, specs.Polynomial) and width(features, model.degree) > MANY_TERMS
+    return specs.Bagging(model=model, members=5 if costly else 10)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mlreport.base.faults import Fault
 from mlreport.kinds.common.options import Context
-from mlreport.kinds.diagnose import remedies
+from mlreport.kinds.diagnose import changes, remedies
 from mlreport.kinds.diagnose.references import Reference, references
 from mlreport.kinds.diagnose.study import Study, has, set_up
 from mlreport.kinds.diagnose.trial import Score, Trial
@@ -32,13 +34,13 @@ def diagnose(options: Options, context: Context) -> dict[str, Any]:
     spread = variance(trial, study.model, score, half)
     source, floor, referees = _achievable(options, study)
     bias = max(score.validation - spread.value - floor, 0)
-    tried = remedies.run(study, half, bias + spread.value)
+    tried, untried = remedies.run(study, half, bias + spread.value)
 
     constant = _constant(trial)
     tolerance = max(float(options.tolerance), NEGLIGIBLE[trial.sample.task] * constant * unit)
     found = judge(score.validation * unit, bias * unit, spread.value * unit, tolerance, _too_little(trial))
     excess = bias - found["working"]["limit"] / unit
-    if not found["reason"] and excess > 0 and _stopped_early(study, tried, excess):
+    if not found["reason"] and excess > 0 and _stopped_early(study, tried, min(excess, bias / 2)):
         found |= {"verdict": "inconclusive", "reason": "stopped_early"}
     rest = score.validation - spread.value - bias
     found["working"] |= {
@@ -54,6 +56,7 @@ def diagnose(options: Options, context: Context) -> dict[str, Any]:
         "fits": len(trial.trains),
         "unconverged": int((~score.converged).sum()),
         "fewest": FEWEST,
+        "untried": untried,
     }
     wrong = replace(trial, cost="misclassified").score(score.values) if trial.sample.classes else None
     return found | {
@@ -92,16 +95,15 @@ def _too_little(trial: Trial) -> str | None:
     return "rare_class" if trial.sample.classes and len(held) - np.bincount(held).max() < FEWEST["class"] else None
 
 
-def _stopped_early(study: Study, tried: list[remedies.Tried], excess: float) -> bool:
-    """Whether an unfinished optimiser may account for half or more of the bias that is above the mark."""
-    if study.score.converged.all() or has(
-        study.model, specs.Logistic
-    ):  # Newton's method falls short only of a perfect fit
-        return False
+def _stopped_early(study: Study, tried: list[remedies.Tried], enough: float) -> bool:
+    """Whether finishing the training takes `enough` off the training error, or is needed and cannot be tried."""
     finished = [one.score for one in tried if one.name == "more_training"]
-    if has(study.model, specs.Perceptron):  # it never settles if classes overlap, where logistic regression does
-        finished += study.trial.scores([specs.Logistic.model_validate({"lambda": 0.01})])
-    return not finished or study.score.train - min(one.train for one in finished) > excess / 2
+    with suppress(Fault):
+        finished += study.trial.scores(others) if (others := changes.finished(study.model)) else []
+    if finished:
+        return study.score.train - min(one.train for one in finished) > enough
+    # Logistic regression fails to converge only by fitting rows perfectly.
+    return not study.score.converged.all() and not has(study.model, specs.Logistic)
 
 
 def _drawn(curve: dict[int, Score], top: float, unit: float) -> dict[str, Any]:

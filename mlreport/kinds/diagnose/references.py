@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ def _linear(trial: Trial) -> Iterator[Reference]:
 def _trees(trial: Trial) -> Iterator[Reference]:
     """A forest's training error says little of its variance, so its validation error stands."""
     forest = Forest(members=10, min_leaf=3, features=min(-(-2 * trial.sample.X.shape[1] // 3), MOST_FEATURES))
-    [score] = trial.once().cut(ROWS["trees"]).scores([forest])
+    [score] = replace(trial, on_training=False).once().cut(ROWS["trees"]).scores([forest])
     yield Reference("trees", score.validation, score.validation)
 
 

@@ -30,28 +30,40 @@ class Tried:
     extrapolated: bool = False
 
 
-def run(study: Study, half: Score | None, room: float) -> list[Tried]:
-    """`half` is the score with half the rows, and `room` the error above what is achievable."""
-    trial, model = study.trial, study.model
+def run(study: Study, half: Score | None, room: float) -> tuple[list[Tried], list[str]]:
+    """What was tried, and the names of changes to the model that were past the limits on size or time.
+
+    `half` is the score with half the rows, and `room` the error above what is achievable.
+    """
+    model, (trial, wide) = study.model, (replace(one, on_training=False) for one in (study.trial, study.wide))
+    tried, untried = list[Tried](), list[str]()
+    for name, values, models in _other_models(study):
+        scores = []
+        with suppress(Fault):
+            scores = (study.trial if name == "more_training" else trial).scores(models) if models else []
+        if scores:
+            best = best_of(scores)
+            tried.append(Tried(name, values[best], f"model: {models[best].line()}", scores[best]))
+        elif models or name == "more_terms":
+            untried.append(name)
     used = list(dict.fromkeys(trial.sample.sources))
-    tried = [*_other_models(study), *_more_features(study.wide, model, used), *_fewer_features(trial, model, len(used))]
+    tried += [*_more_features(wide, model, used), *_fewer_features(trial, model, len(used))]
     if fresh := study.fresh():
-        return [*tried, *_drawn_rows(trial, model, *fresh)]
-    return [*tried, _extrapolated_rows(trial, study.score, half, room)] if half else tried
+        tried += _drawn_rows(trial, model, *fresh)
+    elif half:
+        tried.append(_extrapolated_rows(trial, study.score, half, room))
+    return tried, untried
 
 
-def _other_models(study: Study) -> Iterator[Tried]:
-    """For each change of one option, the best of the few values tried; and bagging."""
-    trial, model = study.trial, study.model
-    listed = list(changes.changes(model, trial.size, trial.sample.X.shape[1], len(trial.sample.classes)))
-    if not study.score.converged.all():
-        listed += changes.longer(model)
-    options = [(name, values, [model.with_option(key, value) for value in values]) for name, key, values in listed]
-    for name, values, models in [*options, ("bagging", [changes.MEMBERS], changes.bagged(model))]:
-        with suppress(Fault):  # a setting past the models' limits is not tried
-            if scores := models and trial.scores(models):
-                best = best_of(scores)
-                yield Tried(name, values[best], f"model: {models[best].line()}", scores[best])
+def _other_models(study: Study) -> Iterator[tuple[str, list[Any], list[Spec]]]:
+    """Each remedy that changes the model: its name, the few values to try, and the model with each."""
+    model, sample = study.model, study.trial.sample
+    listed = list(changes.changes(model, study.trial.size, sample.X.shape[1], len(sample.classes)))
+    listed += [] if study.score.converged.all() else changes.longer(model)
+    for name, option, values in listed:
+        yield name, values, [model.with_option(option, value) for value in values]
+    if ensemble := changes.bagged(model, sample.X.shape[1]):
+        yield "bagging", [ensemble.members], [ensemble]
 
 
 def _more_features(wide: Trial, model: Spec, used: list[str]) -> Iterator[Tried]:
@@ -63,12 +75,12 @@ def _more_features(wide: Trial, model: Spec, used: list[str]) -> Iterator[Tried]
 
 
 def _fewer_features(trial: Trial, model: Spec, count: int) -> Iterator[Tried]:
-    for kept, score in _best_features(trial, model, {-(-count // share) for share in (2, 4, 8)} - {count}, []):
+    for kept, score in _best_features(trial, model, {-(-count // share) for share in (2, 4, 8, 16)} - {count}, []):
         yield Tried("fewer_features", kept, f"features: {flow(kept)}", score)
 
 
 def _best_features(trial: Trial, model: Spec, counts: set[int], keep: list[str]) -> Iterator[tuple[list[str], Score]]:
-    """The best number of features. Each fold chooses which from its own training rows, so that none is flattered."""
+    """The fewest features that do about as well as any. Each fold chooses them from its own training rows."""
     sample, scores = trial.sample, {}
 
     def ranked(rows: np.ndarray) -> list[str]:
@@ -81,7 +93,7 @@ def _best_features(trial: Trial, model: Spec, counts: set[int], keep: list[str])
         with suppress(Fault):
             [scores[count]] = trial.scores([model], chosen)
     if scores:
-        count = list(scores)[best_of(list(scores.values()))]
+        count = list(scores)[best_of(list(scores.values()), WORTHWHILE)]
         kept = ranked(np.unique(np.concatenate(trial.trains)))[:count]
         yield [name for name in dict.fromkeys(sample.sources) if name in kept], scores[count]
 

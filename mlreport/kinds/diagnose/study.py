@@ -23,6 +23,8 @@ from mlreport.models.specs import Spec
 if TYPE_CHECKING:
     from mlreport.kinds.diagnose import Options
 
+MOST_FOLDS = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -72,7 +74,7 @@ def set_up(options: Options, context: Context) -> Study:
         centre, spread = 0.0, 1.0
     elif not sample.classes:  # rounding leaves the very same numbers, whatever the units were
         sample = replace(sample, y=((sample.y - centre) / spread).round(9))
-    folds, repeats = _folds(options, model, len(sample.y), len(narrow.names))
+    folds, repeats = _folds(options, context, model, len(sample.y), len(narrow.names))
     with under("dataset"):
         wide = lay_out(sample, folds, repeats, "brier" if sample.classes else setting.cost, context.seed)
     own = replace(sample, X=sample.X[:, : len(narrow.names)], sources=narrow.sources, generator=narrow.generator)
@@ -88,9 +90,10 @@ def set_up(options: Options, context: Context) -> Study:
 
 
 def has(model: Spec, sort: type[Spec]) -> bool:
-    """Whether the model or any part of it is of this sort."""
-    parts = model.models if isinstance(model, specs.Stacking) else [model.model] if model.name == "bagging" else []  # type: ignore[attr-defined]
-    return isinstance(model, sort) or any(has(part, sort) for part in parts)
+    """Whether the model, or any member of an ensemble, is of this sort."""
+    if isinstance(model, specs.Stacking):
+        return any(has(part, sort) for part in model.models)
+    return has(model.model, sort) if isinstance(model, specs.Bagging) else isinstance(model, sort)
 
 
 def _check(options: Options, sample: Sample) -> None:
@@ -99,8 +102,6 @@ def _check(options: Options, sample: Sample) -> None:
     rows = len(sample.y) - len((sample.split or {}).get("test", []))
     if rows < 2:
         raise Fault("one row cannot be both learnt from and held out", "use more rows", key=("dataset",))
-    if options.folds and options.folds > rows:
-        raise Fault(f"{rows} rows cannot be divided into {options.folds} folds", "use fewer folds", key=("folds",))
 
 
 def _spare(options: Options, dataset: Dataset) -> list[str]:
@@ -124,12 +125,16 @@ def _standard(sample: Sample) -> tuple[float, float]:
     return float(y.mean() * unit), float(y.std() * unit)
 
 
-def _folds(options: Options, model: Spec, rows: int, features: int) -> tuple[int, int]:
+def _folds(options: Options, context: Context, model: Spec, rows: int, features: int) -> tuple[int, int]:
     """The number of folds, and of repeats: the fewer the rows, the more a single division of them leaves to chance."""
     costly = not isinstance(model, specs.Polynomial | specs.Tree | specs.Neighbours) or (
         isinstance(model, specs.Polynomial) and rows * width(features, max(model.degree, 2)) > 20_000
     )
-    folds = options.folds or min(2 if rows > 30_000 else 5 if rows > 1000 or costly else 10, rows)
+    folds, most = min(2 if rows > 30_000 else 5 if rows > 1000 or costly else 10, rows), min(MOST_FOLDS, rows)
+    if options.folds and (wanted := rows if options.folds == "loo" else options.folds) <= most:
+        folds = wanted
+    elif "folds" in context.written:  # a course-wide number that is too large gives way
+        raise Fault(f"a diagnosis of {rows:,} rows takes at most {most} folds", "use fewer folds", key=("folds",))
     return folds, 1 if folds == rows or costly else max(1, min(3, 300 // rows))
 
 

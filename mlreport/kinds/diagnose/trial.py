@@ -42,6 +42,8 @@ class Trial:
     """(folds, scored rows): which rows each fold holds out."""
     cost: Cost
     seed: int
+    on_training: bool = True
+    """Whether to predict the training rows too. If not, which is quicker, a score's `train` means nothing."""
 
     @property
     def scored(self) -> int:
@@ -75,12 +77,15 @@ class Trial:
             X = np.concatenate([np.pad(pool.X[:, own], ((0, 0), (0, most - len(own)))) for own in columns])
             pool = replace(pool, X=X, y=np.tile(pool.y, len(columns)))
         trains = [train + start for train, start in zip(self.trains, starts, strict=True)]
-        job = Job(pool, trains, [np.arange(self.scored) + start for start in starts], self.seed)
-        values = np.empty((len(models), len(trains), len(pool.classes) or 1, self.scored))
+        points = [np.flatnonzero(held | self.on_training) for held in self.held]
+        job = Job(pool, trains, [own + start for own, start in zip(points, starts, strict=True)], self.seed)
+        values = np.zeros((len(models), len(trains), len(pool.classes) or 1, self.scored))
         converged = np.empty(values.shape[:2], dtype=bool)
         for places, fits, _, _, outcomes in job.run(models):
             for place, outcome in zip(places, outcomes, strict=True):
-                values[place, fits], converged[place, fits] = outcome.predictions, outcome.converged
+                converged[place, fits] = outcome.converged
+                for fit, found in zip(fits, outcome.predictions, strict=True):
+                    values[place, fit][:, points[fit]] = found[:, : len(points[fit])]
         values = values.mT if pool.classes else values[:, :, 0]
         return [self.score(own, done) for own, done in zip(values, converged, strict=True)]
 
@@ -93,9 +98,10 @@ class Trial:
         return Score(values, rows, float(each[self.seen].sum() / max(self.seen.sum(), 1)), np.asarray(converged))
 
 
-def best_of(scores: Sequence[Score]) -> int:
-    """The place of the lowest validation error; of those equal but for rounding, the first."""
-    return int(np.argmin([float(f"{score.validation:.9g}") for score in scores]))
+def best_of(scores: Sequence[Score], slack: float = 1e-9) -> int:
+    """The place of the first score whose validation error is within this share of the lowest."""
+    errors = np.array([score.validation for score in scores])
+    return int((errors <= errors.min() * (1 + slack)).argmax())
 
 
 def canonical(sample: Sample, seed: int) -> Sample:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import ceil, lcm
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from mlreport.kinds.common.drawing import Drawer
@@ -42,40 +42,33 @@ def diagnose(options: Options) -> dict[str, Any]:
 
 
 def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
-    """A new validation error, and the other two at about the same shares of it, all in steps like those typed."""
+    """A new size for the largest error, and the others at about the same shares of it. A zero stays zero."""
     old = {name: original.given[name] for name in ERRORS}
-    top = max(old.values()) or Fraction(1, 10)
-    step = Fraction(1, lcm(*(value.denominator for value in old.values())))
-    step = next((Fraction(10) ** power for power in range(30, -60, -1) if _fits(old, top, power)), step / 10)
-    most = min(3 * top, max(top, Fraction(1, 2)) if top <= 1 else 100 if top <= 100 else 3 * top)
-    scale = Fraction(drawer.dice.between(ceil(top / 2 / step), most // step)) * step / top
-    spread = max(1, scale * top / 8 // step)
+    top = max(old.values()) or Fraction(1)
+    step = next(step for power in range(130, -140, -1) if 100 * (step := Fraction(10) ** power) <= top)
+    # What may be a share or a percentage stays one, and three digits are enough.
+    most = min(2 * top, max(top, Fraction(1, 2) if top <= 1 else 50) if top <= 100 else 2 * top, 1000 * step)
+    size = drawer.dice.between(ceil(top / 2 / step), most // step)
     new = {}
     for name, value in old.items():
         if not drawer.varies(name) or drawer.varying[name] is not None:
             new[name] = drawer.numbers(name, value)
+        elif value in (0, top):
+            new[name] = size * step if value else value
         else:
-            near = round(value * scale / step)
-            drawn = near if value == top else drawer.dice.between(max(near - spread, 0), near + spread)
-            new[name] = drawn * step if value else value
+            near = round(value / top * size)
+            new[name] = step * drawer.dice.between(max(near - size // 8, 1), near + size // 8)
     return new | {"percent": original.given["percent"]}
 
 
-def _fits(figures: dict[str, Fraction], top: Fraction, power: int) -> bool:
-    """Whether steps of this power of ten can write the figures, and are fine enough to give many versions."""
-    step = Fraction(10) ** power
-    return top >= 25 * step and not any(value % step for value in figures.values())
-
-
 def alike(original: Solved, version: Solved) -> bool:
-    """The same verdict from figures in the same order, and no closer a call."""
-    return _lesson(original) == _lesson(version) and all(
-        close <= original.working["close"][part] for part, close in version.working["close"].items()
-    )
+    """The same verdict from figures in the same order, the same fault the larger, and no closer a call."""
+    old, new = original.result, version.result
+    larger = (old["bias"] - old["variance"]) * (new["bias"] - new["variance"]) >= 0 or old["verdict"] != "both"
+    clear = all(close <= original.working["close"][part] for part, close in version.working["close"].items())
+    return old["verdict"] == new["verdict"] and _signs(old) == _signs(new) and larger and clear
 
 
-def _lesson(solved: Solved) -> tuple[Any, ...]:
-    found = solved.result
-    gaps = [found["bias"], found["variance"], found["validation"] - found["achievable"]]
-    gaps += [found["bias"] - found["variance"]] * (found["verdict"] == "both")
-    return found["verdict"], [(gap > 0) - (gap < 0) for gap in gaps]
+def _signs(found: dict[str, Any]) -> list[int]:
+    gaps = found["bias"], found["variance"], found["validation"] - found["achievable"]
+    return [(gap > 0) - (gap < 0) for gap in gaps]

@@ -42,7 +42,9 @@ def variance(trial: Trial, model: Spec, score: Score, half: Score | None) -> Var
 def _disagreement(trial: Trial, model: Spec, half: Score) -> float:
     """Half the squared difference between two independent fits is their variance. This is its share of their error."""
     size = trial.size // 2
-    [other] = replace(trial, trains=[train[size : 2 * size] for train in trial.trains]).scores([model])
+    [other] = replace(trial, trains=[train[size : 2 * size] for train in trial.trains], on_training=False).scores(
+        [model]
+    )
     squares = (half.values[trial.held] - other.values[trial.held]) ** 2
     spread = squares.sum(axis=1) if trial.cost == "brier" else squares
     error = half.validation + other.validation

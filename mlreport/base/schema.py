@@ -4,7 +4,15 @@ import re
 from fractions import Fraction
 from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, ValidationError, WithJsonSchema
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+)
 
 from mlreport.base.faults import Fault, Key, raise_all, suggest
 
@@ -26,7 +34,7 @@ def listed(value: object) -> object:
     return [value] if isinstance(value, str) and value else value
 
 
-Exact = Annotated[Fraction, PlainValidator(exact), WithJsonSchema({"type": ["number", "string"]})]
+Exact = Annotated[Fraction, PlainValidator(exact), PlainSerializer(str), WithJsonSchema({"type": ["number", "string"]})]
 Real = Annotated[float, BeforeValidator(lambda value: value if isinstance(value, float) else float(exact(value)))]
 Label = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
 Names = Annotated[list[Label], BeforeValidator(listed)]

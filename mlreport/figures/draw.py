@@ -106,7 +106,7 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
         height *= 1.3
 
     ylabel = _wrapped(panel["y"]["label"], height + 20)
-    names = [_wrapped(name, width * 0.42) for name in _ticks(axes.yaxis, panel["y"], height / 32)]
+    names = [_wrapped(name, width * 0.42) for name in _ticks(axes.yaxis, panel["y"], height / 25)]
     axes.yaxis.set_major_formatter(ticker.FixedFormatter(names))
     beside = max(map(_width, names), default=0) + 11
     left = beside + row * _rows(ylabel) + 2
@@ -115,7 +115,7 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
         shape = abs(_extent(axes.get_ylim()) / _extent(axes.get_xlim()))
         room, height = min(room, height / shape), min(height, room * shape)
         left += (width - left - 12 - room) / 2
-    names = _ticks(axes.xaxis, panel["x"], room / 46)
+    names = _ticks(axes.xaxis, panel["x"], room / 36)
     if (crowding := (max(map(_width, names), default=0) + 5) * len(names) / room) > 1 and not panel["x"]["names"]:
         names = _ticks(axes.xaxis, panel["x"], len(names) / crowding - 1)
     elif panel["x"]["names"]:

@@ -149,6 +149,22 @@ def test_versions_of_a_matrix_keep_the_total_and_the_lesson(course):
         assert one.result["recall"] == Fraction(tp, tp + fn) < one.result["precision"]
 
 
+@pytest.mark.parametrize(
+    ("options", "problems", "answers"),
+    [
+        ({"matrix": [[5, 1], [1, 3]]}, 185, 185),
+        ({"matrix": [[80, 10], [0, 10]]}, 185, 185),
+        ({"matrix": (np.eye(8, dtype=int) * 19 + 1).tolist()}, 200, 200),
+        ({"actual": [1, 1, 0, 0, 0], "predicted": [1, 0, 1, 0, 0]}, 140, 10),
+        ({"actual": [1, 1, 0, 0, 0, 1, 0, 0], "predicted": [1, 0, 1, 0, 0, 1, 0, 1]}, 185, 5),
+    ],
+)
+def test_small_problems_have_many_versions(course, options, problems, answers):
+    versions = measure(course, **options).versions(range(200))
+    assert len({str(one.given.get("table") or one.given["matrix"]) for one in versions}) >= problems
+    assert len({str(one.result["confusion"]) for one in versions}) >= answers
+
+
 def test_versions_of_scores_have_no_new_ties(course):
     versions = measure(course, **RANKED).versions(range(40))
     assert len({str(one.given["table"]) for one in versions}) == 40

@@ -9,6 +9,8 @@ from mlreport.kinds.common.solving import Solved
 from mlreport.kinds.metrics.options import Options
 from mlreport.kinds.metrics.sources import LISTS
 
+SHORT, MOST_DRIFT = 7, Fraction(15, 100)
+
 
 def varies(options: Options) -> list[str]:
     return [name for name in ("matrix", *LISTS) if getattr(options, name) is not None]
@@ -26,24 +28,45 @@ def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
 
 
 def alike(original: Solved, version: Solved) -> bool:
-    return _lesson(original) == _lesson(version)
+    """The lesson stays, and the accuracy and baseline roughly. A tie may be broken, but none may appear."""
+    short = _short(original.given.get("table", {}))
+    drift = max(abs(original.result[key] - version.result[key]) for key in ("accuracy", "baseline"))
+    if drift > MOST_DRIFT + Fraction("table" in original.given, original.result["count"]):
+        return False
+    return _lesson(original, short) == _lesson(version, short) and all(
+        not old or new == old or (short and new)
+        for old, new in zip(_comparisons(original), _comparisons(version), strict=True)
+    )
 
 
-def _lesson(solved: Solved) -> list[Any]:
-    """What is undefined, 0 or 1; how accuracy compares with the baseline, and precision with recall; and so on."""
-    result, share = solved.result, solved.working["shares"]
+def _short(table: dict[str, list[Any]]) -> bool:
+    """Whether these labels are so few that keeping every detail of their lesson would leave one set of answers."""
+    return "scores" not in table and 0 < len(table.get("actual", [])) <= SHORT
+
+
+def _lesson(solved: Solved, short: bool) -> list[Any]:
+    """What is undefined, 0 or 1; whether the baseline is beaten; and whether the scores rank better than chance."""
+    result, plain = solved.result, (None, 0) if short else (None, 0, 1)
     extremes = [
-        result[key] if result[key] in (None, 0, 1) else "between"
+        result[key] if result[key] in plain else "between"
         for key in ("accuracy", "precision", "recall", "auc", "average_precision")
     ]
-    rare = None if result["positive"] is None else _order(share[result["positive"]]["actual"], Fraction(1, 2)) <= 0
     return [
         *extremes,
         [value is None for value in result["macro"].values()],
+        result["accuracy"] == 1,
+        result["accuracy"] > result["baseline"],
+        _order(result["auc"], Fraction(1, 2)),
+    ]
+
+
+def _comparisons(solved: Solved) -> list[int]:
+    """Accuracy against the baseline, precision against recall, and the positive class against the rest."""
+    result = solved.result
+    return [
         _order(result["accuracy"], result["baseline"]),
         _order(result["precision"], result["recall"]),
-        _order(result["auc"], Fraction(1, 2)),
-        rare,
+        _order(result["support"], Fraction(result["count"], 2)),
     ]
 
 
@@ -52,7 +75,7 @@ def _order(one: Any, other: Any) -> int:
 
 
 def _matrix(typed: list[list[int]], drawer: Drawer) -> Any:
-    """Counts within about a third of the original's. Zeros stay, and so does a total of 100 or more."""
+    """Counts within a half of the original's, or a few of it. Zeros stay, and mostly a total of 100 or more."""
     if drawer.varying.get("matrix", "fixed") is not None:
         return drawer.numbers("matrix", typed, 0)
     cells = [count for row in typed for count in row]
@@ -61,19 +84,22 @@ def _matrix(typed: list[list[int]], drawer: Drawer) -> Any:
     )
     drawn = []
     for count in (count // unit for count in cells):
-        reach = max(5, count // 3)
+        reach = max({2: 10, 3: 3}.get(len(typed), 1), count // 2)
         drawn.append(unit * drawer.dice.between(max(1, count - reach), count + reach) if count else 0)
-    if sum(cells) >= 100 and sum(map(bool, cells)) > 2:
+    if sum(cells) >= 100 and 4 <= sum(map(bool, cells)) <= 9:
         drawn[cells.index(max(cells))] += sum(cells) - sum(drawn)
     return [drawn[start : start + len(typed)] for start in range(0, len(cells), len(typed))]
 
 
 def _table(typed: dict[str, list[Any]], threshold: Fraction, drawer: Drawer) -> dict[str, list[Any]]:
-    """A few labels copied from other rows, new scores in the same order, and then the rows shuffled."""
+    """Some labels copied from other rows, new scores in the same order, and then the rows shuffled."""
     table, dice, count = {name: list(values) for name, values in typed.items()}, drawer.dice, len(typed["actual"])
     for name in ("actual", "predicted"):
-        for _ in range(dice.between(0, count // 3 + 1) if name in table and drawer.varies(name) else 0):
-            table[name][dice.between(0, count - 1)] = dice.choice(typed[name])
+        if name in table and drawer.varies(name):
+            most = count // 2 + 1 if drawer.bold else 1
+            changes = count if _short(typed) and drawer.bold else dice.between(0, most)
+            for row in dice.shuffled(range(count))[:changes]:
+                table[name][row] = dice.choice(typed[name])
     if "scores" in table:
         table["scores"] = _scores(typed["scores"], threshold, drawer)
     order = dice.shuffled(range(count)) if all(map(drawer.varies, table)) else range(count)

@@ -28,6 +28,7 @@ def load_module(files: Files, name: str) -> ModuleType:
     root = files.root.resolve()
     for stale in _loaded:
         sys.modules.pop(stale, None)
+        sys.modules.pop(stale.rpartition(".")[0], None)  # a plain folder of modules keeps each as an attribute
     _loaded.clear()
 
     def finder(folder: str) -> FileFinder:
@@ -57,7 +58,7 @@ def blaming(files: Files) -> Iterator[None]:
         yield
     except Fault:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         root = files.root.resolve()
         places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):

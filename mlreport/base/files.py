@@ -19,6 +19,8 @@ def fingerprint(path: Path) -> str:
     try:
         if path.is_dir():
             return digest(repr(sorted(set(os.listdir(path)) - {"__pycache__"})).encode())
+        if path.is_file() and path.stat().st_size > 200 * MB:  # past every limit, and so never read
+            return "too large"
         return digest(path.read_bytes()) if path.is_file() else ""
     except OSError:
         return "unreadable"
@@ -55,6 +57,7 @@ class Files:
                 self.watch(name)
                 raise Fault(f"there is no file `{name}`", _near(path))
             if (size := path.stat().st_size) > limit:
+                self.watch(name)
                 raise Fault(f"`{name}` is {size / MB:.1f} MB, and the limit is {limit / MB:g} MB", "use a smaller file")
             content = path.read_bytes()
         except (OSError, ValueError, RuntimeError) as error:

@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections import Counter
 from typing import Any
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -30,17 +31,24 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, look: Any, edit
     problems = {name: blob and load_problem(store, blob) for name, blob in solved.items()}
     if file := guide["file"]:
         parsed = parse(files.text(file), file, Quoter(files, look["words"], problems), look["macros"])
-        title = take_title(parsed.tree) or guide["name"]
+        title, top = take_title(parsed.tree)
     else:
         problem = problems[guide["name"]]
         parsed, title = Parsed(problem.tree, []), problem.given["title"] or problem.tree.text
-        parsed.tree.text = ""
+        parsed.tree.text = top = ""
+    title = title or guide["name"]
     faults: list[Fault] = []
     with at(file or ""):
         for expression, line in parsed.exposed if strict else []:
             cause = f"`{expression}` is a result, and it is quoted outside a solution while solutions are held back"
             hint = "move it into a `::: solution` block, or, if students may see it, end it with `| given`"
             faults.append(Fault(cause, hint, line=line))
+        for answer in parsed.tree.find("answer"):
+            if "line" in answer.attrs and not answer.find("blank"):
+                hint = "use `::: solution` for a solution; an `answer` holds blanks, as in `{{ name.key | ask }}`"
+                faults.append(
+                    Fault("students see an `answer` block, and this one has no blank", hint, line=answer.attrs["line"])
+                )
         with gathering(faults):
             check_names(parsed.tree)
         for image in parsed.tree.find("image"):
@@ -51,8 +59,10 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, look: Any, edit
     anchors = {edition: number(tree, look["words"]) for edition, tree in trees.items()}
     return {
         "title": title,
+        "top": top,
         "all_anchors": list(anchors["solved"]),
         "all_links": _links(trees["solved"]),
+        "with_setup": [name for name in problems if _shows_data(parsed.tree, name)],
         "answers": _answers(trees["solved"]),
         "editions": {edition: _outline(trees[edition], anchors[edition], title, store) for edition in editions},
     }
@@ -93,14 +103,21 @@ def _links(tree: Node) -> dict[str, int | None]:
     return {attrs["to"]: None if attrs.get("optional") else attrs.get("line", 0) for attrs in inner}
 
 
+def _shows_data(tree: Node, experiment: str) -> bool:
+    return any(node.attrs.get("id") == f"{experiment}.data" for node in tree.walk(skip=("solution",)))
+
+
 def _answers(tree: Node) -> dict[str, Any]:
-    """The key to each named blank, under its question's name and its own."""
-    return {
-        f"{question.attrs.get('id', question.attrs['number'])}.{blank.attrs['name']}": blank.attrs["key"]
-        for question in tree.find("question")
-        for blank in question.find("blank")
-        if blank.attrs["name"]
-    }
+    """The key to each named blank, under its question's name and its own. A name that repeats is numbered."""
+    answers, question, uses = {}, "0", Counter[str]()
+    for node in tree.walk():
+        if node.kind == "question":
+            question = node.attrs.get("id", node.attrs["number"])
+        elif node.kind == "blank" and node.attrs["name"]:
+            name = f"{question}.{node.attrs['name']}"
+            uses[name] += 1
+            answers[name if uses[name] == 1 else f"{name}.{uses[name]}"] = node.attrs["key"]
+    return answers
 
 
 def _outline(tree: Node, anchors: dict[str, str], title: str, store: Store) -> dict[str, Any]:

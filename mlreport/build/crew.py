@@ -86,12 +86,10 @@ def _progress(doing: str, total: int, started: float) -> Iterator[list[None]]:
         wait = max(0.1, started + 1 - time.monotonic()) if terminal else 2
         while not finished.wait(wait):
             line = f"{doing or 'Working'}: {len(done)} of {total}"
-            print(
-                f"\r{line} ({time.monotonic() - started:.0f} s)\x1b[K" if terminal else line + "\n",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
+            if terminal:
+                print(f"\r{line} ({time.monotonic() - started:.0f} s)\x1b[K", end="", file=sys.stderr, flush=True)
+            else:  # standard error is kept for faults
+                print(line, flush=True)
             wait = 0.2 if terminal else 5
 
     reporter = threading.Thread(target=report, daemon=True)

@@ -12,7 +12,8 @@ from mlreport.kinds.common.versions import Versions
 _latest: dict[str, Versions] = {}  # a class's versions are drawn one after another, from one solved original
 
 
-def draw_version(files: Files, job: Any, student: str) -> tuple[Solved, Any]:
+def versions_of(files: Files, job: Any) -> Versions:
+    """What draws an experiment's versions, once all that its `versions` names is known to exist."""
     key = json.dumps([str(files.root), job])
     if key not in _latest or not _latest[key].files.unchanged():
         _latest.clear()
@@ -23,6 +24,12 @@ def draw_version(files: Files, job: Any, student: str) -> tuple[Solved, Any]:
         raise_all(
             fault for fault in unmet(options.versions.where, result) if fault.cause.startswith("the result has no")
         )
+    return versions
+
+
+def draw_version(files: Files, job: Any, student: str) -> tuple[Solved, Any]:
+    versions = versions_of(files, job)
+    options, result = versions.original.options, versions.original.result
     conditions = [not_on_numbers(options.expect, result) or {}, options.versions.where]
 
     def judge(drawn: dict[str, Any]) -> str:

@@ -34,10 +34,14 @@ def extended_key(path: Path, rows: list[Row]) -> bytes:
             "move it away, or use another folder with -o",
             file=str(path.absolute()),
         )
+    answers = {column for row in rows for column in row if "." in column}  # others may be the lecturer's, such as marks
+    if changed := sorted(answers ^ {column for column in header if "." in column}):
+        cause = f"the sheet's questions have changed, and its key would {'gain' if changed[0] in answers else 'lose'}"
+        raise Fault(f"{cause} `{changed[0]}`", hint, file=str(path.absolute()), line=1)
     for row in rows:
         before, line = known.get(row["id"], (row, 0))
         for column in header:
-            if column in row and (before.get(column) or "") != row[column]:
+            if column in row and column != "name" and (before.get(column) or "") != row[column]:
                 cause = f"`{column}` would change for `{row['id']}`, from `{before.get(column)}` to `{row[column]}`"
                 raise Fault(cause, hint, file=str(path.absolute()), line=line)
     added = io.StringIO()

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import MB, Files, relative
-from mlreport.build.publish import MANIFEST
+from mlreport.build.publish import MANIFEST, STUDENT, read_manifest
 from mlreport.build.store import Store
 
 EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//")
@@ -20,7 +20,10 @@ def read_public(files: Files, name: str, limit: int = 20 * MB) -> bytes:
     root = files.root.resolve()
     real = (root / name).resolve().relative_to(root)
     private = real.suffix.lower() in (".md", ".yaml", ".yml") or any(part.startswith(".") for part in real.parts)
-    if private or any((root / folder / MANIFEST).exists() for folder in real.parents[:-1]):
+    for folder in real.parents[:-1]:
+        holds, written = read_manifest(files.watch(f"{folder.as_posix()}/{MANIFEST}").parent)
+        private |= holds not in ("", STUDENT) or real.relative_to(folder).as_posix() in written
+    if private:
         cause = f"`{name}` could hold solutions, and is never published"
         raise Fault(cause, "list a guide under `guides`; put a copy of anything else, renamed, beside the guide")
     return content
@@ -55,6 +58,7 @@ class Linker:
 
     def _to_guide(self, target: Any, anchor: str, edition: str, origin: Any, needed: bool) -> dict[str, str]:
         anchors = target["editions"][edition]["anchors"]
+        anchor = "" if anchor == target["top"] and anchor not in anchors else anchor
         if anchor and anchor not in anchors:
             if needed and anchor not in target["all_anchors"]:
                 raise Fault(f"`{target['name']}` has nothing named `#{anchor}`", suggest(anchor, target["all_anchors"]))

@@ -40,7 +40,7 @@ def read_manifest(folder: Path) -> tuple[str, dict[str, list[str]]]:
 def check_apart(folder: Path, holds: str, course: Path) -> None:
     """Whatever is not for students stays out of their site, and their site stays clear of it."""
     folder, site = folder.resolve(), (course / "site").resolve()
-    below = [found.parent for depth in ("*", "*/*") for found in folder.glob(f"{depth}/{MANIFEST}")]
+    below = list(_outputs_below(folder))
     if holds == STUDENT:
         if private := next((inner for inner in below if read_manifest(inner)[0] not in ("", STUDENT)), None):
             cause = f"this folder holds `{private.relative_to(folder)}`, which is not for students"
@@ -53,6 +53,13 @@ def check_apart(folder: Path, holds: str, course: Path) -> None:
         raise Fault(cause, "choose another folder with -o", file=str(folder))
     if (read_manifest(folder)[0] or holds) != holds and SHEETS in (holds, read_manifest(folder)[0]):
         raise Fault("a site and a set of sheets cannot share a folder", "choose another with -o", file=str(folder))
+
+
+def _outputs_below(top: Path) -> Iterator[Path]:
+    for folder, inner, names in os.walk(top):
+        inner[:] = [] if "pyvenv.cfg" in names else [name for name in inner if not name.startswith(".")]
+        if MANIFEST in names and Path(folder) != top:
+            yield Path(folder)
 
 
 def publish(

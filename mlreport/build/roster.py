@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlreport.base.faults import Fault, at, raise_all, suggest
+from mlreport.base.faults import Fault, at, raise_all
 from mlreport.base.files import Files
 
 MOST_STUDENTS = 5000
@@ -31,7 +31,11 @@ def read_roster(path: Path) -> list[Student]:
         table = read_table(Files(path.parent).read(path.name, anywhere=True), file, as_text=True)
         columns = {column.name.strip().lower(): column.text for column in table.columns}
         if "id" not in columns:
-            raise Fault("the roster has no column `id`", f"put a header above it; {suggest('id', table.names)}", line=1)
+            raise Fault(
+                "the roster has no column `id`",
+                f"head the ids' column `id`; the first row now reads {', '.join(table.names[:6])}",
+                line=1,
+            )
         if table.rows > MOST_STUDENTS:
             raise Fault(f"the roster has {table.rows:,} rows, and the limit is {MOST_STUDENTS:,}", "split it up")
         names = columns.get("name", [""] * table.rows)

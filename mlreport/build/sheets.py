@@ -38,13 +38,18 @@ def write_sheets(config: Path, name: str, students: list[Student], numbered: boo
         folder = output or config.parent / "sheets" / guide["name"]
         check_apart(folder, SHEETS, config.parent)
         originals = solve_some(shop, course, look, mentioned(shop, course, guide, course["jobs"]))
-        _compose(shop, course, guide, look, [originals])
+        [original] = _compose(shop, course, guide, look, [originals])
         versions = draw_versions(shop, course, look, list(originals), [student.id for student in students])
         if not versions:
             hint = "insert a by-hand problem into it, or use `mlreport build` for one sheet"
             raise Fault(
                 "nothing in this guide can vary from student to student", hint, file=guide["file"] or shop.config
             )
+        _check_data_shown(
+            course,
+            original["with_setup"],
+            [n for n, drawn in versions.items() if "rows" in drawn[0]["drawn"] and _own_rows(drawn)],
+        )
         own = [{name: drawn[place] for name, drawn in versions.items()} for place in range(len(students))]
         composed = _compose(
             shop, course, guide, look, [originals | {n: v["problem"] for n, v in one.items()} for one in own]
@@ -69,6 +74,27 @@ def _find_guide(course: Course, name: str, config: str) -> Guide:
     if not guide:
         raise Fault(f"there is no guide `{name}`", suggest(name, guides), file=config)
     return guide
+
+
+def _check_data_shown(course: Course, shown: list[str], varying: list[str]) -> None:
+    """Two experiments on one dataset are drawn apart, so that one table no longer serves both."""
+    for name in varying:
+        sharing = [
+            other for other in varying if course["jobs"][other]["datasets"].keys() & course["jobs"][name]["datasets"]
+        ]
+        if name not in shown and len(sharing) > 1:
+            hint = (
+                f"insert `{{{{ {name}.setup }}}}` too, or give {' and '.join(sharing)} a `versions: vary` without rows"
+            )
+            raise Fault(
+                f"`{name}` gets its own rows for each student, which the sheet does not show",
+                hint,
+                key=("experiments", name),
+            )
+
+
+def _own_rows(versions: list[Any]) -> bool:
+    return any(version["drawn"]["rows"] != versions[0]["drawn"]["rows"] for version in versions)
 
 
 def _compose(shop: Workshop, course: Course, guide: Guide, look: str, problems: list[dict[str, str]]) -> list[Any]:

@@ -50,6 +50,7 @@ def check_dataset(files: Files, _store: Store, name: str, raw: Any, seed: int) -
 
 def solve(files: Files, store: Store, job: Any, look: str) -> str:
     """An experiment's result and its worked problem."""
+    from mlreport.build.drawing import versions_of
     from mlreport.course.expect import unmet
     from mlreport.kinds.common.solving import solve_job
 
@@ -58,6 +59,8 @@ def solve(files: Files, store: Store, job: Any, look: str) -> str:
             solved = solve_job(files, job)
             with under("expect"):
                 raise_all(unmet(solved.options.expect, solved.result))
+            if solved.options.versions.vary or solved.options.versions.where:
+                versions_of(files, job)
             return keep_problem(files, store, job["name"], solved, look)
         except (ArithmeticError, LookupError, MemoryError, TypeError, ValueError) as error:
             if os.environ.get("MLREPORT_DEBUG"):

@@ -15,7 +15,7 @@ def zone(name: str) -> ZoneInfo:
     except (KeyError, ValueError, OSError):
         from zoneinfo import available_timezones
 
-        hint = suggest(name, sorted(available_timezones())) + " (a name such as `Europe/London`)"
+        hint = suggest(name, sorted(available_timezones())) if "/" in name else "name a city, as in `Europe/London`"
         raise Fault(f"`{name}` is not a time zone", hint) from None
 
 

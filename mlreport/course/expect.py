@@ -65,6 +65,8 @@ def _matches(text: str, value: Any) -> bool:
     if isinstance(value, bool):
         return text.lower() in (("true", "yes") if value else ("false", "no"))
     sign, number = re.fullmatch(r"(?s)\s*([<>]=?)?\s*(.*?)\s*", text.replace("−", "-")).groups()  # type: ignore[union-attr]
+    if isinstance(value, int | float | Fraction) and (share := re.fullmatch(r"(-?\d{1,9}(\.\d{1,9})?) ?%", number)):
+        number = f"{Decimal(share[1]).scaleb(-2):f}"
     if not isinstance(value, int | float | Fraction) or not NUMBER.fullmatch(number):
         return text == value
     if abs(value) == float("inf"):

@@ -103,6 +103,9 @@ def _guides(settings: Settings, timezone: str, words: dict[str, str], faults: li
             with under("date"):
                 date = moment(entry.date, timezone) if entry.date else None
             dated = release if isinstance(release, datetime) else None
+            if dated and date and dated.date() < date.date():
+                cause = f"the solutions would come out on {dated.date()}, before the class on {date.date()}"
+                raise Fault(cause, "check both dates, or write `solutions: shown`", key=("solutions",))
             _claim({name, f"{name}-questions"} if dated else {name}, taken)
             guide = Guide(
                 name=name,

@@ -1,14 +1,21 @@
 """The top level of config.yaml. Datasets and experiments are checked later, each when it is needed."""
 
+import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from mlreport.base.schema import Label, Schema
 
 
 def _or_empty(empty: Any) -> BeforeValidator:
     return BeforeValidator(lambda value: empty if value == "" else value)
+
+
+def _language(code: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", code):
+        raise ValueError("should be a code such as `en`, `de` or `zh-CN`")
+    return code.replace("_", "-")
 
 
 Section = Annotated[dict[str, Any], _or_empty({})]
@@ -52,7 +59,7 @@ class Settings(Schema):
     """The zone of dates and times, such as `Europe/London`."""
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     """Decides everything that is random."""
-    language: Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")] = "en"
+    language: Annotated[str, AfterValidator(_language)] = "en"
     """The language of the text, such as `en`, `de` or `zh-CN`, for hyphenation, fonts and screen readers."""
     paper: Annotated[Literal["a4", "letter"], BeforeValidator(lambda value: str(value).lower())] = "a4"
     """The size of PDF pages."""

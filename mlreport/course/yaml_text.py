@@ -68,7 +68,9 @@ class _Reader:
             pairs = self._pairs(node, len(path))
             self.lines.update({(*path, name): _line(key) for name, (key, _) in pairs.items()})
             return {name: self.value(item, (*path, name)) for name, (_, item) in pairs.items()}
-        if node.style == '"' and re.search(r"[\x00-\x09\x0b-\x1f\x85]\S|\n[a-z]", node.value):
+        if node.style == '"' and re.search(
+            r"[\x00-\x09\x0b-\x1f\x85]\S|\n(abla|u|e|eq|eg|ot|otin|orm|ewline)\b", node.value
+        ):
             cause = "in double quotes a backslash makes a control character: `\\theta` begins with a tab"
             self.faults.append(Fault(cause, "use single quotes, or none", line=_line(node)))
         return node.value

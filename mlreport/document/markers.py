@@ -1,6 +1,7 @@
 """A marker that is not understood would publish a solution, so anything that resembles one stops the build."""
 
 import re
+from itertools import pairwise
 
 from markdown_it.token import Token
 
@@ -12,11 +13,18 @@ _LOOKS_LIKE = re.compile(
     r"^[\W\d_]*?([:：︰]\s?){2,}(\s|$|[\w{.])|^\W*[:;：]+\s*(solutions?|questions?)\W*$|;;;|[:：]{3,}|[^\w\s:]::\s*solution",
     re.IGNORECASE,
 )
+_OTHER_TOOLS = re.compile(
+    r"^\s*((```|~~~)+\s*\{\.?|[!?]{3}\+?\s*|\\begin\{|.*<summary>\W*)(solution|answer)|^\s*\{%-?\s*if\b", re.IGNORECASE
+)
+_FRONT_MATTER = re.compile(r"---\s*\n\w+:.*\n(.*\n){0,50}?---\s*(\n|$)")
 _CODE = re.compile(r"(`+)[^`]+\1")
 
 
 def check_markers(source: str, tokens: list[Token]) -> None:
     lines = source.split("\n")
+    if _FRONT_MATTER.match(source):
+        hint = "give the title as `# Title`, and `solutions` and the like under `guides` in the config"
+        raise Fault("a guide takes no settings at its top", hint, line=1)
     faults: list[Fault] = []
     understood: set[int] = set()
     code: set[int] = set()
@@ -28,13 +36,25 @@ def check_markers(source: str, tokens: list[Token]) -> None:
         elif token.type == "fence":
             if len(span) < 2 or token.content.count("\n") != len(span) - 2:
                 faults.append(Fault("this code block is never closed", f"end it with {token.markup}", line=span[0] + 1))
-            (understood if token.info.strip() in ("markdown", "md") else code).update(span)
+            shown = token.info.strip() in ("markdown", "md") and _balanced(token.content.split("\n"))
+            (understood if shown and token.markup not in token.content else code).update(span[1:])
     for number, line in enumerate(lines):
-        if number in understood or not re.search("[:;：︰]", line):
-            continue
-        if re.match(r"\W*:::", line) if number in code else _LOOKS_LIKE.search(_CODE.sub("", line[:2000])):
+        if number not in understood and _resembles_marker(line[:2000], number in code):
             faults.append(Fault("this looks like a block marker, but is not one", _hint(line), line=number + 1))
     raise_all(faults or _unbalanced(tokens))
+
+
+def _resembles_marker(line: str, in_code: bool) -> bool:
+    if in_code:
+        return bool(re.match(r"\W*:::", line))
+    return bool(_OTHER_TOOLS.match(line) or (re.search("[:;：︰]", line) and _LOOKS_LIKE.search(_CODE.sub("", line))))
+
+
+def secret_addresses(tokens: list[Token], definitions: dict[str, int]) -> set[str]:
+    """Link addresses that are defined inside a solution. Markdown would apply them to the whole guide."""
+    markers = [token for token in tokens if token.type == "marker" and token.map]
+    spans = [(one.map or [0], after.map or [0]) for one, after in pairwise(markers) if one.info == "solution"]
+    return {address for address, line in definitions.items() if any(start[0] < line < end[0] for start, end in spans)}
 
 
 def _hint(line: str) -> str:

@@ -9,13 +9,17 @@ from mlreport.base.templates import fill
 from mlreport.document.tree import Node, text
 
 
-def take_title(tree: Node) -> str | None:
-    """Remove the first top-level heading, if the guide opens with one, and return its text."""
+def take_title(tree: Node) -> tuple[str, str]:
+    """Remove the first top-level heading, if the guide opens with one, and return its text and its anchor."""
     first = next((node for node in tree.children if node.kind in ("heading", "question")), None)
     if first is None or first.attrs.get("level") != 1 or first.find("note"):
-        return None
+        return "", ""
     tree.children = [node for node in tree.children if node is not first]
-    return first.words().strip() or None
+    return first.words().strip(), first.attrs.get("id") or _slug(first.words().strip())
+
+
+def _slug(words: str) -> str:
+    return re.sub(r"[^\w\s-]", "", words.lower()).replace(" ", "-") or "section"
 
 
 def check_names(tree: Node) -> None:
@@ -83,7 +87,7 @@ class _Numberer:
         self.levels.append(level)
         node.attrs["depth"] = min(len(self.levels), 5)
         label = node.attrs.get("label") or node.words().strip()
-        self.anchor(node, re.sub(r"[^\w\s-]", "", label.lower()).replace(" ", "-") or "section", label)
+        self.anchor(node, _slug(label), label)
 
     def anchor(self, node: Node, fallback: str, label: str) -> None:
         wanted = node.attrs.get("id", fallback)

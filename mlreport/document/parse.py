@@ -9,8 +9,8 @@ from markdown_it.token import Token
 
 from mlreport.base.faults import Fault, at, gathering, raise_all
 from mlreport.document import shaping
-from mlreport.document.markers import check_markers
-from mlreport.document.syntax import PIPE, check_nesting, tokens_of
+from mlreport.document.markers import check_markers, secret_addresses
+from mlreport.document.syntax import PIPE, check_nesting, inline_tokens, tokens_of
 from mlreport.document.tree import Node, text
 from mlreport.document.values import RELATIONS, Display
 from mlreport.maths.latex import to_mathml
@@ -52,9 +52,9 @@ class Parsed:
 
 def parse(source: str, file: str, values: Values, macros: Mapping[str, str]) -> Parsed:
     with at(file):
-        tokens = tokens_of(source)
+        tokens, definitions = tokens_of(source)
         check_markers(source, tokens)
-        reader = _Reader(source.split("\n"), file, values, macros)
+        reader = _Reader(source.split("\n"), file, values, macros, secret_addresses(tokens, definitions))
         tree = Node("document", reader.blocks(reader.without_notes(tokens)))
         raise_all(reader.faults)
     return Parsed(tree, reader.exposed)
@@ -66,6 +66,7 @@ class _Reader:
     file: str
     values: Values
     macros: Mapping[str, str]
+    secret_addresses: set[str]
     line: int = 1
     inside: list[str] = field(default_factory=list)  # the open blocks and footnotes
     notes: dict[str, tuple[list[Token], bool]] = field(default_factory=dict)
@@ -112,7 +113,7 @@ class _Reader:
             elif name not in ("thead", "tbody"):
                 with gathering(self.faults), at(self.file, self.line):
                     stack[-1].children += self.leaf(token)
-                self.line += token.content.count("\n") + token.type.endswith("break")
+                self.line += token.meta.get("lines", 0) + token.type.endswith("break")
         return shaping.arranged(stack[0].children)
 
     def marker(self, token: Token) -> Node:
@@ -122,11 +123,7 @@ class _Reader:
             title, attrs = shaping.marker_attributes(token.info, token.content)
             node.attrs |= attrs
             if token.info == "question":
-                line, inline = (
-                    self.line,
-                    [one.children or [] for one in tokens_of(f"# {title}") if one.type == "inline"],
-                )
-                node.children.append(Node("heading", self.blocks(inline[0]), attrs={"line": line}))
+                node.children.append(Node("heading", self.blocks(inline_tokens(title)), attrs={"line": self.line}))
         return node
 
     def container(self, kind: str, token: Token) -> Node:
@@ -140,8 +137,16 @@ class _Reader:
         elif kind == "row":
             attrs["source"] = self.lines[self.line - 1]
         elif kind == "link":
-            attrs["to"] = str(token.attrs["href"]).replace(PIPE, "|")
+            attrs["to"] = self.address(token, "href")
         return Node(kind, attrs=attrs)
+
+    def address(self, token: Token, attribute: str) -> str:
+        address = str(token.attrs[attribute])
+        if address in self.secret_addresses and "solution" not in self.inside:
+            self.faults.append(
+                Fault("this link's address is defined inside a solution", "move the definition out", line=self.line)
+            )
+        return address.replace(PIPE, "|")
 
     def leaf(self, token: Token) -> list[Node]:
         content = token.content.replace(PIPE, "|")
@@ -159,8 +164,8 @@ class _Reader:
             case "fence" | "code_block":
                 language = token.info.split()[0].strip("{}.") if token.info.split() else ""
                 return [Node("codeblock", text=self.filled(content).rstrip("\n"), attrs={"language": language})]
-            case "math_inline" | "math_inline_double" | "math_block":
-                return [self.maths(content, token.type != "math_inline")]
+            case "maths" | "formula":
+                return [self.maths(content, token.type == "formula")]
             case "value":
                 value = self.value(content)
                 return [value if isinstance(value, Node) else text(self.values.display.show(value).text)]
@@ -168,10 +173,8 @@ class _Reader:
                 return [self.image(token)]
             case "footnote_ref":
                 return [self.note(token.meta["label"])]
-            case "open_comment":
-                raise Fault("this comment is not closed in its paragraph", "close it, or give it lines of its own")
-            case "open_value":
-                raise Fault("this `{{` is never closed", "end it with `}}`, or write `\\{{` for the braces themselves")
+            case "slip":
+                raise Fault(*content.split("\0"))
         return []
 
     def value(self, expression: str) -> Any:
@@ -198,7 +201,7 @@ class _Reader:
             loose = tex.startswith((*RELATIONS, r"\approx")) or (not argument and re.search(", | [+−] ", tex))
             return f" {tex} " if loose else f"{{{tex}}}"
 
-        latex = _IN_MATHS.sub(fill, latex)
+        latex = _IN_MATHS.sub(fill, re.sub(r"(?<=\d)%", r"\\%", latex))  # 50% is a share, not the start of a comment
         try:
             return Node("formula" if display else "maths", text=to_mathml(latex, display, self.macros))
         except Fault as fault:
@@ -207,9 +210,9 @@ class _Reader:
 
     def image(self, token: Token) -> Node:
         described = self.blocks(token.children or [])
-        title = str(token.attrs.get("title", "")).replace(PIPE, "|")
-        attrs = {"path": str(token.attrs["src"]), "alt": Node("", described).words(), "line": self.line}
-        return Node("image", [text(title)] if title else described, attrs=attrs)
+        title = self.blocks(inline_tokens(str(token.attrs.get("title", ""))))
+        attrs = {"path": self.address(token, "src"), "alt": Node("", described).words(), "line": self.line}
+        return Node("image", title or described, attrs=attrs)
 
     def note(self, label: str) -> Node:
         if label not in self.notes:

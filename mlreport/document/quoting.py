@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from jinja2 import TemplateError, Undefined, nodes
+from jinja2 import TemplateError, TemplateSyntaxError, Undefined, nodes
 from jinja2.parser import Parser
 
 from mlreport.base.faults import Fault, suggest
@@ -33,8 +33,23 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
 _KEPT_FILTERS = ("abs", "first", "last", "length", "max", "min", "sum", "lower", "upper", "capitalize")
 
 
-@dataclass
-class Problem:
+class _Opaque:
+    """Something that a guide may insert whole, but that no filter may turn into text: it can hold solutions."""
+
+    def __repr__(self) -> str:
+        raise Fault("a problem, question, table or figure can only be inserted", "quote one value: `{{ name.key }}`")
+
+    def __iter__(self) -> Any:
+        return iter(repr(self))
+
+
+@dataclass(repr=False)
+class _Part(_Opaque):
+    tree: Node
+
+
+@dataclass(repr=False)
+class Problem(_Opaque):
     """A solved experiment, as guides see it."""
 
     result: dict[str, Any]
@@ -55,8 +70,8 @@ def quotable(result: dict[str, Any]) -> dict[str, Any]:
     return {key: _TOO_LONG if isinstance(v, list) and len(v) > LONGEST_LIST else v for key, v in result.items()}
 
 
-@dataclass
-class _Parts:
+@dataclass(repr=False)
+class _Parts(_Opaque):
     parts: dict[str, tuple[Node, bool]]
 
 
@@ -87,11 +102,16 @@ class Quoter(Sandbox):
             value = self.compile_expression(expression, undefined_to_none=False)(**problems)
             if isinstance(value, Undefined):
                 value._fail_with_undefined_error()
+        except TemplateSyntaxError as error:
+            unknown = f": {error.message}" if "filter" in str(error.message) else ""
+            raise Fault(
+                f"`{expression}` is not a value{unknown}", "write `{{ name.key }}`, or `\\{{` for plain braces"
+            ) from None
         except (TemplateError, ArithmeticError, TypeError, ValueError, LookupError, AttributeError) as error:
             raise as_fault(error, "quote a value as `{{ name.key }}`; `mlreport run --json` lists the keys") from None
         if isinstance(value, _Parts):
             raise Fault("this names several parts", suggest("", value.parts))
-        value = value.tree if isinstance(value, Problem) else value
+        value = value.tree if isinstance(value, Problem | _Part) else value
         marked = isinstance(tree, nodes.Filter) and tree.name == "given"
         return value.keeping(lambda _: True) if isinstance(value, Node) else value, self.secret and not marked
 
@@ -111,7 +131,7 @@ class Quoter(Sandbox):
         if isinstance(obj, _Parts):
             node, secret = _entry(obj.parts, argument)
             self.secret |= secret
-            return node
+            return _Part(node)
         if isinstance(obj, dict):
             return _entry(obj, str(argument))
         if isinstance(obj, list) and isinstance(argument, int) and -len(obj) <= argument < len(obj):
@@ -129,7 +149,7 @@ class Quoter(Sandbox):
         if name in PARTS.values():
             return _Parts(problem.parts(name))
         if name == "setup":
-            return problem.tree.keeping(lambda node: node.kind != "question")
+            return _Part(problem.tree.keeping(lambda node: node.kind != "question"))
         if name in ("given", "options"):
             return problem.given
         return _entry(dict.fromkeys([*problem.result, *PARTS.values(), "setup", "given"]) | problem.given, name)

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from mlreport.base.faults import Fault
-from mlreport.document.syntax import split_row
+from mlreport.document.syntax import ATTRIBUTES, split_row
 from mlreport.document.tree import Node
 
 INSERTED = ("document", "question", "figure", "table", "formula")  # blocks that can turn up inside a paragraph
@@ -27,6 +27,9 @@ def finished(node: Node) -> list[Node]:
                 raise Fault("a problem, table or figure cannot stand here", "give its `{{ }}` a paragraph of its own")
     if node.kind == "heading":
         _take_name(node)
+    elif node.kind == "link":
+        for image in node.find("image"):  # a link needs a name, even if its picture has none
+            image.attrs["alt"], image.children = image.attrs["alt"] or node.attrs["to"], []
     elif node.kind == "row":
         if len(split_row(node.attrs.pop("source"))) > len(node.children):
             raise Fault("this row has more cells than the table's header", "write `\\|` for a bar that is text")
@@ -87,14 +90,8 @@ def _take_name(node: Node, owner: Node | None = None) -> None:
 def _paragraphs(paragraph: Node) -> list[Node]:
     """A paragraph, split at its display formulas; or the figure or inserted block that is all it holds."""
     parts = [part for part in paragraph.children if part.kind != "text" or part.text.strip()]
-    if parts and parts[0].kind == "image" and (parts[0].children or len(parts) > 1):
-        image, figure = parts[0], Node("figure", attrs=paragraph.attrs)
-        _take_name(paragraph, figure)
-        if len(parts) == 1 or (len(parts) == 2 and parts[1].kind == "text" and not parts[1].text.strip()):
-            figure.children, image.children = [Node("caption", image.children), image], []
-            return [figure]
-    if len(parts) == 1 and parts[0].kind == "image":
-        return [Node("figure", parts, attrs=paragraph.attrs)]
+    if figure := _figure(parts, paragraph.attrs):
+        return [figure]
     blocks: list[Node] = []
     for is_block, group in groupby(paragraph.children, lambda part: part.kind in INSERTED):
         run = list(group)
@@ -107,6 +104,19 @@ def _paragraphs(paragraph: Node) -> list[Node]:
         hint = "give its `{{ }}` a paragraph of its own, or quote one value, as in `{{ name.key }}`"
         raise Fault("a problem, table or figure cannot stand in a sentence", hint)
     return blocks
+
+
+def _figure(parts: list[Node], attrs: dict[str, Any]) -> Node | None:
+    """An image that stands alone, perhaps with `{#name width=50%}` after it."""
+    after = ATTRIBUTES.fullmatch(parts[1].text.strip()) if len(parts) == 2 and parts[1].kind == "text" else None
+    if not parts or parts[0].kind != "image" or (len(parts) > 1 and not after):
+        return None
+    image, (name, option, value) = parts[0], after.groups() if after else (None, None, None)
+    if option and not (option == "width" and re.fullmatch(r"(100|[1-9]\d?)%", value or "")):
+        raise Fault(f"an image cannot take `{option}={value}`", "give its share of the line, as in `{width=50%}`")
+    image.attrs |= {"percent": int(value[:-1])} if value else {}
+    caption, image.children = [Node("caption", image.children)] if image.children else [], []
+    return Node("figure", [*caption, image], attrs=attrs | ({"id": name} if name else {}))
 
 
 def _trimmed(run: list[Node]) -> list[Node]:

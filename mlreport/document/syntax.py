@@ -1,4 +1,7 @@
-"""The Markdown dialect: CommonMark with tables, footnotes, maths, values, comments and block markers."""
+"""The Markdown dialect: CommonMark with tables, footnotes, maths, values, comments and block markers.
+
+A slip that would otherwise be published as plain text becomes a `slip` token, which the parser reports.
+"""
 
 import re
 from functools import cache
@@ -6,32 +9,58 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from mdit_py_plugins.dollarmath.index import math_block_dollar, math_inline_dollar
 from mdit_py_plugins.footnote import footnote_plugin
 
 from mlreport.base.faults import Fault
 
 MAX_NESTING = 40
+MAX_FORMULA_LINES = 300
 MARKER = re.compile(r":{3,}[ \t]*(?:(question|answer|solution)(?![\w-])(.*?))?[ \t]*$", re.IGNORECASE)
+ATTRIBUTES = re.compile(r"\{\s*(?:#([\w.:-]+))?\s*(?:(\w+)=([^\s{}]+))?\s*\}")  # {#name}, {#name width=50%}
 PIPE = "\ue001"  # stands for a | that belongs to a formula or a value, while a table's row is split
-_COMMENTS = {"<!--": "-->", "{# ": "#}"}
-_INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
-_PIPED = re.compile(r"`+[^`]*`+|\{\{.*?\}\}|(?<![\\\d$])\$(?!\s|\|[\s$])(?:\\.|[^$\\])+(?<!\s)(?<!\s\|)\$(?![\d$])")
+
+# Dollars round a formula hug it. These are prices: $5-$10, 5$, 10$, and ($) … ($).
+_INLINE = r"\$(?![\s$)]|(?<=\d\$)[,.;/-]|\|[\s$])(?:\\.|[^$\\])+(?<!\s)(?<!\s\|)\$"
+_PRICES = r"(?!\$\.?\d(?:\\.|[^$\\])*\$\d)"
+_MATHS = re.compile(rf"\$\$((?:\\.|[^$\\]|\$(?!\$))+)\$\$|{_PRICES}({_INLINE})|\\\((.+?)\\\)", re.DOTALL)
+_PIPED = re.compile(rf"`+[^`]*`+|\\.|\{{\{{.*?\}}\}}|\$\$|{_PRICES}{_INLINE}")
+_VALUE = re.compile(r"\{\{(.*?)\}\}|\\val\{([^{}]*)\}", re.DOTALL)
 _LOOSE_IMAGE = re.compile(
     r'!\[([^\]\n]*)\]\(([^<>"\n()]*[ \\][^<>"\n()]*\.(?:png|jpe?g|gif|svg|webp))(?: +"([^"\n]*)")?\)', re.I
 )
+_COMMENTS = {"<!--": "-->", "{#": "#}"}
+_INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+_SLIPS = [
+    (r"<!--|\{#", "this comment is not closed in its paragraph", "close it, or give it lines of its own"),
+    (r"<!-?[–—]", "this comment starts with a dash, not two hyphens", "write it as `<!-- … -->`"),
+    (r"\{\{", "this `{{` is never closed", "end it with `}}`, or write `\\{{` for the braces themselves"),
+    (r"(?m:^\$\$|\$\$$)", "this `$$` has no partner", "put `$$` on a line of its own before and after a formula"),
+    (r"(?m:^\\\[$)|\\begin\{", "this LaTeX is not in a formula", "put it between `$$` and `$$`"),
+]
+_SLIP = re.compile("|".join(f"({pattern})" for pattern, _, _ in _SLIPS))
+_STRAY_END = (
+    "this closes no comment, so one above may have ended early",
+    "comments cannot nest, or hold their own end",
+)
 
 
-def tokens_of(source: str) -> list[Token]:
-    lines = source.split("\n")
-    masked = [_masked(line) for line in lines]
-    return _parser().parse("\n".join(masked), {"lines": masked})
+def tokens_of(source: str) -> tuple[list[Token], dict[str, int]]:
+    """The tokens, and the line on which each link address is defined, if it is."""
+    lines = [_masked(line) for line in source.split("\n")]
+    ends = tuple(end for start, end in _COMMENTS.items() if start in source)
+    found: dict[str, Any] = {"lines": lines, "comment_ends": ends}
+    tokens = _parser().parse("\n".join(lines), found)
+    return tokens, {link["href"]: link["map"][0] for link in found.get("references", {}).values()}
+
+
+def inline_tokens(text: str) -> list[Token]:
+    return _parser().parseInline(text, {"comment_ends": ()})[0].children or []
 
 
 def _masked(line: str) -> str:
     if "|" not in line or len(line) > 5000:
         return line
-    return _PIPED.sub(lambda match: match[0] if match[0][0] == "`" else match[0].replace("|", PIPE), line)
+    return _PIPED.sub(lambda match: match[0] if match[0][0] in "`\\" else match[0].replace("|", PIPE), line)
 
 
 def split_row(line: str) -> list[str]:
@@ -45,14 +74,17 @@ def _parser() -> MarkdownIt:
     parser.enable(["table", "strikethrough", "smartquotes"])
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
-    parser.block.ruler.before("table", "marker", _marker, _INTERRUPTS)
-    parser.block.ruler.before("table", "comment", _comment_block, _INTERRUPTS)
+    for block in (_marker, _comment_block, _caption):
+        parser.block.ruler.before("table", block.__name__, block, _INTERRUPTS)
     parser.block.ruler.before("fence", "formula", _formula, _INTERRUPTS)
-    parser.inline.ruler.before("escape", "maths", math_inline_dollar(False, False, True))
-    parser.inline.ruler.before("link", "value", _value)
-    parser.inline.ruler.before("link", "comment", _comment)
-    parser.inline.ruler.before("image", "loose_image", _loose_image)
+    for inline in (_maths, _value, _comment, _loose_image):
+        parser.inline.ruler.before("escape", inline.__name__, inline)
+    parser.inline.ruler.before("escape", "slip", _slip)
     return parser
+
+
+def _text_of(state: Any, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
 
 
 def _marker(state: Any, line: int, _end: int, silent: bool) -> bool:
@@ -65,63 +97,89 @@ def _marker(state: Any, line: int, _end: int, silent: bool) -> bool:
     return bool(match)
 
 
-_math_block = math_block_dollar(allow_labels=False)
-
-
-def _formula(state: Any, line: int, end: int, silent: bool) -> bool:
-    if not state.src.startswith("$$", state.bMarks[line] + state.tShift[line]):
+def _caption(state: Any, line: int, _end: int, silent: bool) -> bool:
+    """A caption ends its table, or its image's paragraph, even with no blank line before it."""
+    if not silent:
         return False
-    before = state.line, len(state.tokens)
-    found = _math_block(state, line, min(end, line + 300), False)
-    if silent:  # the library's rule has no such mode
-        state.line = before[0]
-        del state.tokens[before[1] :]
-    return found
+    if state.parentType == "table":
+        return _text_of(state, line).startswith("Table:")
+    return _text_of(state, line).startswith("Figure:") and _text_of(state, line - 1).startswith(("![", "{{"))
 
 
-def _comment_end(source: str, start: int) -> int | None:
-    """Where a comment that starts here ends: None if none starts, and -1 if it never closes."""
+def _formula(state: Any, first: int, end: int, silent: bool) -> bool:
+    """A display formula that has its lines to itself. Within a paragraph, `$$` may instead be closing one."""
+    if not _text_of(state, first).startswith("$$") or state.is_code_block(first):
+        return False
+    if silent and "".join(_text_of(state, line) for line in range(state.line, first)).count("$$") % 2:
+        return False
+    lines = [_text_of(state, first)[2:]]
+    while "$$" not in lines[-1] and len(lines) < min(end - first, MAX_FORMULA_LINES):
+        lines.append(_text_of(state, first + len(lines)))
+    latex, closed, rest = "\n".join(lines).partition("$$")
+    if not closed or rest.strip() or not latex.strip():
+        return False
+    if not silent:
+        token = state.push("formula", "", 0)
+        token.content, token.map = latex, [first, first + len(lines)]
+        state.line = first + len(lines)
+    return True
+
+
+def _comment_end(source: str, start: int) -> int:
+    """Where a comment that starts here ends, or 0 if none does both."""
     for opening, closing in _COMMENTS.items():
-        if source.startswith(opening, start):
+        if source.startswith(opening, start) and not ATTRIBUTES.match(source, start):
             end = source.find(closing, start + 2)
-            return end + len(closing) if end >= 0 else -1
-    return None
+            return end + len(closing) if end >= 0 else 0
+    return 0
 
 
 def _comment_block(state: Any, line: int, last: int, silent: bool) -> bool:
     """A comment that has its lines to itself, and so may hold blank ones."""
     start = state.bMarks[line] + state.tShift[line]
     end = _comment_end(state.src, start)
-    if end is None or end < 0 or state.is_code_block(line):
-        return False
     after = line + state.src.count("\n", start, end) + 1
-    if after > last or state.src[end : state.eMarks[after - 1]].strip():
+    if not end or after > last or state.src[end : state.eMarks[after - 1]].strip():
         return False
-    if silent:  # within a paragraph, a comment without blank lines is left to the inline rule
-        return any(state.isEmpty(inner) or ":::" in state.env["lines"][inner] for inner in range(line, after))
+    if silent:  # within a paragraph, a comment of one line is left to the inline rule
+        return after > line + 1
     state.push("comment", "", 0).map = [line, after]
     state.line = after
     return True
 
 
+def _take(state: Any, silent: bool, kind: str, content: str, end: int) -> bool:
+    if not silent:
+        token = state.push(kind, "", 0)
+        token.content, token.meta = content, {"lines": state.src.count("\n", state.pos, end)}
+    state.pos = end
+    return True
+
+
 def _comment(state: Any, silent: bool) -> bool:
     end = _comment_end(state.src, state.pos)
-    if end is None:
+    return bool(end) and _take(state, silent, "comment", "", min(end, state.posMax))
+
+
+def _maths(state: Any, silent: bool) -> bool:
+    match = _MATHS.match(state.src, state.pos, state.posMax)
+    if not match:
         return False
-    if not silent:
-        state.push("comment" if end > 0 else "open_comment", "", 0).content = state.src[state.pos : end]
-    state.pos = min(end, state.posMax) if end > 0 else state.posMax
-    return True
+    latex = match[1] or match[3] or match[2][1:-1]
+    return _take(state, silent, "formula" if match[1] else "maths", latex, match.end())
 
 
 def _value(state: Any, silent: bool) -> bool:
-    if not state.src.startswith("{{", state.pos):
-        return False
-    end = state.src.find("}}", state.pos, state.posMax)
-    if not silent:
-        state.push("value" if end > 0 else "open_value", "", 0).content = state.src[state.pos + 2 : end]
-    state.pos = end + 2 if end > 0 else state.posMax
-    return True
+    match = _VALUE.match(state.src, state.pos, state.posMax)
+    return bool(match and _take(state, silent, "value", match[1] or match[2] or "", match.end()))
+
+
+def _slip(state: Any, silent: bool) -> bool:
+    match = _SLIP.match(state.src, state.pos)
+    if match and match.lastindex and not ATTRIBUTES.match(state.src, state.pos):
+        return _take(state, silent, "slip", "\0".join(_SLIPS[match.lastindex - 1][1:]), state.posMax)
+    stray = state.src.startswith(state.env["comment_ends"], state.pos)
+    return stray and _take(state, silent, "slip", "\0".join(_STRAY_END), state.posMax)
 
 
 def _loose_image(state: Any, silent: bool) -> bool:
@@ -130,7 +188,7 @@ def _loose_image(state: Any, silent: bool) -> bool:
     if match and not silent:
         token = state.push("image", "img", 0)
         token.attrs = {"src": match[2].strip(), "title": match[3] or ""}
-        token.children = state.md.inline.parse(match[1], state.md, state.env, [])
+        token.children = inline_tokens(match[1])
     if match:
         state.pos = match.end()
     return bool(match)

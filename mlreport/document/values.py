@@ -12,7 +12,7 @@ from mlreport.base.numbers import SUBSCRIPT, SUPERSCRIPT, Shown, Style, show
 from mlreport.document.tree import Node
 from mlreport.maths.latex import text as latex_text
 
-LONGEST_LIST = 200
+SHORT_LIST, LONGEST_LIST = 20, 200
 RELATIONS = ("<", "≤", "=", "≠", "≈", "≥", ">")
 
 
@@ -35,7 +35,8 @@ class Display:
         if isinstance(value, list | tuple) and len(value) <= LONGEST_LIST:
             items = [self.show(item, places, style) for item in value]
             text, tex = ", ".join(item.text for item in items), ", ".join(item.tex for item in items)
-            return Shown(f"({text})", f"({tex})", all(item.exact for item in items))
+            tex = f"({tex})" if len(text) > SHORT_LIST else f"{{({tex})}}"  # braces keep it on one line
+            return Shown(f"({text})", tex, all(item.exact for item in items))
         if isinstance(value, dict):
             raise Fault("this is a group of values, not one", f"choose among {', '.join(f'`{key}`' for key in value)}")
         raise Fault("this cannot be shown here", f"quote a number, a text or a list of up to {LONGEST_LIST}")
@@ -178,7 +179,10 @@ class Display:
         if value is None:
             return Node("blank", attrs={"key": {"value": None, "shown": shown.text}})
         if not isinstance(value, int | float | Fraction):
-            raise Fault("an answer should be a number, or one of a list of choices", "write `ask(choices=[…])`")
+            raise Fault(
+                "an answer should be a number, or one of a list of choices",
+                "put `ask` before any other filter, or write `ask(choices=[…])`",
+            )
         key = {"value": float(value) if -1e300 < value < 1e300 else None, "shown": shown.text, "exact": shown.exact}
         return Node("blank", attrs={"key": key})
 

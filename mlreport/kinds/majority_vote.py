@@ -84,17 +84,18 @@ def _outcomes(voters: int, error: Fraction) -> tuple[list[int], int]:
 
 
 def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
-    """About as many voters, and an error on the same side of a half: in hundredths, if they can be raised by hand."""
+    """About as many voters, and an error in thousandths on the same side of a half."""
     n, p, asked = original.given["voters"], original.given["error"], drawer.varying
     changes: dict[str, Any] = {}
     if asked.get("voters", "fixed") is None:
-        reach = max(1, n // 10)
+        reach = max(2, n // 10)
         changes["voters"] = (
-            drawer.dice.choice([m for m in range(n - 2 * reach, n + 2 * reach + 1, 2) if m > 2]) if n > 2 else n
+            drawer.dice.choice([m for m in range(n - 2 * reach, n + 2 * reach + 1, 2) if 2 < m <= MAX_VOTERS])
+            if n > 2
+            else n
         )
     if asked.get("error", "fixed") is None:
-        unit = 1000 if n >= 10 or (100 % p.denominator and p.denominator > 12) else 100
-        drawn = Fraction(drawer.dice.between(unit // 50, unit // 2 - unit // 50), unit)
+        drawn = Fraction(drawer.dice.between(10, 490), 1000)
         changes["error"] = p if p in (0, HALF, 1) else drawn if p < HALF else 1 - drawn
     return changes
 

@@ -107,6 +107,7 @@ class HtmlWriter:
     def image(self, node: Node) -> str:
         width = node.attrs.get("width")
         style = f"width:{width / 11:.1f}em" if width else None  # so that a figure's type keeps pace with the page's
+        style = f"width:{node.attrs['percent']}%" if "percent" in node.attrs else style
         drawn = "drawn" if width else None
         return element("img", None, src=node.attrs["file"], alt=node.attrs["alt"], class_=drawn, style=style)
 

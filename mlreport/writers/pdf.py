@@ -20,6 +20,7 @@ from mlreport.writers.typst import TypstWriter, array, value
 Chapter = tuple[dict[str, Any], Node]  # a guide's name, title and notes; and its tree
 TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ")
 _UNSET = re.compile(r'the text `"(.+)"` could not be displayed')
+_ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
 
 def pdf(files: Files, look: Any, chapters: list[Chapter], images: Mapping[str, bytes], **front: Any) -> bytes:
@@ -57,7 +58,7 @@ def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
             compiler = typst.Compiler(code, root=folder, font_paths=fonts, ignore_system_fonts=True)
             return compiler.compile(format="pdf", pdf_standards=["ua-1"]) or b""  # type: ignore[return-value]
         except typst.TypstError as error:
-            unset = set("".join(_UNSET.findall(error.diagnostic)))
+            unset = set(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(_UNSET.findall(error.diagnostic))))
             if unset <= lacking:
                 hint = "; ".join(error.hints) or "check the guide's images, and any template in `templates/pdf/`"
                 raise Fault(f"the PDF cannot be made: {error.message}", hint) from None

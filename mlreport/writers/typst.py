@@ -118,7 +118,9 @@ class TypstWriter:
         return f"[#footnote({array(parts)}.join(parbreak(), default: []))#{label}]"
 
     def image(self, node: Node) -> str:
-        return "picture" + value(["/" + node.attrs["file"], node.attrs["alt"], node.attrs.get("width")])
+        return "picture" + value(
+            ["/" + node.attrs["file"], node.attrs["alt"], node.attrs.get("width"), node.attrs.get("percent")]
+        )
 
     def caption_of(self, node: Node) -> str:
         caption = node.child("caption")

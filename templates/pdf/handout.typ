@@ -26,7 +26,7 @@
   }
 }
 
-#let answer(body) = block(width: 100%, body)
+#let answer(body) = block(width: 100%, sticky: true, body)
 
 #let blank(choices) = if choices == () { box(width: 24mm, height: 1.25em, stroke: (bottom: 0.5pt), baseline: 0.2em) } else {
   h(0.6em) + choices.join(h(0.7em) + "/" + h(0.7em))
@@ -40,12 +40,12 @@
 
 #let captioned(caption) = if caption != none { text(size: 0.92em, strong(caption.first() + ".") + " " + caption.last()) }
 
-// `width` is a drawn figure's, in points. An image of the author's keeps its own size, if that fits.
-#let picture(path, alt, width) = {
+// `width` is a drawn figure's, in points. An image of the author's takes `percent` of the line, or keeps its own size if that fits.
+#let picture(path, alt, width, percent) = {
   let shown = if width != none { box(width: calc.min(width, 440) * 1pt, image(path, alt: alt, width: 100%)) } else {
     box(context {
       let natural = measure(image(path))
-      let ratio = calc.min(1, 440pt / natural.width, 520pt / natural.height)
+      let ratio = calc.min(if percent == none { 1 } else { percent * 4.4pt / natural.width }, 440pt / natural.width, 520pt / natural.height)
       image(path, alt: if alt != "" { alt }, width: natural.width * ratio)
     })
   }

@@ -17,6 +17,7 @@ if (fold && solutions.length) {
 
 // What was typed, and the size of its last decimal place: 0 for a fraction or a whole number.
 function read(typed) {
+  if (/^\D*[1-9]\d{0,2},\d{3}\D*$/.test(typed)) return null; // 1,250 is two different numbers
   const text = typed.replace(/[−–]/g, "-").replace(/[\s≈=]/g, "").replace(",", ".");
   const fraction = text.match(/^([+-]?\d+\.?\d*)\/([+-]?\d+\.?\d*)$/);
   if (fraction) return Number(fraction[2]) ? { value: fraction[1] / fraction[2], place: 0 } : null;

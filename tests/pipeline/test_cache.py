@@ -10,9 +10,10 @@ from mlreport.build import workshop
 
 KIND = """
 from helper import STEP
+from . import _sibling
 from mlreport.kinds import KindOptions as Options
 def solve(options, context):
-    return {"value": STEP + %d}
+    return {"value": STEP + _sibling.STEP + %d}
 """
 CHOICES = {
     "config.yaml": [
@@ -27,6 +28,7 @@ CHOICES = {
     "b.md": [f"# B\n\n## Part {n} {{#part}}\n\n$\\k$ {{{{ own.value | given }}}}\n\n![i](i.png)" for n in range(2)],
     "i.png": [png(0), png(1)],
     "kinds/own.py": [KIND % 1, KIND % 2],
+    "kinds/_sibling.py": ["STEP = 100", "STEP = 200"],
     "helper.py": ["STEP = 10", "STEP = 20"],
     "templates/kinds/own.md": ["{{ r.value }}"],
     "templates/kinds/perceptron.md": [None, "::: question {#unit}\n:::\n::: question {#trace}\n{{ g.x }}\n:::"],
@@ -77,6 +79,13 @@ def test_a_damaged_cache_is_rebuilt(start, seed):
             edit(start, f".mlreport/{path.name}", rng.choice([None, b"", content[:-3], content.replace(b"1", b"2")]))
     shutil.rmtree(start.site)
     assert start.build() == good
+
+
+def test_one_process_sees_each_edit_to_a_courses_code(start):
+    assert start.result("own") == {"value": 111}
+    assert start.write("kinds/_sibling.py", "STEP = 200").write("helper.py", "STEP = 20").result("own") == {
+        "value": 221
+    }
 
 
 def performed(monkeypatch):

@@ -39,6 +39,13 @@ def test_an_unclear_date_is_refused(course, date):
     assert "config.yaml:14:" in course.guide(GUIDE, f"solutions: {date}\ntimezone: Europe/London").fault()
 
 
+def test_solutions_cannot_come_out_before_their_class(course):
+    course.write("config.yaml", TOY + "guides: [{file: g.md, date: 2027-02-22, solutions: 2026-02-26}]").write(
+        "g.md", GUIDE
+    )
+    assert "before the class" in course.fault()
+
+
 def test_staff_and_preview_editions_stay_apart(course):
     course.guide(GUIDE, "solutions: 2999-01-01")
     student = course.build()
@@ -91,6 +98,19 @@ def test_a_held_guide_is_a_real_question_sheet(course):
         "::: question\nq\n<!--\n:::\n::: solution\n-->\nx\n:::",
         "::: question\n$$\nq\n:::\n::: solution\nx $$\n:::",
         "q[^a]\n\n::: solution\n[^a]: x\n:::",
+        "[a]\n\n::: solution\n[a]: https://example.org/x\n:::",
+        "::: question\nq\n:::\n::: answer\nx\n:::",
+        "<!-- old\n\n<!-- note -->\n\nx\n\n-->",
+        "<!— x —>",
+        "---\nsolutions: hidden\n---\n\n# Week",
+        "```{solution}\nx\n```",
+        "!!! solution\n    x",
+        "\\begin{solution}\nx",
+        "<details><summary>Solution</summary>\nx",
+        "{% if solutions %}\nx",
+        "```markdown\nq\n\n::: solution\nx\n:::\n\n```python\ny\n```",
+        "{{ one_epoch | lower }}",
+        "{{ [one_epoch.questions.trace] ~ '' }}",
     ],
 )
 def test_whatever_looks_like_a_marker_stops_the_build(course, guide):

@@ -35,6 +35,27 @@ def test_maths_code_and_prices_are_untouched(course):
     assert "{{ z }}" in words(page)
 
 
+@pytest.mark.parametrize(
+    ("guide", "formulas", "shown"),
+    [
+        ("| Price ($) | Cost ($) |\n|---|---|\n| $5 | $6 |\nTable: Prices.", 0, "Table 1 Prices.Price ($)Cost ($)$5$6"),
+        ("5$, 10$ or $5-$10 and the class $$ too", 0, "5$, 10$ or $5-$10 and the class $$ too"),
+        ("2$\\times$3 and \\(y\\) and \\val{one_epoch.updates}", 2, "2×3 and y and 2"),
+        ("$$\nx\n\n- y\n$$", 1, "x−y"),
+        ("Thus $$\nx\n$$\nand $$y$$ or\n$$z$$ and $$w$$", 4, "Thus x and y or z and w"),
+        ("- So\n  $$\n  x\n  + y\n  $$", 1, "So x+y"),
+        ("$a = 50% + b$", 1, "a=50%+b"),
+        ("a {#\nquokka\n#} {#quokka#}\n\n    <!-- quokka -->\n\nb", 0, "a b"),
+        ('![a](i.png "Of $x$"){#f width=50%}\n\n![b](i.png)\nFigure: Two.', 1, "Figure 1 Of x Figure 2 Two."),
+        ("# T {#t}\n\n[](#t) [![](i.png)](https://example.org)", 0, "T"),
+    ],
+)
+def test_markdown_as_people_type_it(course, guide, formulas, shown):
+    page = course.guide(guide).write("i.png", png()).build()["g.html"].decode()
+    article = page[page.index("<article>") : page.index("</article>")]
+    assert (article.count("<math"), words(article)) == (formulas, shown)
+
+
 def test_a_macro_is_the_same_everywhere(course):
     site = course.guide("$\\half{z}$\n\n| a |\n|---|\n| $\\half{z}$ |", "macros: {half: '\\frac{#1}{7}'}").build()
     assert len(re.findall("<mfrac><mi>z</mi><mn>7</mn></mfrac>", site["g.html"].decode())) == 2
@@ -148,6 +169,10 @@ def test_labels_and_names_stay_text(course, seed):
         ("![a](shortcut.png)", "outside the course's folder"),
         ("![a](https://example.org/a.png)", "must be a file in the course"),
         ("a\n\n![a](broken.png)", "g.md:3:"),
+        ("a\n\n$$\nx", "g.md:3: this `$$` has no partner"),
+        ("Thus $$\nx\n=\ny\n$$", "g.md:1: this `$$` has no partner"),
+        ("a\n\n\\[\nx\n\\]", "g.md:3: this LaTeX is not in a formula"),
+        ("a\n\n\U0010fffd", "g.md:3: no font has"),
         ("a[^gone]", "no footnote `gone`"),
         ("| a |\n|---|\n| 1 | 2 |", "g.md:3: this row has more cells"),
         ("## A {#x}\n\n## B {#x}", "on lines 1 and 3"),

@@ -54,9 +54,22 @@ def test_a_key_is_never_changed(course):
     assert contents(course.root / "sheets/one_epoch") == before
 
 
-def test_a_key_of_the_first_format_is_extended_with_its_own_columns(course):
+def test_a_changed_set_of_questions_is_refused_and_a_corrected_name_is_not(course):
+    sheets(course.write("config.yaml", QUICK), *roster(course, "id,name\na,Ann\n"))
+    files, _ = sheets(course, *roster(course, "id,name\na,Anne\n"))
+    assert "Anne" in pdf_text(files["students/a.pdf"])
+    assert "questions have changed" in course.write("config.yaml", TOY).fault("sheets", "one_epoch", "--count", 1)
+
+
+def test_a_problem_whose_rows_are_not_on_the_sheet_is_refused(course):
+    course.write("config.yaml", TOY + "  again: {kind: perceptron, dataset: toy, epochs: 1}\nguides: [g.md]")
+    course.write("g.md", "{{ one_epoch }}\n\n{{ again.questions.trace }}")
+    assert "`again` gets its own rows" in course.fault("sheets", "g", "--count", 3)
+
+
+def test_a_key_with_marks_in_it_is_extended(course):
     _, [first] = sheets(course.write("config.yaml", QUICK), "--count", 1)
-    marked = f"id,name,version,mark\r\n1,,{first['version']},17"
+    marked = f"{','.join(first)},mark\r\n{','.join(first.values())},17"
     files, key = sheets(course.write("sheets/one_epoch/key.csv", marked.encode()), "--count", 2)
     assert files["key.csv"].startswith(marked.encode())
     assert [row["mark"] for row in key] == ["17", ""]

@@ -26,6 +26,7 @@ class Drawer:
     dice: Dice
     varying: dict[str, Any]  # by option or column name: a Range, a list of values, or None for "like the original"
     attempt: int
+    scarce: bool = False  # so few numbers vary that each needs more room
 
     def varies(self, name: str) -> bool:
         return name in self.varying
@@ -42,7 +43,7 @@ class Drawer:
         if wanted is not None:
             return _mapped(typed, lambda _: self._within(wanted, step_of(values)))
         step = step_of(values)
-        choices = 11 if len(values) <= 2 else 7 if len(values) <= 4 else 5  # fewer numbers need more, for variety
+        choices = 21 if self.scarce else 11 if len(values) <= 2 else 7 if len(values) <= 4 else 5
         room = max(0, choices - (max(values) - min(values)) // step) // 2 * step
         low = min(values) - room if least is None else max(least, min(values) - room)
         like = Range.model_construct(start=low, to=max(values) + room + low - (min(values) - room), step=step)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -9,14 +10,14 @@ from mlreport.base.chance import Dice
 from mlreport.base.code import blaming
 from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import Files
-from mlreport.base.numbers import Style, show
 from mlreport.base.plain import plain
 from mlreport.data.rows import Rows
 from mlreport.kinds.common.drawing import MOST_ROWS, ROWS, Drawer
 from mlreport.kinds.common.options import KindOptions
 from mlreport.kinds.common.solving import Solved, prepare, solve
 
-ATTEMPTS = 1500
+ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
+UNLIKE = "it was not like the original"
 Judge = Callable[[dict[str, Any]], str]  # says what is wrong with a result, or nothing
 
 
@@ -37,7 +38,8 @@ class Versions:
         dice = Dice(self.job["seed"], "version", self.job["name"], student)
         alike = getattr(self.original.kind, "alike", lambda _original, _version: True)
         refusals: Counter[str] = Counter()
-        for attempt in range(ATTEMPTS):
+        attempts = COSTLY_ATTEMPTS if self._length() > MOST_ROWS else ATTEMPTS
+        for attempt in range(attempts):
             try:
                 drawn, job = self._job(Drawer(dice, self.varying, attempt))
                 version = solve(*prepare(self.files, job))
@@ -45,20 +47,20 @@ class Versions:
                 refusals[fault.cause] += 1
                 continue
             with blaming(self.files):
-                refusal = judge(version.result) or (
-                    "" if alike(self.original, version) else "it was not like the original"
-                )
+                refusal = judge(version.result) or ("" if alike(self.original, version) else UNLIKE)
             if not refusal:
                 return version, drawn
             refusals[refusal] += 1
-        cause = f"none of {ATTEMPTS:,} fresh versions would do; most often, {refusals.most_common(1)[0][0]}"
+        cause = f"none of {attempts:,} fresh versions would do; most often, {refusals.most_common(1)[0][0]}"
         raise Fault(cause, "widen `versions: vary`, or loosen `versions: where` and `expect`", key=("versions",))
 
+    def _length(self) -> int:
+        return self.original.given.get("data", {}).get("count", 0)
+
     def _rows(self) -> Rows | None:
-        context = self.original.context
-        if "dataset" not in vars(context) or context.dataset.table.rows > MOST_ROWS:
+        if not 0 < self._length() <= MOST_ROWS:
             return None
-        return context.dataset.by_hand(getattr(self.original.kind, "HAS_TARGET", True))
+        return self.original.context.dataset.by_hand(getattr(self.original.kind, "HAS_TARGET", True))
 
     def _varying(self, usual: Any) -> dict[str, Any]:
         columns = [*self.rows.features, *filter(None, [self.rows.target])] if self.rows else []
@@ -113,6 +115,6 @@ def _typed(value: Any) -> Any:
         return {key: _typed(item) for key, item in value.items() if item is not None}
     if isinstance(value, list):
         return [_typed(item) for item in value]
-    if isinstance(value, Fraction) and 10**6 % value.denominator == 0:
-        return show(value, Style(), 6).text.replace("−", "-").rstrip("0").rstrip(".")
+    if isinstance(value, Fraction) and value.denominator > 1 and 10**12 % value.denominator == 0:
+        return f"{Decimal(value.numerator) / value.denominator:f}"
     return str(value)

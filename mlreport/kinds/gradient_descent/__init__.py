@@ -28,6 +28,7 @@ from mlreport.kinds import Context, DataOptions, Exact, Fault
 from mlreport.kinds.common.by_hand import Symbols, numeric_rows, positive
 from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.starts import TRAINED, redraw_training
 from mlreport.kinds.gradient_descent import descent, figures
 from mlreport.kinds.gradient_descent.descent import Problem, Step
 from mlreport.kinds.gradient_descent.outcome import Minimum, growth, minimum
@@ -38,7 +39,7 @@ MAX_ROWS, MAX_TERMS, MAX_CELLS, MAX_EPOCHS, MAX_SIZE = 10_000, 64, 100_000, 100_
 MAX_WORK = {"batch": 200_000_000, "online": 3_000_000}  # epochs × rows, for the logistic unit
 EXACT_CELLS, TRACED, WORKED = 400, 24, {"batch": 3, "online": 6}
 FIGURES = (figures.fitted,)
-VARIES = ("rows", "weights")
+VARIES = TRAINED
 
 
 class Options(DataOptions):
@@ -115,12 +116,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
 
 
 def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
-    """A regression's targets vary too. Weights that start at zero stay there, if the rows can vary."""
-    if not rows:
-        return {}
-    start = original.given["weights"]
-    kept = {"weights": start} if not any(start) and original.options.versions.vary is None else {}
-    return kept | {"rows": drawer.rows(rows, amounts=not original.given["logistic"])}
+    """A regression's targets vary too."""
+    return redraw_training(original, rows, drawer, amounts=not original.given["logistic"])
 
 
 def alike(original: Solved, version: Solved) -> bool:

@@ -15,14 +15,14 @@ from mlreport.kinds.common.solving import Solved
 from mlreport.kinds.least_squares.algebra import Matrix, Vector, solve_normal, transposed
 from mlreport.kinds.least_squares.design import design, normal_matrix
 
-TRIES, PATIENCE = 300, 60
+TRIES, PATIENCE = 300, 30
 
 
 def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
     given = original.given
     changes: dict[str, Any] = {}
     if rows and rows.y and drawer.attempt >= PATIENCE and original.options.versions.vary is None:
-        return _scaled(rows, rows.y, drawer.dice) | {"query": given["query"]}
+        return _scaled(rows, rows.y, given["intercept"], drawer.dice) | {"query": given["query"]}
     if rows and rows.y:
         columns = [
             drawer.column(name, cells) if drawer.varying.get(name, "fixed") is not None else _moved(cells, drawer)
@@ -51,7 +51,7 @@ def _lesson(solved: Solved) -> list[Any]:
     return [
         [[bool(cell) for cell in row] for row in [*result["gram"], *working["solution"]["directions"]]],
         [(weight > 0) - (weight < 0) for weight in result["weights"][solved.given["intercept"] :]],
-        (result["sse"] == 0, result["r2"] is None, min(solved.given["labels"]) >= 0),
+        (result["sse"] == 0, result["r2"] is None or result["r2"] > Fraction(1, 2), min(solved.given["labels"]) >= 0),
         (working["outside"], working["determined"]),
     ]
 
@@ -66,10 +66,10 @@ def _query(original: Solved, rows: Rows | None, drawer: Drawer) -> list[Any]:
     return nudged_point(query, x, drawer)
 
 
-def _scaled(rows: Rows, y: Vector, dice: Dice) -> dict[str, Any]:
-    """The last resort, for a pattern that chance seldom repeats: multiplying the targets keeps every lesson."""
-    times = dice.between(1, 9)
-    y = [times * value for value in y]
+def _scaled(rows: Rows, y: Vector, intercept: bool, dice: Dice) -> dict[str, Any]:
+    """The last resort, for a pattern that chance seldom repeats: new units for the targets keep every lesson."""
+    times, lift = dice.between(1, 9), step_of(y) * dice.between(0, 20 * intercept)
+    y = [times * value + lift for value in y]
     return {ROWS: replace(rows, y=y, labels=[str(value) for value in y], positive=None)}
 
 
@@ -78,7 +78,7 @@ def _moved(cells: Vector, drawer: Drawer) -> Vector:
     step = step_of(cells)
     if drawer.attempt % 3 == 2 or not sum(cells) or set(cells) <= {0, 1}:
         return cells
-    shift = step * drawer.dice.between(-min(2, min(cells) // step) if min(cells) >= 0 else -2, 2)
+    shift = step * drawer.dice.between(-min(2, min(cells) // step) if min(cells) >= 0 else -2, 2 + 9 // len(cells))
     return [cell + shift for cell in cells]
 
 
@@ -88,7 +88,8 @@ def _targets(original: Solved, x: Matrix, dice: Dice) -> Vector:
     X = design(x, given["degree"], given["intercept"])
     step = step_of(given["labels"])
     start = [int(value / step) for value in given["labels"]]
-    reach = max(4, max(start) - min(start)) * (1 if result["sse"] else 4)  # without noise, variety needs more
+    reach = max(4, 60 // len(x), max(start) - min(start))  # few rows need more, for variety, as do rows without noise
+    reach *= 1 if result["sse"] else 2
     trends = [[int(cell / step_of(column)) for cell in column] for column in transposed(X)]
     noise = isqrt(int(result["mse"] / step**2)) + 1 if result["sse"] else 0
     # The weights are linear in the targets: this is what one step of each target adds to each, times `bottom`.
@@ -105,5 +106,5 @@ def _targets(original: Solved, x: Matrix, dice: Dice) -> Vector:
         ]
         if all(sum(map(mul, tops, y)) % whole == 0 for tops, whole in tests):
             break
-    lift = max(0, -min(y)) if given["intercept"] and min(start) >= 0 else 0
+    lift = dice.between(0, reach // 2) - min(y) if given["intercept"] and min(start) >= 0 > min(y) else 0
     return [Fraction(value + lift) * step for value in y]

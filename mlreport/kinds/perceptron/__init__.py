@@ -12,6 +12,7 @@ row under this unit's own bias, threshold and rule at zero), `accuracy_before`, 
 `sum` after the threshold is subtracted, `output`, `target`, and the `weights` after it.
 """
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
 from typing import Annotated, Any, Literal
@@ -24,6 +25,8 @@ from mlreport.kinds import Context, DataOptions, Exact, Fault
 from mlreport.kinds.common.by_hand import Symbols, about_as_many, numeric_rows, positive
 from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.starts import TRAINED, redraw_training
+from mlreport.kinds.common.versions import UNLIKE
 from mlreport.kinds.perceptron import figures
 from mlreport.kinds.perceptron.separability import decide
 from mlreport.kinds.perceptron.training import Rule, Step, Training, Unit, Vector, epochs, train
@@ -33,7 +36,7 @@ MAX_EPOCHS, MAX_STEPS = 10_000, 250_000
 CAP_EPOCHS, CAP_STEPS = 1000, 100_000  # when `epochs` is not given
 MOST_BLANK_ROWS, MOST_CHECKED_ROWS, MOST_PANELS = 24, 60, 6
 FIGURES = (figures.unit, figures.boundary, figures.visible)
-VARIES = ("rows", "weights")
+VARIES = TRAINED
 
 Bias = Annotated[
     Literal["1", "-1", "none"],
@@ -80,7 +83,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     covered = len(set(rule.order)) == len(rows.x) and (options.bias != "none" or not options.threshold)
     return {
         "weights": steps[-1].weights,
-        "updates": sum(map(bool, mistakes)) if rule.batch else sum(mistakes),
+        "updates": _count(training, rule),
         "status": training.status,
         "separable": witness is not None,
         "accuracy_before": before["accuracy"],
@@ -106,22 +109,24 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
 
 
 def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
-    """Weights that start at zero stay there, unless the rows cannot vary or the lecturer says otherwise."""
-    start = original.given["weights"]
-    return {"weights": start} if rows and not any(start) and original.options.versions.vary is None else {}
+    """A short trial run turns most draws away before they are solved. Rows that `order` names keep their places."""
+    options: Any = original.options
+    if options.versions.vary is not None or not rows:
+        return redraw_training(original, rows, drawer)
+    if isinstance(options.order, list):
+        drawer = replace(drawer, varying={name: None for name in drawer.varying if name != "rows"})
+    drawn, old = redraw_training(original, rows, drawer), original.result
+    rule = replace(_rule(options, len(rows.x)), rate=drawn["learning_rate"])
+    most = options.epochs or old["epochs_run"] + max(1, old["epochs_run"] // 4)
+    trial = train(_unit(options, drawn["rows"]), rule, drawn["weights"], most, stop_at_cycle=not options.epochs)
+    if trial.status != old["status"] or not about_as_many(old["updates"], _count(trial, rule)):
+        raise Fault(UNLIKE)
+    return drawn
 
 
 def alike(original: Solved, version: Solved) -> bool:
     """The same outcome from about as many updates, and no ties unless the original has them."""
     old, new = original.result, version.result
-    if old["status"] == "cycles":  # the lesson is the cycle, which need only be short enough to work through
-        short = len(new["steps"]) <= max(16, 2 * len(old["steps"]))
-        return (
-            new["status"] == "cycles"
-            and new["separable"] == old["separable"]
-            and short
-            and _ties(version) <= _ties(original)
-        )
     return (
         all(old[key] == new[key] for key in ("status", "separable"))
         and (old["accuracy_after"] == 1) == (new["accuracy_after"] == 1)
@@ -129,6 +134,11 @@ def alike(original: Solved, version: Solved) -> bool:
         and about_as_many(old["epochs_run"], new["epochs_run"])
         and _ties(version) <= _ties(original)
     )
+
+
+def _count(training: Training, rule: Rule) -> int:
+    """The number of updates."""
+    return sum((any if rule.batch else sum)(step.output != step.target for step in steps) for steps in training.epochs)
 
 
 def _ties(solved: Solved) -> int:
@@ -260,7 +270,7 @@ def _listed(steps: list[Step]) -> list[int]:
 
 def _blanks(unit: Unit, rule: Rule, start: Vector, planned: int | None, taken: int) -> dict[str, Any]:
     """The trace to fill in. How much of it a question sheet has depends on the givens alone."""
-    printed = min(MOST_BLANK_ROWS, len(rule.order) * (planned or 3))
+    printed = min(MOST_BLANK_ROWS if len(unit.inputs) <= 30 else 10, len(rule.order) * (planned or 3))
     count = max(printed, min(taken, MOST_CHECKED_ROWS))
     return {"printed": printed, "steps": list(islice(chain.from_iterable(epochs(unit, rule, start)), count))}
 

@@ -63,9 +63,11 @@ class Yardstick:
         if rise > 0 and simpler:
             # Luck flatters the winner. Unless it has found a pattern, noise would pass for bias.
             above_noise = not self.noise or one.train > self.noise + margin
+            clear += 2 * self.classes / winner.rows  # a standard error is too small where mistakes are few
             return "underfits" if above_noise and min(one.held, self.baseline) > clear else "worse"
         fits_as_well = rise <= 0 if freer is None else freer and rise <= margin
-        return "overfits" if fits_as_well and one.held > clear else "worse"
+        wider = widening > math.hypot(2 * margin, one.chance)
+        return "overfits" if fits_as_well and (one.held > clear or wider) else "worse"
 
 
 def edge(ranks: Ranks, chosen: int) -> str:

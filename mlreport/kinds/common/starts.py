@@ -1,0 +1,28 @@
+"""Versions of a problem that trains weights on rows, from a start and at a learning rate."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from mlreport.data.rows import Rows
+from mlreport.kinds.common.drawing import BOLD_ATTEMPTS, ROWS, Drawer
+from mlreport.kinds.common.solving import Solved
+
+TRAINED = (ROWS, "weights", "learning_rate")
+FEW_CELLS = 3
+ROUND_RATES = [digit * Fraction(10) ** power for power in range(-12, 4) for digit in range(1, 10)]
+
+
+def redraw_training(original: Solved, rows: Rows | None, drawer: Drawer, amounts: bool = False) -> dict[str, Any]:
+    """Weights that start at zero stay there if the rows can vary. So does the rate, while the rows give variety."""
+    if original.options.versions.vary is not None:
+        return {ROWS: rows and drawer.rows(rows, amounts)}
+    start, rate = original.given["weights"], original.given["learning_rate"]
+    scarce = not rows or len(rows.x) * (len(rows.features) + amounts) <= FEW_CELLS
+    fixed = rows and not any(start)
+    drawer = replace(drawer, scarce=scarce and (bool(fixed) or (not rows and len(start) <= 2)))
+    if scarce or drawer.attempt >= BOLD_ATTEMPTS:
+        lower, higher = [one for one in ROUND_RATES if one < rate], [one for one in ROUND_RATES if one > rate]
+        rate = drawer.dice.choice([*lower[-4:], rate, *higher[:4]])
+    weights = start if fixed else drawer.numbers("weights", start)
+    return {ROWS: rows and drawer.rows(rows, amounts), "weights": weights, "learning_rate": rate}

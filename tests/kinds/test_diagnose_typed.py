@@ -31,9 +31,7 @@ def test_verdicts(course, errors, verdict):
     assert bool(found["remedy"]["more_rows"]["helps"]) == (verdict in ("high_variance", "both"))
     assert bool(found["remedy"]["more_terms"]["helps"]) == (verdict in ("high_bias", "both"))
     assert found["best"] in (None, found["remedies"][0]["name"])
-    assert ("inconclusive" in course.text().split("Does the model")[1].split("Which of these")[0]) or not found[
-        "reason"
-    ]
+    assert ("The figures are inconclusive" in course.text()) == (verdict == "inconclusive")
 
 
 def test_a_tolerance_excuses_small_errors(course):
@@ -45,6 +43,7 @@ def test_sentences_follow_the_figures(course):
     assert "It is the distance from what is achievable" in typed(course, ("15%", "16%", "14%")).text()
     assert "avoidable bias is negative" in typed(course, (0.01, 0.16, 0.14)).text()
     assert "may be too high" in typed(course, (0.1, 0.1, 0.14)).text()
+    assert "training error of 0.125%" in typed(course, ("0.125%", "2%", 0)).text(solutions=False)
     assert "e.pdf" in course.build()
 
 

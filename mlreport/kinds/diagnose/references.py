@@ -16,7 +16,9 @@ from mlreport.models.specs import Forest, Linear, Logistic
 MOST_FEATURES, MOST_CLASSES = 30, 6
 ROWS = {"linear": 10_000, "trees": 10_000, "terms": 1500, "smooth": 250}
 """The most rows on which each is trained, or for the last two tuned."""
-DEVIANCE = 8.5
+LUCK = 0.8
+"""How much of a choice's price comes back as luck in the validation error, as measured on generated problems."""
+DEVIANCE = 8
 """About how much −2 log-likelihood goes with one unit of Brier score."""
 
 
@@ -60,7 +62,7 @@ def _terms(trial: Trial, X: np.ndarray, Y: np.ndarray) -> Reference:
     for base in [X.T[:0], X.T] if 3 < features == trial.sample.X.shape[1] < rows / 1.8 else [X.T[:0]]:
         chosen = terms.choose(X.T[:, tuned], Y[:, tuned], classes, trial.sample.X.shape[1], base[:, tuned])
         columns = standardised(np.vstack([base, *(term.at(X.T) for term in chosen)]).T)
-        score = _ridge(trial, columns, Y, (0.01, 0.3) if classes else (1e-6, 1))
+        score = _ridge(trial, columns, Y, (0.005, 0.15) if classes else (1e-6, 1))
         found.append(_corrected("terms", trial, score, sum(term.sort.price for term in chosen)))
     return min(found, key=lambda one: one.floor)
 
@@ -69,7 +71,7 @@ def _smooth(trial: Trial, X: np.ndarray, Y: np.ndarray) -> Reference:
     kernel = smooth.tune(X[: ROWS["smooth"]], Y[:, : ROWS["smooth"]])
     classes = len(trial.sample.classes)
     columns = smooth.columns(X, kernel, 120 // (classes or 1))
-    score = _ridge(trial, columns, Y, (0.03, 0.003) if classes else (1,))
+    score = _ridge(trial, columns, Y, (0.015, 0.0015) if classes else (1,))
     price = max(5, 2 * np.log(trial.sample.X.shape[1]))
     return _corrected("smooth", trial, score, price * (kernel.relevance > 0.02).sum())
 
@@ -84,6 +86,6 @@ def _ridge(trial: Trial, columns: np.ndarray, Y: np.ndarray, penalties: Sequence
 def _corrected(name: str, trial: Trial, score: Score, price: float) -> Reference:
     """The geometric mean of the two errors takes out the variance, though never more than 30%."""
     floor = score.validation**0.5 * np.clip(score.train, score.validation / 2, score.validation) ** 0.5
-    luck = price / trial.scored
+    luck = LUCK * price / trial.scored
     floor = floor + luck / DEVIANCE if trial.sample.classes else floor * np.exp(luck)
     return Reference(name, score.validation, float(floor))

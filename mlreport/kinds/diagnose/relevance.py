@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from mlreport.models.units import scored
-
 MOST_PAIRED = 100
 
 
@@ -19,7 +17,7 @@ def standardised(X: np.ndarray) -> np.ndarray:
 
 def targets(y: np.ndarray, classes: int) -> np.ndarray:
     """(outputs, rows): standardised values, or a row of 0 and 1 for each class, or for just the second of two."""
-    return scored((y == np.arange(classes)[:, None]).astype(float)) if classes else standardised(y[:, None]).T
+    return 1.0 * (y == np.arange(classes == 2, classes)[:, None]) if classes else standardised(y[:, None]).T
 
 
 def ranking(X: np.ndarray, y: np.ndarray, classes: int) -> np.ndarray:

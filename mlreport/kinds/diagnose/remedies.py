@@ -111,18 +111,16 @@ def _drawn_rows(trial: Trial, model: Spec, X: np.ndarray, y: np.ndarray) -> Iter
 
 def _extrapolated_rows(trial: Trial, score: Score, half: Score, room: float) -> Tried:
     """Doubling the rows again is taken to gain half as much as the last doubling, and at most half the `room`."""
-    gain = half.validation - score.validation
+    gains, gain = half.rows - score.rows, half.validation - score.validation
     share = min(1, room / abs(gain)) / 2 if gain else 0
-    guess = replace(score, rows=score.rows - share * (half.rows - score.rows))
+    guess = replace(score, rows=score.rows - share * (gains - min(gain, 0)))  # a rising curve promises no change
     return Tried("more_rows", 2 * len(trial.sample.y), None, guess, extrapolated=True)
 
 
 def compare(tried: list[Tried], score: Score, seed: int, tolerance: float, unit: float) -> list[dict[str, Any]]:
     """The remedies by their change in error, with an interval from a bootstrap of the held-out rows."""
-    count, rng = len(score.rows), np.random.default_rng(seed_for(seed, "intervals"))
-    differences = np.array([one.score.rows - score.rows for one in tried]).reshape(len(tried), count)
-    draws = (np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
-    lows, highs = np.quantile([differences @ times / count for times in draws], [0.025, 0.975], axis=0).tolist()
+    differences = np.array([one.score.rows - score.rows for one in tried]).reshape(len(tried), len(score.rows))
+    lows, highs = _intervals(differences, score.rows, seed).tolist()
     least = WORTHWHILE * score.validation if score.validation > tolerance else tolerance
     found = []
     for one, change, low, high in zip(tried, differences.mean(axis=1).tolist(), lows, highs, strict=True):
@@ -135,6 +133,15 @@ def compare(tried: list[Tried], score: Score, seed: int, tolerance: float, unit:
             | {"value": one.value, "config": one.config}
         )
     return sorted(found, key=lambda remedy: remedy["change"])
+
+
+def _intervals(differences: np.ndarray, errors: np.ndarray, seed: int) -> np.ndarray:
+    """(2, remedies). What is resampled is the change as a share of the error, which a few bad rows sway less."""
+    count, rng = len(errors), np.random.default_rng(seed_for(seed, "intervals"))
+    draws = (np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
+    # A resample without any error has no share to give, so its change is taken as it stands.
+    totals = [differences @ times * (errors.sum() / total if (total := errors @ times) else 1) for times in draws]
+    return np.quantile(totals, [0.025, 0.975], axis=0) / count
 
 
 def _effect(change: float, low: float, high: float, least: float) -> str:

@@ -10,11 +10,10 @@ import numpy as np
 
 from mlreport.kinds.diagnose.relevance import standardised
 from mlreport.kinds.diagnose.ridge import predict
-from mlreport.models.units import scored
 
 MOST_TERMS, MOST_CANDIDATES = 20, 3000
 MARGIN = 2
-"""What a term must gain beyond its price, for each output."""
+"""What a term must gain beyond its price, for each class if there are classes."""
 SPEEDS = np.arange(1, 8.1, 0.5)[:, None]
 GATES = np.linspace(-0.8, 0.8, 5)[:, None, None]
 
@@ -50,7 +49,7 @@ def choose(X: np.ndarray, Y: np.ndarray, classes: int, offered: int, base: np.nd
             terms += [Term(sort, place) for sort, own in zip(sorts, made, strict=True) for place in range(len(own))]
             values, prices = np.vstack([values, *made]), np.array([term.sort.price for term in terms])
         columns = np.vstack([base, *(term.at(X) for term in chosen)])
-        best, profit = _best(columns, values, prices + MARGIN * len(Y), Y, classes)
+        best, profit = _best(columns, values, prices + MARGIN * (classes or 1), Y, classes)
         chosen.append(terms[best])
         profits.append(profits[-1] + profit)
         wanted = chosen[-1].sort.simple and len(X) > 1 and len(terms) < MOST_CANDIDATES
@@ -105,8 +104,8 @@ def _best(
 
 
 def _fit(columns: np.ndarray, Y: np.ndarray, classes: int) -> np.ndarray:
-    [fitted] = predict(standardised(columns.T), Y, np.ones((1, Y.shape[1])), 0.03 if classes else 1e-8, classes)
-    return scored(fitted) if classes else fitted
+    [fitted] = predict(standardised(columns.T), Y, np.ones((1, Y.shape[1])), 0.015 if classes else 1e-8, classes)
+    return fitted[-len(Y) :]
 
 
 def _log_likelihood(P: np.ndarray, Y: np.ndarray) -> float:

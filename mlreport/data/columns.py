@@ -104,6 +104,8 @@ def _numbers(
     count = int((~np.isnan(values)).sum())
     if source.file and count and all("/" in cell for cell in compress(cells, ~np.isnan(values))):
         return None  # 120/80 or 2020/21 in every row is no fraction
+    if count and all(cell[0] == "(" and cell[1:-1].isdigit() for cell in compress(cells, ~np.isnan(values))):
+        return None  # (1), (2), … number things
     if words:
         strays = [cells[row] for row in words]
         # A column that holds nothing but numbers is no category, even if some cannot be used.

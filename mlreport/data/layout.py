@@ -52,7 +52,7 @@ def lay_out(found: Iterable[Row], file: str, header: bool | int | None) -> Cells
             raise Fault(f"line {header} of `{file}` is empty", "give the line of the column names", key=("header",))
     rows = rows[: len(rows) - _notes(rows)]
     named = _has_header(rows[:LOOK], file) if header is None else bool(header)
-    body = rows[named:]
+    body = rows[named + (named and _are_units(rows[1:30])) :]
     if not body:
         hint = "add the rows; if this is one, set `header: false`"
         raise Fault("there are column names here, but no rows below them", hint, file=file, line=rows[0][0])
@@ -154,6 +154,15 @@ def _has_header(rows: list[Row], file: str) -> bool:
         "set `header: true` if it names the columns, `false` if it is data, or the number of the line that names them"
     )
     raise Fault("this row could be column names or data", hint, file=file, line=line)
+
+
+def _are_units(rows: list[Row]) -> bool:
+    """Whether the first row holds units: words above numbers, and above other columns no more than a mark."""
+    if len(rows) < 3 or any(map(is_numeral, rows[0][1])):
+        return False
+    words, cells = _over_numbers(rows)[0], rows[0][1]
+    marks = all(cell in ("", "-", "–", *words) or cell[0] + cell[-1] in ("()", "[]") for cell in cells)
+    return marks and len(words) >= 1 and len(cells) > 1
 
 
 def _counts_up(numbers: list[str], rows: list[Row]) -> bool:

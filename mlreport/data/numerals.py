@@ -1,4 +1,4 @@
-"""Numbers as people write them in tables: 1234.5, 1.234,5, −3, 1/3, 12%, $40."""
+"""Numbers as people write them in tables: 1234.5, 1.234,5, −3, 1/3, 12%, $40, (1.5)."""
 
 import math
 import re
@@ -17,6 +17,7 @@ _NUMERAL = {
     )
     for mark, other in _MARKS.items()
 }
+_BRACKETED = re.compile(r"([$€£¥]?) ?\(([$€£¥]?[\d.,][^()]*)\)")  # a negative, as accountants write it
 _FRACTION = re.compile(r"[-+−]?\d{1,30}/[1-9]\d{0,29}", re.ASCII)
 
 
@@ -24,6 +25,8 @@ def plain(text: str, decimal: str = ".") -> str | None:
     """The number in `text` as Python would write it, or None if it is no number."""
     if _FRACTION.fullmatch(text):
         return text.replace("−", "-")
+    if text.endswith(")") and (inner := _BRACKETED.fullmatch(text)):
+        text = f"-{inner[1]}{inner[2]}"
     found = _NUMERAL[decimal].fullmatch(text) if len(text) < 400 else None
     if not found or not (found["whole"] or found["part"]) or (found["unit"] == "%" and found["power"]):
         return None

@@ -141,7 +141,7 @@ def test_whether_there_is_a_header(saved, text, names, rows):
         ("Year,2020\nRoom,B\n\nx,y\n1,4\n2,5\n3,6\n", 1, "`header"),
         ("x,1,y\n3,4,5\n6,7,8\n", 1, "`header"),
         ("region,y\nEU,1\nNA,2\n", 3, "`gaps"),
-        ("x,y\n,kg\n1,2\n3,4\n", 2, "`kg`"),
+        ("x,y\n0,kg\n1,2\n3,4\n", 2, "`kg`"),
         ("", 0, "empty"),
         ("x\0\1\2\0\0\3", 0, "not text"),
         ("x," * 3000 + "\n" + "1," * 3000, 0, "2,000 columns"),
@@ -235,3 +235,20 @@ def test_arff(saved):
 @pytest.mark.parametrize("row", ["misty,1,1", "clear,hot,1", "clear,1", "clear,1,1,1", "{0 clear}", "'clear,1,1"])
 def test_a_bad_arff_row(saved, fault, row):
     assert fault(saved, ARFF + row, "d.arff").line == 10
+
+
+@pytest.mark.parametrize("units", ["cm,kg,", "(cm),[kg],-", "cm,,", "%,-,(none)"])
+def test_a_row_of_units_is_skipped(saved, units):
+    table = saved(f"height,weight,sex\n{units}\n170,65,f\n180,80,m\n175,72,f\n").table
+    assert (list(table.lines), table.columns[0].values.tolist()) == ([3, 4, 5], [170, 180, 175])
+
+
+@pytest.mark.parametrize("first", ["tall,65,f", "unknown,unknown,f", "?,?,?"])
+def test_a_faulty_first_row_is_not_taken_for_units(saved, first):
+    assert saved(f"height,weight,sex\n{first}\n170,65,f\n180,80,m\n175,72,f\n").table.rows == 4
+
+
+def test_brackets_make_a_number_negative_unless_they_number_the_rows(saved):
+    gain, item = saved('gain,item\n(1.5),(1)\n2,(2)\n"($1,200.50)",(3)\n$(4),(1)\n').table.columns
+    assert gain.values.tolist() == [-1.5, 2, -1200.5, -4]
+    assert item.levels == ("(1)", "(2)", "(3)")

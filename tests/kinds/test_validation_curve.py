@@ -5,6 +5,9 @@ from pytest import approx
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
+from mlreport.kinds.common.estimates import Estimate
+from mlreport.kinds.validation_curve.choosing import Yardstick
+
 SINE = {"generate": "sine", "n": 40}
 DEGREES = {"degree": {"from": 1, "to": 12}}
 DOUBLING = {"lambda": {"from": 0.01, "times": 2, "count": 12}}
@@ -150,3 +153,27 @@ def test_many_rows_make_a_small_site(course):
     site = curve(course, {"generate": "plane", "n": 20_000}, {"degree": [0, 1]}).build()
     assert sum(len(content) for name, content in site.items() if name.endswith(".svg") or name == "e.html") < 300_000
     assert site["e.pdf"].startswith(b"%PDF")
+
+
+def reading(train, held, winner, freer, rows):
+    def estimate(train, held):
+        return Estimate(np.array([train]), np.array([held]), (held * (1 - held) / (rows - 1)) ** 0.5, rows, 0, False)
+
+    return Yardstick(estimate(*winner), True, 0.5, None).reading(estimate(train, held), freer)
+
+
+def test_a_few_mistakes_behind_a_lucky_winner_is_not_underfitting():
+    assert reading(0.1, 6 / 30, winner=(0, 1 / 30), freer=False, rows=30) == "worse"
+    assert reading(0.1, 6 / 30, winner=(0, 1 / 30), freer=False, rows=300) == "underfits"
+
+
+def test_a_worse_value_with_a_far_wider_gap_overfits():
+    assert reading(0.01, 0.14, winner=(0.11, 0.115), freer=True, rows=266) == "overfits"
+    assert reading(0.11, 0.14, winner=(0.11, 0.115), freer=True, rows=266) == "worse"
+
+
+def test_a_winner_below_the_noise_is_called_lucky(course):
+    coins = {"generate": "blobs", "centres": [[0, 0], [0, 0]], "n": 100}
+    tried = curve(course, coins, {"k": {"from": 1, "to": 30}}, "knn", validation_size=10, seed=1)
+    assert tried.result()["best_validation"] < 0.35
+    assert "the winner was lucky" in course.text()

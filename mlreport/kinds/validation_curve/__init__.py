@@ -5,9 +5,10 @@ else the first. It is fitted again to all the other rows and tested once. A `spl
 `folds` too if it has validation rows; `test` then comes from the fit to its training rows.
 
 A value is `close` if its validation error is within one standard error of the best's (for classes, at least one row's
-worth). Two standard errors behind, it `overfits` if it is more flexible and fits its training rows as well. It
-`underfits` if it is less flexible, its training error is above the best's and above any known noise, and the best
-clearly beats a constant; but it has `stopped` if half its fits did not converge. Anything else is just `worse`.
+worth). Otherwise it `overfits` if it is more flexible, fits its training rows as well, and is two standard errors
+behind or has a gap that is clearly wider. It `underfits` if it is less flexible, two standard errors behind (for
+classes, and two rows more), its training error is above the best's and above any known noise, and the best clearly
+beats a constant; but it has `stopped` if half its fits did not converge. Anything else is just `worse`.
 
 `trials` measures how a validation set is overfitted by use. Each trial holds out two sets of the validation size from
 the rows that are not test rows, chooses on each, and scores that choice on the other.
@@ -103,6 +104,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "simplest": simplest,
             "margin": yardstick.margin,
             "few": found[best].rows < estimates.FEWEST_ROWS,
+            "lucky": validation[best] + yardstick.margin < (noise or 0),
             "ties": sum(choosing.equal(error, validation[best]) for error in validation) - 1,
             "edge": choosing.edge(ranks, best),
             "x": layout.x_axis(tried.values, found, readings, best),

@@ -78,7 +78,7 @@ class Painter:
             else {"mfc": colour, "mec": "white", "mew": 0.4 * (mark["size"] > 4)}
         )
         shape = mark["shape"] or _pick(SHAPES, mark["series"])
-        layer = 4 if len(mark["x"]) <= 150 else 2.5
+        layer = 4 if len(mark["x"]) <= 150 and mark["size"] > 3 else 2.5  # a crowd goes under the curves
         return self.axes.plot(*_arrays(mark, "x", "y"), ls="", marker=shape, ms=mark["size"], zorder=layer, **look)[0]
 
     def bars(self, mark: Mark) -> Any:

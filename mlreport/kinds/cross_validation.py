@@ -2,7 +2,7 @@
 
 Rows are dealt into folds at random, and classes keep their shares. Each fit learns its scaling from its own training
 rows. A `split` column with validation rows replaces the folds; its test rows are never used. A table of up to 16 rows
-is printed, and up to 12 held-out predictions are written out.
+is printed, and as many held-out predictions are written out.
 
 Questions: `folds`, `errors`, `reading`, and with `repeats`, `repeats`.
 

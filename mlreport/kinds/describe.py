@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 
 from mlreport.data.dataset import Dataset
-from mlreport.data.labels import meaning
-from mlreport.data.suitability import MAX_CLASSES, identifies_rows
+from mlreport.data.labels import case_clash, meaning
+from mlreport.data.suitability import MAX_CLASSES, identifies_rows, stray_word
 from mlreport.data.table import Column
 from mlreport.kinds import Context, DataOptions, Fault
 from mlreport.kinds.common.curves import histogram
@@ -62,6 +62,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         },
         "working": {
             "identifiers": names,
+            "doubtful": [c.name for c in [target, *features] if c.type == "category" and _doubtful(c)],
             "constant": [name for name, own in columns.items() if own["distinct"] == 1],
             "gappy": [name for name, own in columns.items() if own["missing"]],
             "scales": _scales({column.name: columns[column.name]["sd"] for column in numeric}),
@@ -126,6 +127,10 @@ def _target(dataset: Dataset, task: Task | None) -> Column:
         raise Fault(cause, "remove `task`", key=("task",))
     places = np.where(column.gaps, np.nan, np.searchsorted(values, column.values))
     return replace(column, values=places, levels=tuple(f"{value:.15g}" for value in values))
+
+
+def _doubtful(column: Column) -> bool:
+    return stray_word(column) is not None or bool(case_clash(column.levels))
 
 
 def _role(dataset: Dataset, column: Column) -> str:

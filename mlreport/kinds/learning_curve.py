@@ -6,7 +6,8 @@ folds; its test rows are never used.
 
 The verdict is `likely` if the validation error has fallen by more than its standard error, and by 5%, since the size
 nearest to half the largest, and either a gap remains or the training error has fallen too. It is `possible` if a gap
-remains without such a fall, `unlikely` otherwise, and `unclear` with one size or under ten validation rows.
+remains without such a fall, or if there is a fall and too few rows to rule a gap out. It is `unlikely` otherwise, and
+`unclear` with one size or under ten validation rows.
 
 Questions: `curve`, `more_data`.
 
@@ -86,7 +87,8 @@ def verdict(middle: Estimate, last: Estimate) -> str:
     gap = estimates.gap_code(last) in ("wide", "suggestive")
     if _falling(middle, last) and (gap or middle.train - last.train > last.standard_error):
         return "likely"
-    return "possible" if gap else "unlikely"
+    hidden = _falling(middle, last) and last.chance > estimates.LARGE_GAP * last.held
+    return "possible" if gap or hidden else "unlikely"
 
 
 def _falling(middle: Estimate, last: Estimate) -> bool:

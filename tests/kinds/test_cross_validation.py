@@ -106,3 +106,8 @@ def test_odd_input_is_written_out_or_refused(course):
 
 def test_builds(course):
     assert validate(course, {"generate": "moons"}, "logistic", repeats=3).build()["e.pdf"].startswith(b"%PDF")
+
+
+def test_a_table_that_is_printed_has_its_predictions_written_out(course):
+    validate(course, table(np.arange(14.0)[:, None], np.arange(14.0) ** 2), folds="loo")
+    assert "predicted by the fit that left it out" in course.text()

@@ -71,3 +71,9 @@ def test_one_cell_and_many_columns(course):
 
 def test_odd_input_is_written_out(course):
     assert all(sheet(describe(course, odd_problem(seed)[0])) for seed in range(40))
+
+
+@pytest.mark.parametrize(("cells", "doubted"), [("1 2 ten 4", True), ("red Red blue red", True), ("a b a b", False)])
+def test_likely_slips_are_pointed_out(course, cells, doubted):
+    describe(course, {"columns": ["x", "y"], "rows": [[cell, row] for row, cell in enumerate(cells.split())]})
+    assert ("look like slips" in course.text()) == doubted

@@ -122,3 +122,11 @@ def test_builds_without_the_result_on_the_question_sheet(course):
     holdout(course, {"generate": "blobs", "classes": 3, "dimensions": 3, "noise": 3}, "knn", repeats=5)
     assert course.build()["e.pdf"].startswith(b"%PDF")
     assert "misclassifies" in course.text() and "misclassifies" not in course.text(solutions=False)
+
+
+@pytest.mark.parametrize(("mistakes", "suggested"), [(1, False), (3, True)])
+def test_one_mistake_does_not_suggest_overfitting(course, mistakes, suggested):
+    y = np.arange(60) % 2
+    x = np.where(np.arange(60) >= 60 - mistakes, 1 - y, y)
+    assert holdout(course, table(x[:, None], y, PARTS), "tree").result()["test"] == mistakes / 20
+    assert ("suggests overfitting" in course.text()) == suggested

@@ -85,3 +85,8 @@ def test_odd_input_is_written_out_or_refused(course):
 def test_builds(course):
     assert curve(course, SINE, {"name": "linear", "degree": 12}).build()["e.pdf"].startswith(b"%PDF")
     assert "axis is logarithmic" in course.text()
+
+
+def test_a_falling_curve_on_few_rows_is_not_written_off(course):
+    assert curve(course, SINE | {"n": 15, "noise": 0.3}, sizes=[2, 12]).result()["more_data"] == "possible"
+    assert "too few validation rows to tell" in course.text()

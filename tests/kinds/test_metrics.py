@@ -176,3 +176,9 @@ def test_versions_of_scores_have_no_new_ties(course):
 
 def test_it_builds(course):
     assert "e.pdf" in measure(course, **RANKED).build()
+
+
+def test_task_may_be_stated(course):
+    assert measure(course, BLOBS, model="knn", task="classification").result()["count"] == 12
+    assert "standardises" in course.text(solutions=False)
+    assert "for classes" in measure(course, BLOBS, model="knn", task="regression").fault()

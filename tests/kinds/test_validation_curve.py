@@ -157,9 +157,10 @@ def test_many_rows_make_a_small_site(course):
 
 def reading(train, held, winner, freer, rows):
     def estimate(train, held):
-        return Estimate(np.array([train]), np.array([held]), (held * (1 - held) / (rows - 1)) ** 0.5, rows, 0, False)
+        error = (held * (1 - held) / (rows - 1)) ** 0.5
+        return Estimate(np.array([train]), np.array([held]), error, rows, 0, stopped=False, classes=True)
 
-    return Yardstick(estimate(*winner), True, 0.5, None).reading(estimate(train, held), freer)
+    return Yardstick(estimate(*winner), 0.5, None).reading(estimate(train, held), freer)
 
 
 def test_a_few_mistakes_behind_a_lucky_winner_is_not_underfitting():

@@ -15,7 +15,8 @@ from mlreport.models.splits import Split
 
 SMALL_GAP, LARGE_GAP = 1 / 10, 1 / 3  # as shares of the held-out error
 FEWEST_ROWS = 10  # held out, for their standard error to be worth judging by
-MOST_WRITTEN = 12
+FEWEST_MISTAKES = 3  # beyond the training rate, for a gap to suggest anything
+MOST_WRITTEN = 16
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Estimate:
     unconverged: int
     stopped: bool
     """Whether half the fits or more stopped early, so that a high training error need not be the model's fault."""
+    classes: bool = False
 
     @property
     def train(self) -> float:
@@ -63,7 +65,7 @@ def measure(
             # Logistic regression fails to converge only by fitting too well.
             stopped = 2 * failed >= len(group) and not isinstance(getattr(model, "model", model), specs.Logistic)
             errors = tidy(found.train[place, group], sample), tidy(found.validation[place, group], sample)
-            estimates.append(Estimate(*errors, error, distinct, failed, stopped))
+            estimates.append(Estimate(*errors, error, distinct, failed, stopped, bool(sample.classes)))
     return estimates, found.held_out
 
 
@@ -118,7 +120,7 @@ def gap_code(found: Estimate) -> str:
         return "perfect"
     if gap > found.chance:
         return "wide" if gap > SMALL_GAP * found.held else "slight"
-    if gap > LARGE_GAP * found.held:
+    if gap > LARGE_GAP * found.held and (not found.classes or round(gap * found.rows, 9) >= FEWEST_MISTAKES):
         return "suggestive"
     return "reversed" if -gap > found.chance else "none"
 

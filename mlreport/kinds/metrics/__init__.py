@@ -125,9 +125,8 @@ def stairs(x: list[Any], y: list[Any], start: Any, label: str, series: int) -> m
 def sweep(curves: dict[str, list[Any]], rate: str, label: str, series: int) -> marks.Mark:
     """A rate against the threshold. Between two scores it is what it is at the higher."""
     thresholds = curves["threshold"][::-1]
-    return stairs(
-        thresholds, curves[rate][::-1], thresholds[0] - ((thresholds[-1] - thresholds[0]) / 20 or 0.05), label, series
-    )
+    start = thresholds[0] - ((thresholds[-1] - thresholds[0]) / 20 or 0.05)
+    return stairs(thresholds, curves[rate][::-1], max(start, 0) if thresholds[0] > 0 else start, label, series)
 
 
 def paired(values: list[Any], side: int, label: str) -> marks.Mark:

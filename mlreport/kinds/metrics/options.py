@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from mlreport.base.faults import raise_all
-from mlreport.kinds import Exact, Fault, KindOptions, Label, Real
+from mlreport.kinds import Exact, Fault, KindOptions, Label
 from mlreport.kinds.common.by_hand import positive as above_zero
-from mlreport.models.specs import Model
+from mlreport.kinds.common.dividing import PositiveSize
+from mlreport.models.specs import Model, Task
 
 Labels = Annotated[list[Annotated[Label, Field(min_length=1)]], Field(min_length=1)]
 Count = Annotated[int, Field(ge=0, le=10**12)]
@@ -24,7 +25,9 @@ class Options(KindOptions):
     """The rows to fit `model` to, or the table whose columns `actual`, `predicted` and `scores` name."""
     model: Model | None = None
     """A classifier to fit, and to score on rows that it has not seen."""
-    test_size: Annotated[Real, Field(gt=0)] = 0.2
+    task: Task | None = None
+    """With `model`, the target is always taken as classes, so this may be left out."""
+    test_size: PositiveSize = 0.2
     """With `model`: the share of the rows to hold out, or from 1 on their number. A `split` column replaces it."""
     actual: Labels | Label | None = None
     """The true classes: a list, or the name of a column."""
@@ -54,6 +57,8 @@ def form_of(options: Options, written: frozenset[str]) -> str:
     if not given:
         hint = "give a `dataset` and `model`; or `actual` with `predicted` or `scores`; or a `matrix`"
         raise Fault("there are no predictions to score", hint)
+    if "task" in written and options.task == "regression":
+        raise Fault("these metrics are for classes", "remove `task`, or use the kind `holdout`", key=("task",))
     form = next((form for form in given if form in written), given[0])
     raise_all(
         Fault(f"`{name}` does not go with `{form}`", "remove one of them", key=(name,))

@@ -63,7 +63,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     ranks = choosing.flexibility(tried.values, direction)
     best = choosing.best(found, ranks)
     baseline, noise = estimates.baseline(setting, splits), estimates.noise_floor(setting, seed)
-    yardstick = choosing.Yardstick(found[best], bool(sample.classes), baseline, noise)
+    yardstick = choosing.Yardstick(found[best], baseline, noise)
     readings = [yardstick.reading(one, ranks[i] > ranks[best] if ranks else None) for i, one in enumerate(found)]
     readings = ["worse" if averaging and one.endswith("fits") else one for one in readings]
     order = choosing.simplest_first(found, ranks)

@@ -40,13 +40,12 @@ class Yardstick:
     """What the other values are judged against."""
 
     winner: Estimate
-    classes: bool
     baseline: float
     noise: float | None
 
     @property
     def margin(self) -> float:
-        return max(self.winner.standard_error or 0, self.classes / self.winner.rows)
+        return max(self.winner.standard_error or 0, self.winner.classes / self.winner.rows)
 
     def reading(self, one: Estimate, freer: bool | None) -> str:
         """`freer` is whether `one` is more flexible than the winner, if that is known."""
@@ -54,7 +53,7 @@ class Yardstick:
         if one.held <= (winner.held + margin) * (1 + 1e-9):
             return "best" if one is winner else "close"
         # A few wild predictions swell a squared error's own standard error along with it, so that one is no guide.
-        clear = winner.held + 2 * max(margin, self.classes * (one.standard_error or 0))
+        clear = winner.held + 2 * max(margin, one.classes * (one.standard_error or 0))
         rise = 0 if equal(one.train, winner.train) else one.train - winner.train
         widening = one.held - winner.held - rise
         if rise > 0 and one.stopped:
@@ -63,7 +62,7 @@ class Yardstick:
         if rise > 0 and simpler:
             # Luck flatters the winner. Unless it has found a pattern, noise would pass for bias.
             above_noise = not self.noise or one.train > self.noise + margin
-            clear += 2 * self.classes / winner.rows  # a standard error is too small where mistakes are few
+            clear += 2 * one.classes / winner.rows  # a standard error is too small where mistakes are few
             return "underfits" if above_noise and min(one.held, self.baseline) > clear else "worse"
         fits_as_well = rise <= 0 if freer is None else freer and rise <= margin
         wider = widening > math.hypot(2 * margin, one.chance)

@@ -87,7 +87,8 @@ def tradeoff(values: list[Any], names: list[str], working: dict[str, Any], words
     steep = max(totals) > 12 * min(totals) > 0
 
     def curve(key: str, series: marks.Series) -> marks.Mark:
-        hidden = [steep and (not one[key] or (key == "systematic" and one["faint"])) for one in terms]
+        zero_hidden = steep or (key == "systematic" and noise is None and max(totals) > 0)
+        hidden = [(zero_hidden and not one[key]) or (steep and key == "systematic" and one["faint"]) for one in terms]
         heights = [None if hidden[place] else terms[place][key] for place in order]
         return marks.line([at[place] for place in order], heights, words[key], series, markers=True)
 

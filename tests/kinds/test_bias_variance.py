@@ -172,3 +172,26 @@ def test_odd_inputs_add_up_and_can_be_read(course, seed):
 def test_it_builds(course):
     options = {"kind": "bias_variance", "model": "tree", "vary": {"max_depth": [1, "none"]}, "resamples": 10}
     assert {"e.html", "e.pdf"} <= set(course.experiment(options, {"generate": "moons", "n": 30}).build())
+
+
+def test_a_few_resamples_will_do(course):
+    assert run(course, SINE, resamples=2)["variance"] > 0
+    assert "2 training sets" in course.text()
+
+
+def test_the_class_that_is_followed_is_one_on_which_the_fits_differ(course):
+    run(course, {"generate": "blobs", "centres": [[99, 0, 0], [0, 0, 0], [1, 0, 0]]}, "knn", resamples=10)
+    assert "give the class “0”" not in course.text()
+    assert "give the class" in course.text()
+
+
+def test_a_wild_model_hides_neither_the_noise_nor_that_its_terms_are_rough(course):
+    run(course, SINE | {"n": 15}, vary={"degree": [1, 9]})
+    assert "a few wild fits can drag the mean" in course.text()
+    assert course.text().count("0.09") >= 2
+
+
+def test_noise_that_variance_swamps_is_not_given_as_zero(course):
+    x = np.random.default_rng(1).normal(size=(3, 40)).round(2)
+    assert run(course, table(*x), vary={"degree": [1, 4]})["bias2_plus_noise"][1] == 0
+    assert "to an unknown amount" in course.text()

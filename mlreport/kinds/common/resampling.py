@@ -21,7 +21,7 @@ from mlreport.models.evaluate import Resamples
 from mlreport.models.polynomial import width
 from mlreport.models.specs import Spec
 
-Count = Annotated[int, Field(ge=10, le=100_000)]
+Count = Annotated[int, Field(ge=2, le=100_000)]
 FOLDS, CURVE_POINTS, GRID_SIDE = 5, 200, 48
 PART_CELLS, MOST_PREDICTIONS = 2**21, 10**10
 USUAL_COUNTS, USUAL_EFFORT = (30, 50, 100, 200, 500, 1000, 2000, 5000), 25_000_000

@@ -14,8 +14,10 @@ MOST_ROWS, STRIPS, CONTOURS = 300, 12, 10
 
 
 def focus(tally: Tally) -> int:
-    """The output that is followed where only one can be: the positive class's probability, or else the first."""
-    return tally.sample.positive or 0
+    """The output that is followed where only one can be: the positive class, or else the one that varies most."""
+    if tally.sample.positive is not None or not tally.sample.classes:
+        return tally.sample.positive or 0
+    return int(tally.fits.var(axis=1).sum(axis=(0, 1)).argmax())
 
 
 def picture(tally: Tally, places: Sequence[int]) -> dict[str, Any]:

@@ -161,8 +161,8 @@ def _are_units(rows: list[Row]) -> bool:
     if len(rows) < 3 or any(map(is_numeral, rows[0][1])):
         return False
     words, cells = _over_numbers(rows)[0], rows[0][1]
-    marks = all(cell in ("", "-", "–", *words) or cell[0] + cell[-1] in ("()", "[]") for cell in cells)
-    return marks and len(words) >= 1 and len(cells) > 1
+    others = [cell for cell in cells if cell not in ("", "-", "–", *words)]
+    return len(cells) > 1 and all(words and cell[0] + cell[-1] in ("()", "[]") for cell in others)
 
 
 def _counts_up(numbers: list[str], rows: list[Row]) -> bool:

@@ -237,7 +237,7 @@ def test_a_bad_arff_row(saved, fault, row):
     assert fault(saved, ARFF + row, "d.arff").line == 10
 
 
-@pytest.mark.parametrize("units", ["cm,kg,", "(cm),[kg],-", "cm,,", "%,-,(none)"])
+@pytest.mark.parametrize("units", ["cm,kg,", "(cm),[kg],-", "cm,,", "-,-,", "%,-,(none)"])
 def test_a_row_of_units_is_skipped(saved, units):
     table = saved(f"height,weight,sex\n{units}\n170,65,f\n180,80,m\n175,72,f\n").table
     assert (list(table.lines), table.columns[0].values.tolist()) == ([3, 4, 5], [170, 180, 175])

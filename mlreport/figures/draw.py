@@ -125,7 +125,7 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
     below = row * max(map(_rows, names), default=0) + 9
     bottom = below + row * _rows(xlabel) + 3
 
-    title = _wrapped(panel["title"], room + 16)
+    title = _wrapped(panel["title"], width - 8)
     labels = [_wrapped(label, width - 36) for label in legend]
     columns = _columns(labels, width - 6, size)
     depth = -(-len(labels) // columns) * (row * max(map(_rows, labels), default=0) + 1.5) + 4 * bool(labels)
@@ -144,7 +144,8 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
         rotation=90,
         ma="center",
     )
-    figure.text(middle, 1 - 2 / total, title, ha="center", va="top")
+    overhang = max(0, middle + (_width(title) / 2 + 2) / width - 1) if title else 0
+    figure.text(middle - overhang, 1 - 2 / total, title, ha="center", va="top")
     if legend:
         tight = {"columnspacing": 1.2, "handletextpad": 0.5, "labelspacing": 0.35, "borderpad": 0, "borderaxespad": 0.2}
         figure.legend(list(legend.values()), labels, loc="lower center", ncols=columns, frameon=False, **tight)

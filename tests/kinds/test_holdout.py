@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from odd_tables import odd_problem, sheet, table
 from pytest import approx
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -130,3 +131,19 @@ def test_one_mistake_does_not_suggest_overfitting(course, mistakes, suggested):
     x = np.where(np.arange(60) >= 60 - mistakes, 1 - y, y)
     assert holdout(course, table(x[:, None], y, PARTS), "tree").result()["test"] == mistakes / 20
     assert ("suggests overfitting" in course.text()) == suggested
+
+
+def test_gaps_are_filled_from_the_training_rows_alone(course):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(60, 2)) + 5 * (PARTS == "test")[:, None], rng.normal(size=60)
+    X[::7, 0] = np.nan
+    rows = [[*map(str, row), part] for *row, part in zip(*X.T.tolist(), y.tolist(), PARTS.tolist(), strict=True)]
+    dataset = {"columns": ["a", "b", "y", "part"], "rows": rows, "split": "part", "missing": "impute"}
+    fitted = make_pipeline(SimpleImputer(), LinearRegression()).fit(X[:40], y[:40])
+    assert holdout(course, dataset).result()["test"] == approx(((fitted.predict(X[40:]) - y[40:]) ** 2).mean())
+
+
+def test_a_model_with_a_wide_gap_is_not_sent_towards_more_flexibility(course):
+    X, y = np.random.default_rng(0).normal(size=(60, 30)), np.random.default_rng(1).normal(size=60)
+    holdout(course, table(X, y, PARTS))
+    assert "look to the gap before" in course.text()

@@ -5,6 +5,8 @@ from pytest import approx
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import learning_curve
 
+from mlreport.kinds.common.curves import error_axis
+
 SINE = {"generate": "sine", "n": 40}
 
 
@@ -90,3 +92,7 @@ def test_builds(course):
 def test_a_falling_curve_on_few_rows_is_not_written_off(course):
     assert curve(course, SINE | {"n": 15, "noise": 0.3}, sizes=[2, 12]).result()["more_data"] == "possible"
     assert "too few validation rows to tell" in course.text()
+
+
+def test_the_training_curve_stays_in_the_picture():
+    assert error_axis([0, 0.02, 0.04], [6e5, 3, 12])["limits"][0] < 0.02

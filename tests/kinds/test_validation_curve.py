@@ -92,7 +92,7 @@ def test_neither_stopping_early_nor_a_small_ensemble_is_called_bias(course):
 def test_the_least_flexible_of_equals_wins(course):
     result = curve(course, {"generate": "plane", "noise": 0}, {"degree": [3, 2, 1, 0]}).result()
     assert (result["best"], result["test"]) == (1, 0)
-    assert "2 other values tie" in course.text()
+    assert "shared by 2 other values" in course.text()
 
 
 def test_an_estimator_s_option_is_read_by_its_training_error(course):

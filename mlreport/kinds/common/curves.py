@@ -16,7 +16,8 @@ def error_axis(train: Sequence[float], validation: Sequence[float]) -> dict[str,
     if not best or top <= LOG_FROM * best:
         return {"scale": "linear", "limits": [0, top * 1.25 or 1], "cut": False}
     least = min(*train, best)
-    low, high = max(min(one for one in [*train, best] if one), best / 30) / 1.5, min(top, best * MOST_RANGE) * 1.5
+    lowest = max(min(best / 30, max(train) / 2 or best), best / 1e6)  # so that some of the training curve shows
+    low, high = max(min(one for one in [*train, best] if one), lowest) / 1.5, min(top, best * MOST_RANGE) * 1.5
     return {"scale": "log", "limits": [low, high], "cut": least < low or top > high}
 
 

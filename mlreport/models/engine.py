@@ -93,6 +93,7 @@ def fit_batch(models: Sequence[Spec], batch: Batch) -> list[Outcome]:
 
 @np.errstate(all="ignore")  # what overflows is refused once it reaches a result
 def _fit_family(models: Sequence[Spec], batch: Batch) -> list[Outcome]:
+    np.setbufsize(1024)  # until this returns: numpy copies rows much shorter than its buffer before it broadcasts
     name = models[0].name
     if name in ENSEMBLES:
         return ENSEMBLES[name](models, batch, fit_batch)

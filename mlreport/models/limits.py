@@ -57,7 +57,9 @@ def at_once(models: Sequence[Spec], size: Size | Batch) -> int:
     cells = max(_needs(model, size)[0] for model in models)
     if isinstance(models[0], specs.Network):
         cells *= len(models)
-    return int(BATCH_CELLS // (cells + len(models) * (size.classes or 1) * size.points // 4)) or 1
+    trees = isinstance(getattr(models[0], "model", models[0]), specs.Tree)
+    room = BATCH_CELLS * (2 if trees else 1)  # most levels of a tree hold only some of the rows
+    return int(room // (cells + len(models) * (size.classes or 1) * size.points // 4)) or 1
 
 
 def check(models: Sequence[Spec], task: str, size: Size, rows: np.ndarray) -> None:

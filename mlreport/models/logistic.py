@@ -10,6 +10,8 @@ from mlreport.models.specs import Logistic
 from mlreport.models.units import cross_entropy, scored, softmax
 
 MOST_STEPS = 100
+DRIFT = 0.3
+"""A Hessian serves until a score has moved this far. No row's curvature has changed by much more than this share."""
 
 
 def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
@@ -45,22 +47,28 @@ def newton(
 
     Where classes can be separated and nothing is penalised, there are no such weights: the cost all but stops
     falling while the scores go on growing. That ends the search too, but does not count as getting there.
+
+    A step leaves an error of about its size times its distance from where the Hessian was worked out.
     """
     found, converged = start.copy(), np.zeros(len(U), dtype=bool)
     busy, W, ridge, scores = np.arange(len(U)), start, ridge[:, None], start @ U
     cost, P = _cost(W, scores, Y, real, ridge)
+    H, drift = np.empty((len(U), W[0].size, W[0].size)), np.full(len(U), np.inf)
     for _ in range(MOST_STEPS):
+        if (stale := drift > DRIFT).any():
+            fits = slice(None) if stale.all() else stale
+            H[fits], drift[fits] = _hessian(U[fits], P[fits], real[fits], ridge[fits]), 0
         gradient = ((P - Y) * real) @ U.mT + ridge * W
-        step = np.linalg.solve(_hessian(U, P, real, ridge), gradient.reshape(len(W), -1, 1)).reshape(W.shape)
+        step = np.linalg.solve(H, gradient.reshape(len(W), -1, 1)).reshape(W.shape)
         change = step @ U
         largest, fall = np.abs(change).max(axis=(1, 2)), (gradient * step).sum(axis=(1, 2)) / 2
-        done = (largest < 1e-3) | (fall < 1e-12 * real.sum(axis=(1, 2)))
+        done = (largest * (largest + drift) < 1e-6) | (fall < 1e-12 * real.sum(axis=(1, 2)))
         if done.any():
             found[busy[done]], converged[busy[done]] = (W - step)[done], largest[done] < 0.1
             if done.all():
                 return found, converged
-            state = busy, W, U, Y, real, ridge, cost, step, scores, change
-            busy, W, U, Y, real, ridge, cost, step, scores, change = (A[~done] for A in state)
+            state = busy, W, U, Y, real, ridge, cost, step, scores, change, H, drift, largest
+            busy, W, U, Y, real, ridge, cost, step, scores, change, H, drift, largest = (A[~done] for A in state)
         before = cost
         for _ in range(40):
             cost, P = _cost(W - step, scores - change, Y, real, ridge)
@@ -69,7 +77,7 @@ def newton(
                 break
             step[overshot] /= 2
             change[overshot] /= 2
-        W, scores = W - step, scores - change
+        W, scores, drift = W - step, scores - change, drift + largest
     found[busy] = W
     return found, converged
 

@@ -1,26 +1,31 @@
 """Decision trees, all grown together, a level at a time. One deep tree serves every `max_depth`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import pairwise
 from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from mlreport.models.batch import Batch, Outcome, magnitude
 from mlreport.models.specs import Tree
 from mlreport.models.splitting import Level, Table, best_splits
+from mlreport.models.units import scored
+
+PAIRS = 2**16
+"""Trees × points to send down at a time: few enough to stay in the processor's cache."""
+NONE = np.arange(0)
 
 
-@dataclass(frozen=True, eq=False)
-class Nodes:
+class Nodes(NamedTuple):
     """The nodes at one depth of all the trees. The children of the i-th node that splits are 2i and 2i + 1."""
 
     value: np.ndarray
     """(outputs, nodes): the mean of the training rows that reach each node."""
-    splits: np.ndarray
-    """Which nodes split. The next two arrays have an entry for each that does."""
-    feature: np.ndarray
-    threshold: np.ndarray
+    parents: np.ndarray = NONE
+    """The places of the nodes that split. The next two arrays have an entry for each."""
+    feature: np.ndarray = NONE
+    threshold: np.ndarray = NONE
 
 
 def fit(models: Sequence[Tree], batch: Batch) -> list[Outcome]:
@@ -45,23 +50,25 @@ def grow(model: Tree, depth: int, batch: Batch, counts: np.ndarray, seeds: np.nd
     """Split every node that is not yet pure, then their children, and so on."""
     table = Table(batch.X[..., : batch.rows])
     unit = magnitude(batch.Y).max()
-    Y = batch.Y.transpose(1, 0, 2).reshape(batch.outputs, -1) / unit
-    cells = np.flatnonzero(counts)
-    node, row = np.divmod(cells, batch.rows)
-    row += node // counts.shape[1] * batch.rows
-    level = Level(row, counts.ravel()[cells].astype(np.int64), np.bincount(node), seeds.ravel())
+    Y = scored(batch.Y).transpose(1, 0, 2).reshape(-1, batch.y.size) / unit
+    cells = np.flatnonzero(counts > 0)
+    row = cells // counts[0].size * batch.rows + cells % batch.rows  # in the table, where the fits lie end to end
+    level = Level(row, counts.take(cells).astype(np.int64), np.count_nonzero(counts, axis=2).ravel(), seeds.ravel())
     choices = candidates(model, batch.X.shape[1], batch.classes)
     levels: list[Nodes] = []
     while len(level.sizes):
-        targets = Y.take(level.row, axis=1)
-        mean = level.sum(targets * level.count) / level.weight
-        # Of two classes, the second's share says it all.
-        errors = (targets - level.each(mean))[-1 if batch.classes == 2 else 0 :]
-        y = batch.y.ravel().take(level.row)
-        mixed = level.sum(y != level.each(y.take(level.starts))) > 0
-        wanted = mixed & (level.weight >= 2 * model.min_leaf) & (len(levels) < depth)
-        splits, feature, threshold, level = best_splits(table, level, errors, wanted, choices, model.min_leaf)
-        levels.append(Nodes(mean * unit, splits, feature, threshold))
+        targets, weight = Y.take(level.row, axis=1), level.sum(level.count)
+        mean = np.add.reduceat(targets * level.count, level.starts, axis=1) / weight
+        mixed = level.sum((targets != level.each(targets.take(level.starts, axis=1))).any(axis=0)) > 0
+        wanted = mixed & (weight >= 2 * model.min_leaf) & (len(levels) < depth)
+        value = np.vstack([1 - mean, mean]) if batch.classes == 2 else mean * unit
+        if not wanted.any():
+            return [*levels, Nodes(value)]
+        level, kept = level.only(wanted)
+        places = np.flatnonzero(wanted)
+        errors = targets.take(kept, axis=1) - level.each(mean.take(places, axis=1))
+        splits, feature, threshold, level = best_splits(table, level, errors, choices, model.min_leaf)
+        levels.append(Nodes(value, places[splits], feature, threshold))
     return levels
 
 
@@ -73,21 +80,30 @@ def descend(levels: list[Nodes], depths: list[int], points: np.ndarray, trees: i
     left, offset, threshold = np.arange(value.shape[1]), np.zeros(value.shape[1], int), np.full(value.shape[1], np.inf)
     first = 0
     for nodes in levels:
-        parents, first = first + np.flatnonzero(nodes.splits), first + len(nodes.splits)
+        parents, first = first + nodes.parents, first + nodes.value.shape[1]
         left[parents] = first + 2 * np.arange(len(parents))
         offset[parents], threshold[parents] = nodes.feature * count, nodes.threshold
-    flat = points.ravel()
-    place = np.repeat(np.arange(fits)[:, None] * features * count + np.arange(count), trees, axis=0).ravel()
-    node = np.repeat(np.arange(fits * trees), count)
-    reached, moving, depth, found = node.copy(), np.arange(len(node)), 0, {}
-    for stop in sorted(set(depths)):
-        while depth < min(stop, len(levels) - 1):
-            node = left.take(node) + (flat.take(place + offset.take(node)) > threshold.take(node))
-            depth += 1
-            if depth % 4 == 0 and depth > 4:
-                reached[moving] = node
-                inner = np.flatnonzero(left.take(node) != node)
-                moving, node, place = moving.take(inner), node.take(inner), place.take(inner)
+    flat, stops = points.ravel(), sorted(set(depths))
+
+    def walk(start: np.ndarray, place: np.ndarray, steps: int) -> np.ndarray:
+        """The nodes reached from `start` by the points whose first features are at `place` in `flat`."""
+        reached, node, moving = np.empty_like(start), start, np.arange(len(start))
+        for _ in range(steps):
+            above, node = node, left.take(node) + (flat.take(place + offset.take(node)) > threshold.take(node))
+            moved = node != above
+            if np.count_nonzero(moved) <= 0.6 * len(node):  # set aside the points that are at leaves
+                reached[moving], rest = node, np.flatnonzero(moved)
+                moving, node, place = moving.take(rest), node.take(rest), place.take(rest)
+                if not len(rest):
+                    break
         reached[moving] = node
-        found[stop] = value.take(reached, axis=1).reshape(len(value), fits, trees, count).transpose(1, 2, 0, 3)
-    return [found[stop] for stop in depths]
+        return reached
+
+    found = np.empty((len(stops), len(value), fits * trees, count))
+    for roots in np.array_split(np.arange(fits * trees), min(found[0, 0].size // PAIRS + 1, fits * trees)):
+        node, place = roots.repeat(count), ((roots // trees * features * count)[:, None] + np.arange(count)).ravel()
+        for own, (depth, stop) in zip(found, pairwise([0, *stops]), strict=True):
+            node = walk(node, place, min(stop, len(levels) - 1) - depth)
+            own[:, roots[0] : roots[-1] + 1] = value.take(node, axis=1).reshape(len(value), len(roots), count)
+    by_stop = found.reshape(len(stops), len(value), fits, trees, count).transpose(0, 2, 3, 1, 4)
+    return [by_stop[stops.index(depth)] for depth in depths]

@@ -68,6 +68,13 @@ def test_tree(d, depth, leaf, classes):
     assert any(np.allclose(found, predicted(one, sample, points), rtol=1e-9) for one in theirs)
 
 
+def test_tree_of_too_many_rows_for_short_sort_keys():
+    sample, points = made(70_000, 2), made(200, 2, seed=1).X
+    sample = sample_of(sample.X.astype(np.float32), sample.y)  # scikit-learn's trees round features to this
+    expected = predicted(tree.DecisionTreeRegressor(max_depth=3), sample, points)
+    assert_allclose(fitted({"name": "tree", "max_depth": 3}, sample, points).values, expected)
+
+
 @pytest.mark.parametrize(
     ("model", "theirs"),
     [

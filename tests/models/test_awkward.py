@@ -206,3 +206,16 @@ def test_a_network_of_fractions_stays_exact():
     assert outputs[-1][0, 0] == Fraction(5, 3)
     first, _ = network.backward(layers, ["relu", "linear"], outputs, outputs[-1] - 1)
     assert first[0].tolist() == [[Fraction(4, 9)], [0]]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_neighbours_are_those_of_a_plain_search(seed):
+    """Among many copies of a row, ties, rows too close for single precision, and points far away."""
+    rng = np.random.default_rng(seed)
+    n, k = int(rng.integers(30, 400)), int(rng.integers(1, 30))
+    X = rng.integers(0, 3, (n, 1)) + rng.integers(0, 8, (n, 1)) * 2.0**-30 * (seed % 2)
+    points, y = np.vstack([X, X + 0.5, [[-40]]]), rng.normal(size=n)
+    expected = y[np.abs(points - X.T).argsort(axis=1, kind="stable")[:, :k]].mean(axis=1)
+    found = fitted({"name": "knn", "k": k}, sample_of(X, y), np.vstack([points, [[1e30]]])).values
+    np.testing.assert_allclose(found[:-1], expected, atol=1e-12)
+    assert np.isfinite(found).all()

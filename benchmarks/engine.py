@@ -1,12 +1,21 @@
 """Time the engine beside scikit-learn, in one process, on the same folds and one thread.
 
-    python benchmarks/engine.py              # every row, in a minute or two
+    python benchmarks/engine.py              # every row, in about two minutes
     python benchmarks/engine.py forest knn   # rows whose names hold any of these words
 
-Times are CPU time, the best of a few runs. "gap" is the relative difference between the two error curves, averaged
-along them. scikit-learn's logistic regression stops early, and trees and networks draw their own random numbers, so
-those agree only roughly here; tests/models compares them closely.
-Memory is the engine's peak allocation. The exit status is 1 if any results disagree.
+Times are CPU time, the best of three turns each. Memory is the engine's peak allocation. scikit-learn runs with its
+default solvers and tolerances, and grows an ensemble once for all its sizes. Its networks train by L-BFGS from their
+own starting weights, and stop by their own rule; the engine's also stop once 20 steps gain under 0.1%.
+
+"gap" compares the two curves of training and validation error, as a share of the validation error:
+
+- Linear, logistic and k-NN models have one right answer, so the largest gap anywhere must be below 1e-6. At its
+  default tolerance, scikit-learn's logistic regression stops short of that answer, so the check runs it again, untimed,
+  with a tight one.
+- Trees, ensembles and networks draw their own random numbers, so only the mean gap is checked, and must be below 0.1.
+  That catches the wrong model, but not a small slip: tests/models compares these closely.
+
+The exit status is 1 if any results disagree.
 """
 
 import sys
@@ -15,6 +24,7 @@ import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,12 +35,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from threadpoolctl import threadpool_limits
 
+from mlreport.data.generators import GRID_POINTS, RANDOM_POINTS
 from mlreport.data.sample import Sample
 from mlreport.models import evaluate, splits
 from mlreport.models.specs import Spec, parse
 
 DOUBLINGS = [0.01 * 2**power for power in range(12)]
-ALLOWED_GAP = {"linear": 1e-6, "knn": 1e-9, "logistic": 0.02}
+DETERMINISTIC, LARGEST_GAP, MEAN_GAP = {"linear", "logistic", "knn"}, 1e-6, 0.1
 
 
 @dataclass
@@ -39,7 +50,8 @@ class Row:
     goal: float
     models: list[Spec]
     ours: Callable[[], np.ndarray]
-    theirs: Callable[[], np.ndarray]
+    theirs: Callable[[bool], np.ndarray]
+    """Takes whether to use a tight tolerance. Both give errors (models, curves), with held-out errors first."""
 
 
 class SampleScaler(StandardScaler):
@@ -51,18 +63,15 @@ class SampleScaler(StandardScaler):
         return self
 
 
-def counterpart(model: Any, classes: bool) -> Any:
-    """The same model in scikit-learn, with its default solver."""
+def counterpart(model: Any, classes: bool, tight: bool) -> Any:
+    """The same model in scikit-learn, with its default solver unless the answer must be `tight`."""
     grower = tree.DecisionTreeClassifier if classes else tree.DecisionTreeRegressor
     match model.name:
         case "tree":
             return grower(max_depth=model.max_depth, random_state=0)
-        case "bagging":
-            bag = ensemble.BaggingClassifier if classes else ensemble.BaggingRegressor
-            return bag(grower(), model.members, random_state=0)
-        case "forest":
+        case "bagging" | "forest":  # a forest that tries every feature is its quickest way to bag trees
             forest = ensemble.RandomForestClassifier if classes else ensemble.RandomForestRegressor
-            return forest(model.members, max_features=model.features, random_state=0)
+            return forest(model.members, max_features=getattr(model, "features", None), random_state=0)
         case "knn":
             last = (neighbors.KNeighborsClassifier if classes else neighbors.KNeighborsRegressor)(model.k)
         case "mlp":
@@ -72,6 +81,7 @@ def counterpart(model: Any, classes: bool) -> Any:
             last = last if classes else TransformedTargetRegressor(last, transformer=SampleScaler())
         case "logistic":
             last = linear_model.LogisticRegression(C=1 / model.penalty, max_iter=1000)
+            last = last.set_params(solver="newton-cholesky", tol=1e-12) if tight else last
         case _:
             last = linear_model.Ridge(model.penalty) if model.penalty else linear_model.LinearRegression(tol=1e-15)
     expansion = [PolynomialFeatures(model.degree, include_bias=False)] if getattr(model, "degree", 1) > 1 else []
@@ -97,33 +107,50 @@ def curve(name: str, goal: float, models: list[Spec], n: int, d: int, classes: b
     if sizes:
         parts = splits.subsets(sample, parts, splits.curve_sizes(parts, sizes, smallest=12), 0)
 
-    def theirs() -> np.ndarray:
+    def ours() -> np.ndarray:
+        found = evaluate.errors(models, sample, parts, 0)
+        return _over_folds(np.stack([found.validation, found.train], axis=1))
+
+    def theirs(tight: bool) -> np.ndarray:
         scoring, found = "accuracy" if classes else "neg_mean_squared_error", []
         for model in models:
-            same = counterpart(model, classes)
+            same = counterpart(model, classes, tight)
             scores = cross_validate(same, sample.X, sample.y, cv=parts, scoring=scoring, return_train_score=True)
-            found.append(classes - scores["test_score"].mean())
-        return np.array(found)
+            found.append([scores["test_score"], scores["train_score"]])
+        return classes - _over_folds(np.array(found))
 
-    label = f"{name}, {n:,} × {d}"
-    return Row(label, goal, models, lambda: evaluate.errors(models, sample, parts, 0).validation.mean(axis=1), theirs)
+    return Row(f"{name}, {n:,} × {d}", goal, models, ours, theirs)
 
 
-def spread(name: str, goal: float, models: list[Spec], n: int, d: int, classes: bool, count: int) -> Row:
-    """Bias and variance: predictions at 200 points from `count` training sets, reduced to their mean squared error."""
-    pool, probe = made(n * count, d, classes), made(200, d, classes)
+def _over_folds(errors: np.ndarray) -> np.ndarray:
+    """From (models, curves, sizes × folds) to the means (models × sizes, curves)."""
+    return errors.reshape(len(errors), 2, -1, 5).mean(axis=3).mT.reshape(-1, 2)
+
+
+def spread(
+    name: str, goal: float, models: list[Spec], n: int, d: int, classes: bool, count: int, points: int = 200
+) -> Row:
+    """Bias and variance: predictions from `count` training sets, reduced to their mean squared error."""
+    pool, probe = made(n * count, d, classes), made(points, d, classes)
     sets = evaluate.Resamples(pool, np.arange(n * count).reshape(count, n))
 
     def ours() -> np.ndarray:
         values = evaluate.predictions(models, sets, probe.X, 0).values
-        return (((values[..., 1] if classes else values) - probe.y) ** 2).mean(axis=(1, 2))
+        return (((values[..., 1] if classes else values) - probe.y) ** 2).mean(axis=(1, 2))[:, None]
 
-    def error(model: Spec, rows: np.ndarray) -> float:
-        fitted = counterpart(model, classes).fit(pool.X[rows], pool.y[rows])
-        return np.mean(((fitted.predict_proba(probe.X)[:, 1] if classes else fitted.predict(probe.X)) - probe.y) ** 2)
+    def predicted(rows: np.ndarray, tight: bool) -> Iterator[np.ndarray]:
+        if models[0].name == "bagging":
+            bag = counterpart(models[-1], classes, tight).fit(pool.X[rows], pool.y[rows])
+            members = np.array([member.predict(probe.X) for member in bag.estimators_])
+            yield from (members[: model.options()["members"]].mean(axis=0) for model in models)
+            return
+        for model in models:
+            fitted = counterpart(model, classes, tight).fit(pool.X[rows], pool.y[rows])
+            yield fitted.predict_proba(probe.X)[:, 1] if classes else fitted.predict(probe.X)
 
-    def theirs() -> np.ndarray:
-        return np.array([np.mean([error(model, rows) for rows in sets.trains]) for model in models])
+    def theirs(tight: bool) -> np.ndarray:
+        values = np.array([list(predicted(rows, tight)) for rows in sets.trains])
+        return ((values - probe.y) ** 2).mean(axis=(0, 2))[:, None]
 
     return Row(f"{name}, {n:,} × {d}", goal, models, ours, theirs)
 
@@ -138,7 +165,8 @@ def rows() -> Iterator[Row]:
     for n, d in ((100, 1), (500, 1), (100, 10), (500, 10)):
         yield curve("bagging of values", 10, varied("bagging", "members", [50]), n, d, False)
         yield curve("forest of classes", 10, varied("forest", "members", [50], features=int(d**0.5)), n, d, True)
-        yield spread("bagging by members", 10, varied("bagging", "members", [1, 5, 10, 25, 50]), n, d, False, 5)
+        bags, points = varied("bagging", "members", [1, 5, 10, 25, 50]), GRID_POINTS if d == 1 else RANDOM_POINTS
+        yield spread("bagging by members", 10, bags, n, d, False, 10, points)  # the `ensemble` kind's work
     for n in (100, 2000):
         for name, models, chosen in (
             ("logistic by degree", varied("logistic", "degree", range(1, 7), **{"lambda": 0.1}), 2),
@@ -162,14 +190,25 @@ def rows() -> Iterator[Row]:
     yield curve("large knn", 0.5, varied("knn", "k", [5]), 5000, 12, True)
 
 
-def timed(work: Callable[[], np.ndarray]) -> tuple[float, np.ndarray]:
-    """The best time of as many runs as fit in a third of a second, and the result."""
-    times: list[float] = []
-    while sum(times) < 0.33:
-        start = time.process_time()
-        result = work()
-        times.append(time.process_time() - start)
-    return min(times), result
+def timed(*works: Callable[[], np.ndarray]) -> list[float]:
+    """The best time of each. They take turns, so that a busy spell on the machine is unlikely to favour one."""
+    best = [np.inf] * len(works)
+    for _ in range(3):
+        for place, work in enumerate(works):
+            turn = time.process_time()
+            while (start := time.process_time()) < turn + 0.03:
+                work()
+                best[place] = min(best[place], time.process_time() - start)
+    return best
+
+
+def agreement(row: Row) -> tuple[float, bool]:
+    """The gap between the two sets of errors (models, curves), and whether it is small enough."""
+    found, expected = row.ours(), row.theirs(True)
+    gaps = np.abs(found - expected) / expected[:, :1]
+    if row.models[0].name in DETERMINISTIC:
+        return gaps.max(), gaps.max() < LARGEST_GAP
+    return gaps.mean(axis=0).max(), gaps.mean(axis=0).max() < MEAN_GAP
 
 
 def peak_megabytes(work: Callable[[], np.ndarray]) -> float:
@@ -186,9 +225,8 @@ def main(words: list[str]) -> int:
     for row in rows():
         if words and not any(word in row.name for word in words):
             continue
-        (ours, found), (theirs, expected) = timed(row.ours), timed(row.theirs)
-        gap = np.abs(found / expected - 1).mean()
-        agrees = gap <= ALLOWED_GAP.get(row.models[0].name, 0.15)
+        gap, agrees = agreement(row)
+        ours, theirs = timed(row.ours, partial(row.theirs, False))
         disagreements += not agrees
         notes = "  below the goal" * (theirs < row.goal * ours) + "  DISAGREES" * (not agrees)
         times = f"{1000 * ours:10.1f}{1000 * theirs:11.0f}{theirs / ours:8.1f}{row.goal:6g}"

@@ -1,6 +1,6 @@
 """How often `diagnose` is right on fresh problems, how often its top remedy works, and how long it takes.
 
-    python benchmarks/diagnosis.py [--families held_out|development] [--count 500] [--seed 1] [--mild] [--cache FILE]
+    python benchmarks/diagnosis.py [--families held_out|development] [--count 500] [--seed 3] [--mild] [--cache FILE]
 
 A problem is a random rule, features, noise, size and model. Its true bias² and variance come from fitting the model to
 many fresh training sets. It is kept if each is at least 27% or at most 10% of the expected error. `diagnose` then sees
@@ -196,7 +196,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--families", choices=list(FAMILIES), default="held_out")
     parser.add_argument("--count", type=int, default=500)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--mild", action="store_true", help="only mild problems")
     parser.add_argument("--cache", type=Path, help="a file that keeps the true verdicts of these problems")
     asked = parser.parse_args()

@@ -42,13 +42,15 @@ def diagnose(options: Options, context: Context) -> dict[str, Any]:
     excess = bias - found["working"]["limit"] / unit
     if not found["reason"] and excess > 0 and _stopped_early(study, tried, min(excess, bias / 2)):
         found |= {"verdict": "inconclusive", "reason": "stopped_early"}
-    rest = score.validation - spread.value - bias
+    rest, whole = score.validation - spread.value - bias, score.validation * unit
+    compared = remedies.compare(tried, score, trial.seed, tolerance / unit, unit)
     found["working"] |= {
         "variance": spread._asdict() | {"gap": spread.gap * unit, "halves": spread.halves and spread.halves * unit},
         "level": (score.validation - spread.value) * unit,
         "rest": {"error": rest * unit, "share": rest / score.validation if score.validation else None},
         "constant": constant * unit,
-        "negligible": score.validation * unit <= tolerance,
+        "negligible": whole <= tolerance,
+        "shares": whole and {key: [one[key] / whole for one in compared] for key in ("change", "low", "high")},
         "references": [
             one._asdict() | {"validation": one.validation * unit, "floor": one.floor * unit} for one in referees
         ],
@@ -66,7 +68,7 @@ def diagnose(options: Options, context: Context) -> dict[str, Any]:
         "achievable": options.target_error if source == "target" else floor * unit,
         "achievable_from": source,
         "misclassified": wrong and {"train": wrong.train, "validation": wrong.validation},
-        **ranked(remedies.compare(tried, score, trial.seed, tolerance / unit, unit)),
+        **ranked(compared),
         "given": study.given,
     }
 

@@ -80,6 +80,10 @@ def parse(raw: object) -> Spec:
         return _typed(Estimator, given)
     if "name" not in given:
         raise ValueError("needs a `name`, as in {name: linear, degree: 2}, or an `estimator`")
+    if str(given["name"]).lower() == "ridge":
+        raise ValueError("is written with `linear` for ridge regression, as in {name: linear, lambda: 1}")
+    if "." in str(given["name"]):
+        raise ValueError(f"takes a class as an `estimator`, as in {{estimator: {given['name']}}}")
     if str(given["name"]) not in MODELS:
         error = _unknown(() if isinstance(raw, str) else ("name",), given["name"], "should be a known model", MODELS)
         raise ValidationError.from_exception_data("model", [error])
@@ -189,7 +193,7 @@ class Forest(Spec):
     min_leaf: int = Field(1, ge=1, le=10**9)
     """The fewest training rows in a leaf, counting a row as often as it was drawn."""
     features: Features = "auto"
-    """How many features each split chooses among. `auto` is a third of them, or the square root for classes."""
+    """How many features each split chooses among. `auto` is a third (but two of three), or for classes the root."""
 
     @property
     def model(self) -> Tree:

@@ -42,7 +42,8 @@ def fit_many(models: Sequence[Tree], batch: Batch, counts: np.ndarray, seeds: np
 def candidates(model: Tree, features: int, classes: int) -> int:
     """How many features each split chooses among."""
     if model.features == "auto":
-        return isqrt(features) if classes else -(-features // 3)
+        # One feature in three is no choice at all, and can leave a forest worse than a single tree.
+        return isqrt(features) if classes else max(-(-features // 3), min(2, features - 1))
     return features if model.features == "all" else min(model.features, features)
 
 

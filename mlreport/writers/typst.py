@@ -69,7 +69,9 @@ class TypstWriter:
     def paragraph(self, node: Node) -> str:
         """Justifying a line that a long formula nearly fills would pull its few words far apart."""
         ragged = any(child.kind == "maths" and child.text.count("<mo") > 8 for child in node.children)
-        return f"par({self.inner(node)}{', justify: false' * ragged})"
+        paragraph = f"par({self.inner(node)}{', justify: false' * ragged})"
+        working = node.child("newline") and node.child("maths") and len(node.words()) < 600  # a few lines, read as one
+        return f"block(breakable: false, width: 100%, {paragraph})" if working else paragraph
 
     def heading(self, node: Node) -> str:
         level = node.attrs["depth"] + self.in_book

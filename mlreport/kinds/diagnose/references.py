@@ -63,7 +63,8 @@ def _terms(trial: Trial, X: np.ndarray, Y: np.ndarray) -> Reference:
         chosen = terms.choose(X.T[:, tuned], Y[:, tuned], classes, trial.sample.X.shape[1], base[:, tuned])
         columns = standardised(np.vstack([base, *(term.at(X.T) for term in chosen)]).T)
         score = _ridge(trial, columns, Y, (0.005, 0.15) if classes else (1e-6, 1))
-        found.append(_corrected("terms", trial, score, sum(term.sort.price for term in chosen)))
+        spent = len(base) / rows  # the plane leaves fewer rows' worth of error, of which luck takes a larger share
+        found.append(_corrected("terms", trial, score, sum(term.sort.price for term in chosen) / (1 - spent)))
     return min(found, key=lambda one: one.floor)
 
 

@@ -41,7 +41,7 @@ def write_sheets(config: Path, name: str, students: list[Student], numbered: boo
         [original] = _compose(shop, course, guide, look, [originals])
         versions = draw_versions(shop, course, look, list(originals), [student.id for student in students])
         if not versions:
-            hint = "insert a by-hand problem into it, or use `mlreport build` for one sheet"
+            hint = "insert a by-hand problem, with a table of at most 30 rows; or use `mlreport build` for one sheet"
             raise Fault(
                 "nothing in this guide can vary from student to student", hint, file=guide["file"] or shop.config
             )

@@ -64,7 +64,8 @@ def newton(
         largest, fall = np.abs(change).max(axis=(1, 2)), (gradient * step).sum(axis=(1, 2)) / 2
         done = (largest * (largest + drift) < 1e-6) | (fall < 1e-12 * real.sum(axis=(1, 2)))
         if done.any():
-            found[busy[done]], converged[busy[done]] = (W - step)[done], largest[done] < 0.1
+            small = largest < 0.1  # a large last step comes from a Hessian that is all rounding, and is not taken
+            found[busy[done]], converged[busy[done]] = (W - step * small[:, None, None])[done], small[done]
             if done.all():
                 return found, converged
             state = busy, W, U, Y, real, ridge, cost, step, scores, change, H, drift, largest

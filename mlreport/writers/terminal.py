@@ -12,9 +12,12 @@ MOST_ITEMS = 14
 
 def result_text(name: str, options: Any, result: dict[str, Any]) -> str:
     style = Style(options.numbers, options.digits)
-    values, tables = [], []
+    values, tables, listed = [], [], list[Any]()
     for key, value in _entries(result):
+        if isinstance(value, dict) and list(value.values()) in listed:  # the same records again, by name
+            continue
         if rows := _rows(value):
+            listed.append(value)
             tables.append(f"\n  {key}\n" + _table(rows, style, "    "))
         else:
             values.append([key, value])

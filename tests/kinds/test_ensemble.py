@@ -33,13 +33,13 @@ def test_bagging_a_mean_follows_the_closed_form(course):
 def test_a_forest_agrees_with_scikit_learn(course):
     rng = np.random.default_rng(0)
     points, slopes = rng.uniform(-1, 1, (1500, 3)), np.array([2, -1, 2])
-    forest = RandomForestRegressor(8, max_features=1, random_state=np.random.RandomState(0))
+    forest = RandomForestRegressor(8, max_features=2, random_state=np.random.RandomState(0))
     sets = [(x, x @ slopes + rng.normal(0, 0.5, 40)) for x in rng.uniform(-1, 1, (60, 40, 3))]
     fits = np.array([forest.fit(x, y).predict(points) for x, y in sets])
     variance = fits.var(axis=0, ddof=1).mean()
     plane = {"generate": "plane", "dimensions": 3, "n": 40, "noise": 0.5}
     found = run(course, plane, method="forest", members=[8], resamples=60)
-    assert "only 1 of the 3 input columns" in course.text()
+    assert "only 2 of the 3 input columns" in course.text()
     assert found["variance"][0] == approx(variance, rel=0.1)
     assert found["bias2"][0] == approx(np.mean((fits.mean(axis=0) - points @ slopes) ** 2) - variance / 60, rel=0.2)
     assert found["correlation"] < run(course, plane, members=[8], resamples=60)["correlation"]

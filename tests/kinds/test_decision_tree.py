@@ -86,6 +86,16 @@ def test_scores_that_are_equal_on_paper_are_equal(criterion):
     assert score(criterion, (6, 9, 15), [(2, 3, 5)] * 3) == 0
 
 
+@pytest.mark.parametrize("criterion", ["gain", "gain_ratio", "gini"])
+def test_long_tables_whose_thresholds_are_shortlisted_agree_too(course, criterion):
+    dice = random.Random(3)
+    rows = [
+        [x := dice.randint(0, 300), dice.randint(0, 300), "abc"[(x + dice.randint(0, 40)) // 120]] for _ in range(90)
+    ]
+    rules = tree(course, table(rows), criterion=criterion).result()["rules"]
+    assert [(rule["label"], sum(rule["counts"])) for rule in rules] == reference(rows, criterion)
+
+
 def test_xor_is_split_without_gain_unless_told_to_stop(course):
     assert tree(course, XOR).result()["accuracy"] == 1
     assert "The tie goes to the earlier column" in course.text()

@@ -7,11 +7,13 @@ from itertools import pairwise
 from operator import add, sub
 from typing import Any
 
+import numpy as np
+
 from mlreport.kinds import Fault
 from mlreport.kinds.common.coded import Column
-from mlreport.kinds.decision_tree.impurity import Counts, score
+from mlreport.kinds.decision_tree.impurity import Counts, rough_scores, score
 
-DEEPEST, MOST_KEPT = 60, 12
+DEEPEST, MOST_KEPT, MANY_ROWS = 60, 12, 40
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Node:
     split: Split | None = None
     candidates: list[Split] = field(default_factory=list)
     """Kept for the first `MOST_KEPT` nodes that split, and for a root that does not."""
+    considered: int = 0
+    """How many tests divide its rows. Below the root, only the leaders of a long run of thresholds are candidates."""
     tied: bool = False
     stop: str = ""
     """Why it is a leaf: `pure`, `alike`, `depth` or `no_gain`."""
@@ -104,16 +108,32 @@ class Grower:
         ]
 
     def _divisions(self, node: Node, column: Column) -> Iterator[tuple[list[int], list[Counts]]]:
+        if column.numeric and node.path and len(node.rows) > MANY_ROWS:
+            yield from self._leaders(node, column)
+            return
         tally: dict[int, list[int]] = defaultdict(lambda: [0] * self.classes)
         for row in node.rows:
             tally[column.codes[row]][self.y[row]] += 1
         codes, below = sorted(tally), (0,) * self.classes
+        node.considered += len(codes) - 1 if column.numeric else len(codes) > 1
         if column.numeric:
             for low, high in pairwise(codes):
                 below = tuple(map(add, below, tally[low]))
                 yield [low, high], [below, tuple(map(sub, node.counts, below))]
         elif len(codes) > 1:
             yield codes, [tuple(tally[code]) for code in codes]
+
+    def _leaders(self, node: Node, column: Column) -> list[tuple[list[int], list[Counts]]]:
+        """The thresholds that come near the best in floating point, and so are worth scoring exactly."""
+        codes, places = np.unique([column.codes[row] for row in node.rows], return_inverse=True)
+        cells = places * self.classes + [self.y[row] for row in node.rows]
+        tally = np.bincount(cells, minlength=len(codes) * self.classes).reshape(-1, self.classes)
+        below = tally.cumsum(axis=0)[:-1]
+        above = node.counts - below
+        node.considered += len(below)
+        scores = rough_scores(self.criterion, below, above)
+        near = np.flatnonzero((scores >= scores.max(initial=0) - 1e-9) | (len(below) <= MANY_ROWS))
+        return [(codes[at : at + 2].tolist(), [tuple(below[at].tolist()), tuple(above[at].tolist())]) for at in near]
 
     def _children(self, node: Node, split: Split) -> list[Node]:
         groups = defaultdict(list)

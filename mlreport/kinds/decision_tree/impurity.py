@@ -10,6 +10,8 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from operator import mul
 
+import numpy as np
+
 BIT = 2**52
 Counts = tuple[int, ...]
 
@@ -63,3 +65,15 @@ def score(criterion: str, counts: Counts, branches: Sequence[Counts]) -> float:
         return (before * below - after * under) / (under * below)
     gain = _bits(counts) - sum(map(_bits, branches))
     return gain / (BIT * sum(counts) if criterion == "gain" else _bits(tuple(map(sum, branches))))
+
+
+def rough_scores(criterion: str, below: np.ndarray, above: np.ndarray) -> np.ndarray:
+    """`score` in floating point, for many two-way splits at once. Each has a row of counts in either array."""
+
+    def total(counts: np.ndarray) -> np.ndarray:
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        return (counts * (1 - shares if criterion == "gini" else -np.log2(shares + (counts == 0)))).sum(axis=1)
+
+    sizes = np.column_stack([below.sum(axis=1), above.sum(axis=1)])
+    fall = total(below + above) - total(below) - total(above)
+    return fall / (total(sizes) if criterion == "gain_ratio" else sizes.sum(axis=1))

@@ -52,14 +52,14 @@ class Sheet:
 
     def worked(self, node: Node) -> dict[str, Any]:
         shown = node.candidates
-        if len(shown) > MOST_CANDIDATES:
+        if node.considered > MOST_CANDIDATES:
             shown = _leading(list(best_by_column(shown).values()), MOST_CANDIDATES)
         rivals = [split for split in node.candidates if node.split and split.score == node.split.score]
         return self.node(node) | {
             "rows": [row + 1 for row in node.rows],
             "impurity": self.impurity(node.counts),
             "candidates": [self.split(node, split) for split in shown],
-            "considered": len(node.candidates),
+            "considered": node.considered,
             "chosen": node.split and self.split(node, node.split),
             "tied": node.tied,
             "rivals": [split.conditions()[0] for split in rivals[1:]],

@@ -87,9 +87,9 @@ datasets:
   messages:
     columns: [prize, today, lecture, folder]
     rows: [[2, 1, 0, junk], [3, 0, 1, junk], [1, 1, 0, junk], [0, 1, 2, inbox], [1, 2, 1, inbox], [0, 0, 2, inbox]]
-  citrus:
-    columns: [width, fruit]
-    rows: [[4, lime], [5, lime], [6, lime], [6, orange], [8, orange], [10, orange]]
+  leaves:
+    columns: [length, tree]
+    rows: [[4, birch], [5, birch], [6, birch], [6, hazel], [8, hazel], [10, hazel]]
 
   # Decision trees
   commutes:
@@ -325,6 +325,9 @@ experiments:
     learning_rate: 0.2
     epochs: 2
     questions: [start, gradient, updates]
+    versions:
+      vary: {height: {from: 1, to: 12}}
+      where: {"best_weights[1]": "> 1", best_cost: "< 1"}
     expect: {status: stopped}
   descent_slow:
     kind: gradient_descent
@@ -333,7 +336,7 @@ experiments:
     cost: half_mse
     learning_rate: 0.01
     epochs: 100
-    versions: {vary: {}}
+    versions: {vary: []}
     expect: {status: stopped, rate_limit: {min: 0.4, max: 0.5}}
   descent_steady:
     kind: gradient_descent
@@ -342,7 +345,7 @@ experiments:
     cost: half_mse
     learning_rate: 0.4
     epochs: 100
-    versions: {vary: {}}
+    versions: {vary: []}
     expect: {status: converged}
   descent_runaway:
     kind: gradient_descent
@@ -351,14 +354,14 @@ experiments:
     cost: half_mse
     learning_rate: 0.5
     epochs: 100
-    versions: {vary: {}}
+    versions: {vary: []}
     expect: {status: diverges, overflow: false}
   descent_logistic:
     kind: gradient_descent
     dataset: germination
     model: logistic
     learning_rate: 0.5
-    epochs: 500
+    epochs: 1000
     questions: [start, gradient, outcome, path]
     expect: {status: converged, best_cost: "> 0", "best_weights[1]": "> 0"}
 
@@ -423,11 +426,11 @@ experiments:
     smoothing: 1
     query: {prize: 2, today: 0, lecture: 1}
     questions: [likelihoods, posterior]
-  citrus_bayes:
+  leaf_bayes:
     kind: naive_bayes
-    dataset: citrus
+    dataset: leaves
     likelihood: gaussian
-    query: {width: 7}
+    query: {length: 7}
     questions: [likelihoods, posterior]
 
   # Decision trees
@@ -440,11 +443,12 @@ experiments:
     kind: decision_tree
     dataset: seedlings
     criterion: gini
-    questions: [root, tree, rules]
+    questions: [impurity, root, tree, rules]
     expect: {depth: 2, accuracy: 1}
   stair_light_tree:
     kind: decision_tree
     dataset: stair_light
+    versions: {vary: []}
     expect: {gains: {upstairs: 0, downstairs: 0}, leaves: 4, accuracy: 1}
 
   # Backpropagation

@@ -90,7 +90,7 @@ def test_relu_and_linear_units_are_exact(course):
     expect = {"loss": 2, "deltas": [[2, 0], [2]], "layers[0].weights[0]": ["49/50", "24/25"], "estimate": 2}
     backprop(course, RELU, expect=expect).ok("check")
     assert course.result()["layers"][1] == {"weights": [[0.94, 2]], "biases": None}
-    assert "1 ReLU unit is off" in course.text()
+    assert "leaves one ReLU unit off" in course.text()
 
 
 def test_the_reading_follows_the_result(course):

@@ -94,11 +94,15 @@ def test_odd_problems_can_be_written(course, seed):
         ([*TISSUE, [0, 0, "Bad"]], {"distance": "cosine"}, "config.yaml:8: row 5 is all zeros"),
         (TISSUE[1:], {"rescale": True}, "`x2` has one value only"),
         (TISSUE, {"rescale": True, "distance": "hamming"}, "rescaling changes nothing"),
-        ([[1, 1, 1], [2, 2, 2], [3, 3, 3], [4, 4, 3]], {}, "could be classes or amounts"),
+        ([[1, 1, 1], [2, 2, 2], [3, 3, 5], [4, 4, 5]], {}, "could be classes or amounts"),
     ],
 )
 def test_bad_input_is_a_clear_fault(course, rows, options, message):
     assert message in knn(course, rows, [3, 7], **options).fault("run")
+
+
+def test_labels_that_count_up_are_classes(course):
+    assert knn(course, [[1, 0], [2, 0], [5, 1], [6, 1], [9, 2]], [4], k=3).result()["prediction"] == "1"
 
 
 def test_versions_differ_and_keep_a_divided_vote_without_ties(course):

@@ -48,8 +48,8 @@ def test_bad_input_is_refused(course):
 
 def test_versions_keep_the_lesson(course):
     drawn = [(one.given["voters"], one.given["error"]) for one in vote(course, 5, 0.3).versions(range(50))]
-    assert len(set(drawn)) >= 38
-    assert all(voters in (3, 5, 7) and 0 < error < Fraction(1, 2) for voters, error in drawn)
+    assert len(set(drawn)) >= 48
+    assert all(voters in (3, 5, 7, 9) and 0 < error < Fraction(1, 2) for voters, error in drawn)
     vote(course, 5, 0.3, versions={"vary": {"error": [0.1, 0.2]}})
     assert {(one.given["voters"], one.given["error"] * 10) for one in course.versions(range(20))} == {(5, 1), (5, 2)}
 

@@ -63,6 +63,17 @@ def test_an_unseen_value_scores_zero_or_counts_as_one_more(course):
     assert result["likelihoods"]["outlook"] == pytest.approx({"no": 1 / 9, "yes": 1 / 13})
 
 
+def test_a_posterior_is_worked_in_fractions_or_in_decimals_and_never_both(course):
+    rows = [["u", "a"], ["u", "a"], ["v", "a"], ["u", "b"], ["v", "b"], ["v", "b"], ["v", "b"]]
+    assert "= 2/3 ≈ 0.6667" in bayes(course, table(rows), ["u"]).text()
+    assert "≈ 0.02057 ÷ 0.02586 ≈ 0.7954" in bayes(course, WEATHER, ["sunny", "cool", "high", "strong"]).text()
+
+
+def test_recurring_whole_numbers_are_categories_even_if_the_querys_is_new(course):
+    rows = [[1, "a"], [1, "a"], [2, "a"], [2, "b"], [3, "b"], [3, "b"]]
+    assert bayes(course, table(rows), [4], smoothing=1).result()["likelihoods"]["x1"] == {"a": 1 / 7, "b": 1 / 7}
+
+
 def test_scores_too_small_for_a_float_still_give_a_posterior(course):
     rows = [[-1, "a"], [1, "a"], [-0.999, "b"], [1.001, "b"]]
     result = bayes(course, table(rows), [2000], likelihood="gaussian").result()

@@ -192,7 +192,7 @@ def _worked(options: Options, net: Net) -> dict[str, Any]:
             "slopes": slopes,
             "losses": before.losses,
             "kinks": _relu_sums(net, before).count(0),
-            "zeros": sum(int((own == 0).sum()) for own in learning),
+            "zeros": sum(int((abs(own) < 1e-12).sum()) for own in learning),
             "saturated": sum(slope < 0.01 for own in squashed for slope in own),
             "still": _layers(stepped.layers, biased) == _layers(net.layers, biased),
             "level": level,

@@ -38,6 +38,8 @@ class Drawer:
         wanted, values = self.varying[name], list(_numbers_in(typed))
         if isinstance(wanted, list) and not isinstance(typed, list | dict):
             return self.dice.choice(wanted)
+        if typed is None and wanted is not None:
+            return self._within(wanted, Fraction(1))
         if not values:
             return typed
         if wanted is not None:
@@ -71,7 +73,9 @@ class Drawer:
         if not self.varies(name):
             return cells
         if isinstance(cells[0], str):
-            levels = self.varying[name] if isinstance(self.varying[name], list) else sorted(set(cells))
+            if isinstance(self.varying[name], Range):
+                return cells
+            levels = self.varying[name] or sorted(set(cells))
             return [self.dice.choice(levels) if self.changes() or cell not in levels else cell for cell in cells]
         drawn = self.numbers(name, cells, 0 if min(cells) >= 0 else None)
         if self.varying[name] is not None or self.bold:

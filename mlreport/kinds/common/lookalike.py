@@ -26,7 +26,8 @@ def lookalike(original: Solved, rows: Rows | None, drawer: Drawer, renumber: boo
     """
     query, dice = original.given["query"], drawer.dice
     if rows is None or original.options.versions.vary is not None:
-        return {"query": _other_query(query, rows or original.context.dataset.by_hand(), drawer)} if query else {}
+        rows = rows or original.context.dataset.by_hand()
+        return {"query": _other_query(query, rows, drawer, renumber)} if query else {}
     columns: list[list[Any]] = [list(column) for column in zip(*rows.x, strict=True)]
     labels = list(rows.labels)
     boldness = PHASES - 3 - drawer.attempt % PHASES  # fewer changes with each attempt, down to none, and then again
@@ -52,9 +53,9 @@ def reordered(rows: Rows, columns: list[list[Any]], dice: Dice) -> dict[str, Any
     return {ROWS: shuffled} | ({"query": table[-1]} if len(table) > len(order) else {})
 
 
-def _other_query(query: list[Any], rows: Rows, drawer: Drawer) -> list[Any]:
+def _other_query(query: list[Any], rows: Rows, drawer: Drawer, between: bool) -> list[Any]:
     """A category that no row has is the point of its query, and stays."""
-    cells = zip(query, redraw_query(query, rows, drawer), zip(*rows.x, strict=True), strict=True)
+    cells = zip(query, redraw_query(query, rows, drawer, between), zip(*rows.x, strict=True), strict=True)
     return [old if isinstance(old, str) and old not in column else new for old, new, column in cells]
 
 

@@ -1,7 +1,8 @@
 """The new row that a by-hand kind is asked about."""
 
 from fractions import Fraction
-from typing import Annotated
+from math import prod
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
@@ -10,8 +11,9 @@ from mlreport.base.schema import Label, listed
 from mlreport.data.labels import meaning
 from mlreport.data.numerals import as_fraction
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.drawing import Drawer
+from mlreport.kinds.common.drawing import ROWS, Drawer, step_of
 
+ENOUGH = 4000  # different queries, for a class of 200 to have few alike
 Cell = Fraction | str
 Query = Annotated[list[Label] | dict[str, Label], BeforeValidator(listed)]
 
@@ -33,19 +35,29 @@ def read_query(typed: list[str] | dict[str, str], rows: Rows, *, unseen: bool = 
     return cells
 
 
-def redraw_query(query: list[Cell], rows: Rows, drawer: Drawer) -> list[Cell]:
-    """A student's own query, if `query` varies: categories that `rows` have, and numbers within their ranges."""
+def redraw_query(query: list[Cell], rows: Rows, drawer: Drawer, between: bool = True) -> list[Cell]:
+    """A student's own query, if `query` varies: categories that `rows` have, and numbers within their ranges.
+
+    Where that leaves few to choose from, numbers go in finer steps. Without `between`, they are ones that rows have.
+    """
     if not drawer.varies("query"):
         return query
+    wanted, dice = drawer.varying["query"], drawer.dice
+    columns: list[list[Any]] = [sorted(set(column)) for column in zip(*rows.x, strict=True)]
+    steps = [None if isinstance(cell, str) else step_of([*own, cell]) for own, cell in zip(columns, query, strict=True)]
+    counts = [(own[-1] - own[0]) // step for own, step in zip(columns, steps, strict=True) if step]
+    parts = next((n for n in (1, 2) if prod(n * count + 1 for count in counts) >= ENOUGH or drawer.varies(ROWS)), 10)
     drawn = []
-    for cell, column in zip(query, zip(*rows.x, strict=True), strict=True):
-        if isinstance(cell, str):
-            drawn.append(drawer.dice.choice(sorted(set(column))))
+    for cell, own, step in zip(query, columns, steps, strict=True):
+        if isinstance(wanted, list):
+            suitable = [one for one in wanted if (not isinstance(meaning(one), str) if step else one in own)]
+            drawn.append(dice.choice(suitable or [cell]))
+        elif step and wanted:
+            drawn.append(drawer.numbers("query", [cell, *own])[0])
+        elif step and between and own != [0, 1]:
+            drawn.append(own[0] + step / parts * dice.between(0, (own[-1] - own[0]) * parts // step))
         else:
-            low, high = min(column), max(column)
-            fresh = drawer.numbers("query", [cell, *column])
-            inside = [value for value in fresh if low <= value <= high or drawer.varying["query"] is not None]
-            drawn.append(meaning(str(drawer.dice.choice(inside or column))))
+            drawn.append(dice.choice(own))
     return drawn
 
 

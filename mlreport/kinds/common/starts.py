@@ -15,14 +15,22 @@ ROUND_RATES = [digit * Fraction(10) ** power for power in range(-12, 4) for digi
 
 def redraw_training(original: Solved, rows: Rows | None, drawer: Drawer, amounts: bool = False) -> dict[str, Any]:
     """Weights that start at zero stay there if the rows can vary. So does the rate, while the rows give variety."""
-    if original.options.versions.vary is not None:
-        return {ROWS: rows and drawer.rows(rows, amounts)}
     start, rate = original.given["weights"], original.given["learning_rate"]
+    if original.options.versions.vary is not None:
+        free = drawer.varying.get("learning_rate", "fixed") is None
+        return {ROWS: rows and drawer.rows(rows, amounts)} | (
+            {"learning_rate": nearby_rate(rate, drawer)} if free else {}
+        )
     scarce = not rows or len(rows.x) * (len(rows.features) + amounts) <= FEW_CELLS
     fixed = rows and not any(start)
     drawer = replace(drawer, scarce=scarce and (bool(fixed) or (not rows and len(start) <= 2)))
     if scarce or drawer.attempt >= BOLD_ATTEMPTS:
-        lower, higher = [one for one in ROUND_RATES if one < rate], [one for one in ROUND_RATES if one > rate]
-        rate = drawer.dice.choice([*lower[-4:], rate, *higher[:4]])
+        rate = nearby_rate(rate, drawer)
     weights = start if fixed else drawer.numbers("weights", start)
     return {ROWS: rows and drawer.rows(rows, amounts), "weights": weights, "learning_rate": rate}
+
+
+def nearby_rate(typed: Fraction, drawer: Drawer) -> Fraction:
+    """The typed rate, or one of its neighbours among those of one significant digit."""
+    lower, higher = [one for one in ROUND_RATES if one < typed], [one for one in ROUND_RATES if one > typed]
+    return drawer.dice.choice([*lower[-8:], typed, *higher[:8]])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -12,12 +13,13 @@ from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import Files
 from mlreport.base.plain import plain
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.drawing import MOST_ROWS, ROWS, Drawer
+from mlreport.kinds.common.drawing import BOLD_ATTEMPTS, MOST_ROWS, ROWS, Drawer
 from mlreport.kinds.common.options import KindOptions
 from mlreport.kinds.common.solving import Solved, prepare, solve
 
 ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
 UNLIKE = "it was not like the original"
+SETTINGS = (int, str, bool)  # as against a problem's numbers, which are fractions
 Judge = Callable[[dict[str, Any]], str]  # says what is wrong with a result, or nothing
 
 
@@ -30,6 +32,9 @@ class Versions:
         usual = varies(options) if callable(varies) else varies
         self.rows = self._rows() if ROWS in usual else None
         self.varying = self._varying(usual)
+        self.models: dict[str, Solved] = {"{}": self.original}
+        if options.versions.vary:
+            self._check_varied(options.versions.vary)
 
     def draw(self, student: str, judge: Judge) -> tuple[Solved, Any]:
         """A version, and what was drawn for it. It depends on the seed, the experiment and the student alone."""
@@ -43,16 +48,44 @@ class Versions:
             try:
                 drawn, job = self._job(Drawer(dice, self.varying, attempt))
                 version = solve(*prepare(self.files, job))
+                model = self._model(version, drawn)
             except Fault as fault:
                 refusals[fault.cause] += 1
                 continue
             with blaming(self.files):
-                refusal = judge(version.result) or ("" if alike(self.original, version) else UNLIKE)
+                refusal = judge(version.result) or ("" if alike(model, version) else UNLIKE)
             if not refusal:
                 return version, drawn
             refusals[refusal] += 1
         cause = f"none of {attempts:,} fresh versions would do; most often, {refusals.most_common(1)[0][0]}"
         raise Fault(cause, "widen `versions: vary`, or loosen `versions: where` and `expect`", key=("versions",))
+
+    def _model(self, version: Solved, drawn: Any) -> Solved:
+        """What a version should be like: the original, with any count or convention from the lecturer's own values."""
+        options = plain(version.options) if any(self.varying.values()) else {}
+        own = {
+            name: drawn[name] for name, value in options.items() if self.varying.get(name) and type(value) in SETTINGS
+        }
+        if str(own) not in self.models:
+            self.models[str(own)] = solve(*prepare(self.files, self.job | {"options": self.job["options"] | own}))
+        return self.models[str(own)]
+
+    def _check_varied(self, wanted: dict[str, Any]) -> None:
+        """Refuse to vary what no draw changes, such as a class label, rather than hand everyone the same."""
+        dice, draws = Dice("trial"), []
+        for attempt in range(BOLD_ATTEMPTS):
+            with suppress(Fault):
+                drawn = self._job(Drawer(dice, self.varying, attempt))[0]
+                columns = zip(self._columns(), zip(*drawn.get(ROWS, []), strict=True), strict=True)
+                draws.append(drawn | dict(columns))
+        for name, how in wanted.items():
+            single = len(how) == 1 if isinstance(how, list) else how != "any" and how.start == how.to
+            if len(draws) > BOLD_ATTEMPTS // 2 and not single and len({str(one.get(name)) for one in draws}) == 1:
+                hint = "give an option or feature a list of values, or a range if it is a number; class labels stay"
+                raise Fault(f"`{name}` would be the same in every version", hint, key=("versions", "vary", name))
+
+    def _columns(self) -> list[str]:
+        return [*self.rows.features, *filter(None, [self.rows.target])] if self.rows else []
 
     def _length(self) -> int:
         return self.original.given.get("data", {}).get("count", 0)
@@ -63,7 +96,7 @@ class Versions:
         return self.original.context.dataset.by_hand(getattr(self.original.kind, "HAS_TARGET", True))
 
     def _varying(self, usual: Any) -> dict[str, Any]:
-        columns = [*self.rows.features, *filter(None, [self.rows.target])] if self.rows else []
+        columns = self._columns()
         wanted: Any = self.original.options.versions.vary
         if wanted is None:
             wanted = dict.fromkeys(name for name in usual if name != ROWS or self.rows)

@@ -53,7 +53,8 @@ class Options(DataOptions):
     rescale: bool = False
     """Whether each column of numbers is first rescaled so that its rows run from 0 to 1."""
     task: Literal["classification", "regression"] | None = None
-    """Whether the neighbours vote on a class or average a number. Default: what the target implies."""
+    """Whether the neighbours vote on a class or average a number. Default: what the target implies. Recurring
+    labels that count up from 0 or 1, to at most 10, are classes."""
 
 
 def solve(options: Options, context: Context) -> dict[str, Any]:
@@ -146,6 +147,8 @@ def _task(options: Options, context: Context) -> str:
     dataset = context.dataset
     target = dataset.column(dataset.target)
     task = options.task or (dataset.generator.task if dataset.generator else None)
+    if not task and (codes := set(target.values[~target.gaps])) and len(codes) < min(11, (~target.gaps).sum()):
+        task = "classification" if codes in ({*range(len(codes))}, {*range(1, len(codes) + 1)}) else None
     with under(*["task"] * bool(options.task)):
         return decide_task(target, np.flatnonzero(~target.gaps), task)
 

@@ -115,15 +115,18 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
 
 def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
     """Measurements move class by class, so that their means and variances stay as easy as they were."""
-    changes = lookalike(original, rows, drawer, renumber=False)
-    if rows is None or "rows" not in changes or original.given["likelihood"] != "gaussian":
-        return changes
+    gaussian = original.given["likelihood"] == "gaussian"
+    if not gaussian or rows is None or original.options.versions.vary is not None:
+        return lookalike(original, rows, drawer, renumber=gaussian)
     dice, columns = drawer.dice, []
     for column in zip(*rows.x, original.given["query"], strict=True):
         cells: list[Any] = list(column)
         if not isinstance(cells[0], str):
             step, low, high = step_of(cells[:-1]), min(cells), max(cells)
-            shifts = {label: dice.between(0, 3) * step for label in [*rows.classes, None]}
+            shifts = {
+                label: dice.between(0, 3 + 12 // len(cells) // len(rows.features)) * step
+                for label in [*rows.classes, None]
+            }
             cells = [low + high - cell for cell in cells] if dice.between(0, 1) else cells
             start = dice.between(0, 9) * step
             cells = [cell + start + shifts[label] for cell, label in zip(cells, [*rows.labels, None], strict=True)]

@@ -6,7 +6,7 @@ from typing import Any
 from mlreport.data.rows import Rows
 from mlreport.kinds import Fault
 
-MOST_CODES, MAX_QUERY_TOTAL = 5, 2000
+MOST_CODES, MAX_QUERY_TOTAL = 10, 2000
 
 
 def likelihood(options: Any, written: frozenset[str], rows: Rows, query: list[Any]) -> str:
@@ -57,9 +57,10 @@ def classes_without_counts(rows: Rows, smoothing: Fraction) -> list[str]:
 
 
 def _could_be_codes(cells: tuple[Any, ...]) -> bool:
-    """A few whole numbers, the query's (which is last) among them."""
+    """A few whole numbers, which often recur or have the query's (which is last) among them."""
     values = set(cells[:-1])
-    return len(values) <= MOST_CODES and cells[-1] in values and all(value.denominator == 1 for value in values)
+    few = (len(values) <= MOST_CODES // 2 and cells[-1] in values) or len(values) <= min(MOST_CODES, len(cells) // 2)
+    return few and all(cell.denominator == 1 for cell in cells)
 
 
 def _counts(name: str, cells: tuple[Any, ...]) -> None:

@@ -25,16 +25,18 @@ from mlreport.kinds import Context, DataOptions, Exact, Fault
 from mlreport.kinds.common.by_hand import Symbols, about_as_many, numeric_rows, positive
 from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.starts import TRAINED, redraw_training
+from mlreport.kinds.common.starts import TRAINED, nearby_rate, redraw_training
 from mlreport.kinds.common.versions import UNLIKE
 from mlreport.kinds.perceptron import figures
 from mlreport.kinds.perceptron.separability import decide
+from mlreport.kinds.perceptron.symmetry import turned
 from mlreport.kinds.perceptron.training import Rule, Step, Training, Unit, Vector, epochs, train
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS = 5000, 64, 50_000
 MAX_EPOCHS, MAX_STEPS = 10_000, 250_000
 CAP_EPOCHS, CAP_STEPS = 1000, 100_000  # when `epochs` is not given
 MOST_BLANK_ROWS, MOST_CHECKED_ROWS, MOST_PANELS = 24, 60, 6
+PATIENCE = 15_000  # about how many steps are spent on trial runs for one version
 FIGURES = (figures.unit, figures.boundary, figures.visible)
 VARIES = TRAINED
 
@@ -116,8 +118,14 @@ def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any
     if isinstance(options.order, list):
         drawer = replace(drawer, varying={name: None for name in drawer.varying if name != "rows"})
     drawn, old = redraw_training(original, rows, drawer), original.result
+    if spent := drawer.attempt * (len(old["steps"]) + 30) > PATIENCE:  # the last resort is the original, turned
+        start, rate = original.given["weights"], options.learning_rate
+        rate = rate if any(start) or options.threshold else nearby_rate(rate, drawer)
+        drawn = {"rows": rows, "weights": start, "learning_rate": rate}
+    if spent or not drawer.bold or len(rows.x) <= 2:
+        drawn["rows"], drawn["weights"] = turned(drawn["rows"], drawn["weights"], drawer.dice)
     rule = replace(_rule(options, len(rows.x)), rate=drawn["learning_rate"])
-    most = options.epochs or old["epochs_run"] + max(1, old["epochs_run"] // 4)
+    most = min(original.given["cap"], old["epochs_run"] * 5 // 4 + 1)
     trial = train(_unit(options, drawn["rows"]), rule, drawn["weights"], most, stop_at_cycle=not options.epochs)
     if trial.status != old["status"] or not about_as_many(old["updates"], _count(trial, rule)):
         raise Fault(UNLIKE)

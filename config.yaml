@@ -326,8 +326,8 @@ experiments:
     epochs: 2
     questions: [start, gradient, updates]
     versions:
-      vary: {height: {from: 1, to: 12}}
-      where: {"best_weights[1]": "> 1", best_cost: "< 1"}
+      vary: {height: {from: 1, to: 16}}
+      where: {"best_weights[1]": "> 1", best_cost: "< 2"}
     expect: {status: stopped}
   descent_slow:
     kind: gradient_descent
@@ -361,8 +361,9 @@ experiments:
     dataset: germination
     model: logistic
     learning_rate: 0.5
-    epochs: 1000
+    epochs: 500
     questions: [start, gradient, outcome, path]
+    versions: {vary: []}
     expect: {status: converged, best_cost: "> 0", "best_weights[1]": "> 0"}
 
   # Least squares

@@ -17,6 +17,7 @@ ORIGINALS = {
     "cycle": ({"kind": "perceptron"}, XOR),
     "gradient_descent": ({"kind": "gradient_descent", "learning_rate": 0.05}, LINE),
     "logistic_row": ({"kind": "gradient_descent", "model": "logistic"}, _table("a b y", [[3, 2, 1]])),
+    "logistic": ({"kind": "gradient_descent", "model": "logistic", "epochs": 3}, GATE),
     "least_squares": ({"kind": "least_squares"}, LINE),
     "knn": ({"kind": "knn", "query": [5, 5], "k": 3}, POINTS),
     "query_alone": ({"kind": "knn", "query": [5, 5], "k": 3, "versions": {"vary": ["query"]}}, POINTS),

@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier, SGDRegressor
 from sklearn.preprocessing import PolynomialFeatures
 
@@ -143,3 +144,13 @@ def test_versions_differ_and_their_keys_are_right(course):
 
 def test_it_builds(course):
     assert "e.pdf" in descend(course, LINE, learning_rate=10, epochs=500).build()
+
+
+def test_the_logistic_cost_has_a_minimum_unless_a_boundary_parts_the_classes(course):
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        x, y = rng.integers(0, 5, (7, 2)), np.array([0, 1, *rng.integers(0, 2, 5)])
+        margins = np.insert(x, 0, 1, axis=1) * (2 * y[:, None] - 1)
+        parted = linprog(-margins.sum(axis=0), -margins, np.zeros(7), bounds=(-1, 1)).fun < -1e-6
+        result = descend(course, np.column_stack([x, y]).tolist(), model="logistic").result()
+        assert (result["best_cost"] is None) == parted

@@ -29,6 +29,10 @@ PINNED = {
         "learning_rate: 0.08; rows: [[7, 2, 1]]; weights: [0, 0, 0]",
         "b99a32b3377653bb",
     ),
+    "logistic": (
+        "learning_rate: 0.1; rows: [[0, 7, 0], [3, 4, 0], [5, 3, 0], [4, 3, 1]]; weights: [0, 0, 0]",
+        "0db5b15a1ffcc901",
+    ),
     "least_squares": (
         "rows: [[2, 9], [3, 10], [4, 11], [5, 17]]",
         "b7c321208ca45527",

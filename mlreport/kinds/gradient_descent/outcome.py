@@ -48,9 +48,8 @@ def _likeliest(problem: Problem, basis: np.ndarray) -> np.ndarray | None:
     U, Y = (problem.X @ basis).T[None], problem.y[None, None]
     given = U, Y, np.ones_like(Y), problem.penalty * np.maximum(squares, 0)[None]
     found, _ = newton(*given, np.zeros((1, 1, basis.shape[1])))
-    again, _ = newton(*given, found)
-    # Where a boundary parts the classes, every further step moves some row's sum by about 1.
-    endless = np.ptp(problem.y) == 0 or (not problem.penalty and np.abs((again - found) @ U).max() > 0.05)
+    again, [arrived] = newton(*given, found)
+    endless = np.ptp(problem.y) == 0 or not (problem.penalty or arrived)
     return None if endless else basis @ again[0, 0]
 
 

@@ -20,7 +20,7 @@ from mlreport.course.load import load_course
 from mlreport.document.edition import questions_only
 from mlreport.document.problem import write_problem
 from mlreport.kinds.common.solving import solve_job
-from mlreport.kinds.common.versions import Versions
+from mlreport.kinds.common.versions.search import Versions
 
 TOY = """\
 title: Introduction to Machine Learning

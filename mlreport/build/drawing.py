@@ -7,7 +7,7 @@ from mlreport.base.faults import raise_all, under
 from mlreport.base.files import Files
 from mlreport.course.expect import not_on_numbers, unmet
 from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions import Versions
+from mlreport.kinds.common.versions.search import Versions
 
 _latest: dict[str, Versions] = {}  # a class's versions are drawn one after another, from one solved original
 

@@ -29,10 +29,10 @@ import numpy as np
 
 from mlreport.figures import marks
 from mlreport.kinds import Context
-from mlreport.kinds.common import spread
-from mlreport.kinds.common.decomposition import Tally, Terms, reported, side_by_side
-from mlreport.kinds.common.modelling import ModelOptions, set_up
-from mlreport.kinds.common.resampling import Count, plan
+from mlreport.kinds.common.fitting import spread
+from mlreport.kinds.common.fitting.decomposition import Tally, Terms, reported, side_by_side
+from mlreport.kinds.common.fitting.modelling import ModelOptions, set_up
+from mlreport.kinds.common.fitting.resampling import Count, plan
 from mlreport.models import evaluate
 from mlreport.models.vary import Sweep, Vary, sweep
 

@@ -17,10 +17,10 @@ from itertools import accumulate
 from typing import Any
 
 from mlreport.kinds import Context
-from mlreport.kinds.common import estimates
-from mlreport.kinds.common.curves import histogram
-from mlreport.kinds.common.dividing import FoldOptions, divide, listing
-from mlreport.kinds.common.modelling import set_up
+from mlreport.kinds.common.fitting import estimates
+from mlreport.kinds.common.fitting.curves import histogram
+from mlreport.kinds.common.fitting.dividing import FoldOptions, divide, listing
+from mlreport.kinds.common.fitting.modelling import set_up
 
 
 class Options(FoldOptions):

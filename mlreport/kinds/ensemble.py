@@ -26,10 +26,10 @@ from pydantic import BeforeValidator, Field
 from mlreport.base.schema import listed
 from mlreport.figures import marks
 from mlreport.kinds import Context, Fault
-from mlreport.kinds.common import spread
-from mlreport.kinds.common.decomposition import Tally, Terms, reported, side_by_side
-from mlreport.kinds.common.modelling import ModelOptions, Setting, setting_for
-from mlreport.kinds.common.resampling import Count, Study, plan
+from mlreport.kinds.common.fitting import spread
+from mlreport.kinds.common.fitting.decomposition import Tally, Terms, reported, side_by_side
+from mlreport.kinds.common.fitting.modelling import ModelOptions, Setting, setting_for
+from mlreport.kinds.common.fitting.resampling import Count, Study, plan
 from mlreport.models import evaluate
 from mlreport.models.estimator import bind
 from mlreport.models.specs import Bagging, Forest, Members, Model, Spec, Tree, parse

@@ -17,10 +17,10 @@ import numpy as np
 
 from mlreport.base.chance import seed_for
 from mlreport.kinds import Context, Fault
-from mlreport.kinds.common import estimates, fits
-from mlreport.kinds.common.curves import histogram
-from mlreport.kinds.common.dividing import PositiveSize, Repeats, check_repeats, listing, repeats_for
-from mlreport.kinds.common.modelling import ModelOptions, Setting, set_up
+from mlreport.kinds.common.fitting import estimates, fits
+from mlreport.kinds.common.fitting.curves import histogram
+from mlreport.kinds.common.fitting.dividing import PositiveSize, Repeats, check_repeats, listing, repeats_for
+from mlreport.kinds.common.fitting.modelling import ModelOptions, Setting, set_up
 from mlreport.models import evaluate, splits
 
 FIGURES = (fits.fit,)

@@ -23,10 +23,10 @@ import numpy as np
 from pydantic import Field
 
 from mlreport.kinds import Context, Fault
-from mlreport.kinds.common import curves, estimates
-from mlreport.kinds.common.dividing import CurveOptions, divide
-from mlreport.kinds.common.estimates import Estimate
-from mlreport.kinds.common.modelling import set_up
+from mlreport.kinds.common.fitting import curves, estimates
+from mlreport.kinds.common.fitting.dividing import CurveOptions, divide
+from mlreport.kinds.common.fitting.estimates import Estimate
+from mlreport.kinds.common.fitting.modelling import set_up
 from mlreport.models import specs
 from mlreport.models.splits import curve_sizes, subsets
 

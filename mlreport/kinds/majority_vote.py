@@ -15,8 +15,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from mlreport.kinds import Context, Exact, KindOptions
-from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.drawing import Drawer
 
 MAX_VOTERS = 1001
 TIE_SHARES = {"coin": Fraction(1, 2), "wrong": Fraction(1), "right": Fraction(0)}

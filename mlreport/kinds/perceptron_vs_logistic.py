@@ -25,7 +25,7 @@ from mlreport.data.sample import Sample
 from mlreport.figures import marks
 from mlreport.kinds import Context, DataOptions, Fault, Real
 from mlreport.kinds.common.by_hand import Symbols
-from mlreport.kinds.common.modelling import setting_for
+from mlreport.kinds.common.fitting.modelling import setting_for
 from mlreport.kinds.gradient_descent.descent import Problem, milestones, repeat, row_by_row, squash
 from mlreport.kinds.gradient_descent.figures import spread
 from mlreport.kinds.gradient_descent.outcome import minimum

@@ -23,9 +23,9 @@ from mlreport.kinds import Context, Exact, Fault, KindOptions, Letter
 from mlreport.kinds.backprop import figures
 from mlreport.kinds.backprop.passes import Net, Pass, column
 from mlreport.kinds.common import by_hand
-from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.rounding import same
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.drawing import Drawer
 from mlreport.models.network import ACTIVATIONS
 
 MAX_LAYERS, MAX_UNITS = 6, 10

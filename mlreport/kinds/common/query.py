@@ -11,7 +11,7 @@ from mlreport.base.schema import Label, listed
 from mlreport.data.labels import meaning
 from mlreport.data.numerals import as_fraction
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.drawing import ROWS, Drawer, step_of
+from mlreport.kinds.common.versions.drawing import ROWS, Drawer, step_of
 
 ENOUGH = 4000  # different queries, for a class of 200 to have few alike
 Cell = Fraction | str

@@ -25,10 +25,10 @@ from pydantic import Field
 from mlreport.kinds import Context, DataOptions
 from mlreport.kinds.common.by_hand import about_as_many, hand_rows
 from mlreport.kinds.common.coded import coded_columns, coded_labels
-from mlreport.kinds.common.lookalike import lookalike, rows_and_query
 from mlreport.kinds.common.query import Query, read_query
 from mlreport.kinds.common.shown_rows import shown_rows
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.lookalike import lookalike, rows_and_query
 from mlreport.kinds.decision_tree import figures
 from mlreport.kinds.decision_tree.growing import Grower
 from mlreport.kinds.decision_tree.impurity import entropy, gini, score

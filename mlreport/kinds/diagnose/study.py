@@ -12,7 +12,7 @@ from mlreport.base.faults import Fault, suggest, under
 from mlreport.data.dataset import Dataset
 from mlreport.data.generators import Generator
 from mlreport.data.sample import Sample
-from mlreport.kinds.common.modelling import setting_for
+from mlreport.kinds.common.fitting.modelling import setting_for
 from mlreport.kinds.common.options import Context
 from mlreport.kinds.diagnose.trial import Score, Trial, canonical, lay_out
 from mlreport.models import specs

@@ -6,8 +6,8 @@ from fractions import Fraction
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
-from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.drawing import Drawer
 from mlreport.kinds.diagnose.verdict import HIGH, judge, ranked
 
 if TYPE_CHECKING:

@@ -26,9 +26,9 @@ from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
 from mlreport.kinds import Context, DataOptions, Exact, Fault
 from mlreport.kinds.common.by_hand import Symbols, numeric_rows, positive
-from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.starts import TRAINED, redraw_training
+from mlreport.kinds.common.versions.drawing import Drawer
+from mlreport.kinds.common.versions.starts import TRAINED, redraw_training
 from mlreport.kinds.gradient_descent import descent, figures
 from mlreport.kinds.gradient_descent.descent import Problem, Step
 from mlreport.kinds.gradient_descent.outcome import Minimum, growth, minimum

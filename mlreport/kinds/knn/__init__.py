@@ -23,12 +23,12 @@ from mlreport.data.rows import Rows
 from mlreport.data.suitability import decide_task
 from mlreport.kinds import Context, DataOptions, Fault
 from mlreport.kinds.common.by_hand import hand_rows
-from mlreport.kinds.common.drawing import ROWS, Drawer
-from mlreport.kinds.common.nearby import moved_together, nudged_point
 from mlreport.kinds.common.query import Cell, Query, read_query, redraw_query
 from mlreport.kinds.common.rounding import same
 from mlreport.kinds.common.shown_rows import shown_places, shown_rows
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.drawing import ROWS, Drawer
+from mlreport.kinds.common.versions.nearby import moved_together, nudged_point
 from mlreport.kinds.knn import figures
 from mlreport.kinds.knn.distances import MEASURES, Distance, gap
 from mlreport.kinds.knn.voting import Vote, vote

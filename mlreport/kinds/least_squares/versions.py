@@ -9,9 +9,9 @@ from typing import Any
 from mlreport.base.chance import Dice
 from mlreport.data.rows import Rows
 from mlreport.kinds.common.by_hand import whole_numbers
-from mlreport.kinds.common.drawing import ROWS, Drawer, step_of
-from mlreport.kinds.common.nearby import as_easy, easy_denominator, nudged_point
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.drawing import ROWS, Drawer, step_of
+from mlreport.kinds.common.versions.nearby import as_easy, easy_denominator, nudged_point
 from mlreport.kinds.least_squares.algebra import Matrix, Vector, solve_normal, transposed
 from mlreport.kinds.least_squares.design import design, normal_matrix
 

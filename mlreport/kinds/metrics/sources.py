@@ -11,8 +11,8 @@ from mlreport.data.labels import OPPOSITES, canonical, class_order, default_posi
 from mlreport.data.suitability import MAX_CLASSES
 from mlreport.data.table import Column
 from mlreport.kinds import Context
-from mlreport.kinds.common.drawing import MOST_ROWS
-from mlreport.kinds.common.modelling import setting_for, source_facts
+from mlreport.kinds.common.fitting.modelling import setting_for, source_facts
+from mlreport.kinds.common.versions.drawing import MOST_ROWS
 from mlreport.kinds.metrics.options import Options
 from mlreport.models import costs, evaluate, splits
 from mlreport.models.specs import Spec

@@ -4,8 +4,8 @@ from fractions import Fraction
 from math import gcd
 from typing import Any
 
-from mlreport.kinds.common.drawing import Drawer
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.drawing import Drawer
 from mlreport.kinds.metrics.options import Options
 from mlreport.kinds.metrics.sources import LISTS
 

@@ -26,11 +26,11 @@ from mlreport.data.rows import Rows
 from mlreport.kinds import Context, DataOptions, Exact
 from mlreport.kinds.common.by_hand import hand_rows
 from mlreport.kinds.common.coded import coded_labels
-from mlreport.kinds.common.drawing import Drawer, step_of
-from mlreport.kinds.common.lookalike import lookalike, reordered
 from mlreport.kinds.common.query import Query, read_query
 from mlreport.kinds.common.shown_rows import shown_rows
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.drawing import Drawer, step_of
+from mlreport.kinds.common.versions.lookalike import lookalike, reordered
 from mlreport.kinds.naive_bayes import checks, figures
 from mlreport.kinds.naive_bayes.estimating import Groups, Measurement, Outcome, categorical, multinomial, normal
 from mlreport.kinds.naive_bayes.scoring import WIDEST_LOG, Score, posterior

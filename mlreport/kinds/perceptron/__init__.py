@@ -12,68 +12,34 @@ row under this unit's own bias, threshold and rule at zero), `accuracy_before`, 
 `sum` after the threshold is subtracted, `output`, `target`, and the `weights` after it.
 """
 
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
-from typing import Annotated, Any, Literal
-
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+from typing import Any
 
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
-from mlreport.kinds import Context, DataOptions, Exact, Fault
-from mlreport.kinds.common.by_hand import Symbols, about_as_many, numeric_rows, positive
-from mlreport.kinds.common.drawing import Drawer
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.starts import TRAINED, nearby_rate, redraw_training
-from mlreport.kinds.common.versions import UNLIKE
+from mlreport.kinds import Context
+from mlreport.kinds.common.by_hand import numeric_rows
+from mlreport.kinds.common.versions.starts import TRAINED
 from mlreport.kinds.perceptron import figures
+from mlreport.kinds.perceptron.problem import Options, rule_of, start_of, unit_of
 from mlreport.kinds.perceptron.separability import decide
-from mlreport.kinds.perceptron.symmetry import turned
-from mlreport.kinds.perceptron.training import Rule, Step, Training, Unit, Vector, epochs, train
+from mlreport.kinds.perceptron.training import Rule, Step, Training, Unit, Vector, count_updates, epochs, train
+from mlreport.kinds.perceptron.versions import alike, redraw
+
+__all__ = ["FIGURES", "VARIES", "Options", "alike", "redraw", "solve"]
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS = 5000, 64, 50_000
-MAX_EPOCHS, MAX_STEPS = 10_000, 250_000
 CAP_EPOCHS, CAP_STEPS = 1000, 100_000  # when `epochs` is not given
 MOST_BLANK_ROWS, MOST_CHECKED_ROWS, MOST_PANELS = 24, 60, 6
-PATIENCE = 15_000  # about how many steps are spent on trial runs for one version
 FIGURES = (figures.unit, figures.boundary, figures.visible)
 VARIES = TRAINED
-
-Bias = Annotated[
-    Literal["1", "-1", "none"],
-    BeforeValidator(lambda text: str(text).replace("−", "-").removeprefix("+").removesuffix(".0").lower()),
-    WithJsonSchema({"enum": [1, -1, "none"]}),
-]
-
-
-class Options(DataOptions):
-    weights: list[Exact] | None = None
-    """The starting weights, the bias's first. Default: zeros."""
-    learning_rate: Annotated[Exact, AfterValidator(positive)] = Fraction(1)
-    """The size of an update."""
-    epochs: Annotated[int, Field(ge=1, le=MAX_EPOCHS)] | None = None
-    """This many, stopping early only after one with no mistake. Default: until then, or until the weights repeat."""
-    bias: Bias = "1"
-    """The constant input."""
-    threshold: Exact = Fraction(0)
-    """Subtracted from the sum."""
-    at_zero: Literal["negative", "positive", "mistake"] = "negative"
-    """What a sum of exactly zero gives. `mistake` is wrong for either label."""
-    rule: Literal["error", "sign"] = "error"
-    """`error` adds η(y − ŷ)x, with labels −1/+1 if the data has them and 0/1 if not. `sign` adds ηyx, with y = ±1."""
-    order: Literal["cyclic", "restart"] | Annotated[list[int], Field(min_length=1)] = "cyclic"
-    """`restart` ends the epoch at each update and goes back to the first row. A list gives one epoch's row numbers."""
-    update: Literal["online", "batch"] = "online"
-    """`batch` adds up an epoch's changes and applies them at its end, as one update."""
-    symbols: Symbols = Symbols.model_construct()
-    """The letters on the sheet, as in `{weight: w, rate: alpha}`."""
 
 
 def solve(options: Options, context: Context) -> dict[str, Any]:
     rows = numeric_rows(context, rows=MAX_ROWS, features=MAX_FEATURES, cells=MAX_CELLS)
-    unit, rule = _unit(options, rows), _rule(options, len(rows.x))
-    start = _start(options, rows)
+    unit, rule = unit_of(options, rows), rule_of(options, len(rows.x))
+    start = start_of(options, rows)
     most = options.epochs or min(CAP_EPOCHS, max(1, CAP_STEPS // len(rule.order)))
     training = train(unit, rule, start, most, stop_at_cycle=options.epochs is None)
     steps = list(chain(*training.epochs))
@@ -85,7 +51,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     covered = len(set(rule.order)) == len(rows.x) and (options.bias != "none" or not options.threshold)
     return {
         "weights": steps[-1].weights,
-        "updates": _count(training, rule),
+        "updates": count_updates(training, rule),
         "status": training.status,
         "separable": witness is not None,
         "accuracy_before": before["accuracy"],
@@ -108,90 +74,6 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "boundaries": _boundaries(options, start, training),
         },
     }
-
-
-def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
-    """A short trial run turns most draws away before they are solved. Rows that `order` names keep their places."""
-    options: Any = original.options
-    if options.versions.vary is not None or not rows:
-        return redraw_training(original, rows, drawer)
-    if isinstance(options.order, list):
-        drawer = replace(drawer, varying={name: None for name in drawer.varying if name != "rows"})
-    drawn, old = redraw_training(original, rows, drawer), original.result
-    if spent := drawer.attempt * (len(old["steps"]) + 30) > PATIENCE:  # the last resort is the original, turned
-        start, rate = original.given["weights"], options.learning_rate
-        rate = rate if any(start) or options.threshold else nearby_rate(rate, drawer)
-        drawn = {"rows": rows, "weights": start, "learning_rate": rate}
-    if spent or not drawer.bold or len(rows.x) <= 2:
-        drawn["rows"], drawn["weights"] = turned(drawn["rows"], drawn["weights"], drawer.dice)
-    rule = replace(_rule(options, len(rows.x)), rate=drawn["learning_rate"])
-    most = min(original.given["cap"], old["epochs_run"] * 5 // 4 + 1)
-    trial = train(_unit(options, drawn["rows"]), rule, drawn["weights"], most, stop_at_cycle=not options.epochs)
-    if trial.status != old["status"] or not about_as_many(old["updates"], _count(trial, rule)):
-        raise Fault(UNLIKE)
-    return drawn
-
-
-def alike(original: Solved, version: Solved) -> bool:
-    """The same outcome from about as many updates, and no ties unless the original has them."""
-    old, new = original.result, version.result
-    return (
-        all(old[key] == new[key] for key in ("status", "separable"))
-        and (old["accuracy_after"] == 1) == (new["accuracy_after"] == 1)
-        and about_as_many(old["updates"], new["updates"])
-        and about_as_many(old["epochs_run"], new["epochs_run"])
-        and _ties(version) <= _ties(original)
-    )
-
-
-def _count(training: Training, rule: Rule) -> int:
-    """The number of updates."""
-    return sum((any if rule.batch else sum)(step.output != step.target for step in steps) for steps in training.epochs)
-
-
-def _ties(solved: Solved) -> int:
-    return solved.working["ties"] + sum(len(solved.working[when]["ties"]) for when in ("before", "after"))
-
-
-def _unit(options: Options, rows: Rows) -> Unit:
-    if len(rows.classes) > 2:
-        hint = "keep the rows of two classes, or check that `target` names the right column"
-        raise Fault(
-            f"a perceptron tells two classes apart, and `{rows.target}` has {len(rows.classes)}", hint, key=("dataset",)
-        )
-    signed = options.rule == "sign" or {meaning(label) for label in rows.classes} in ({-1}, {-1, 1})
-    constant = [] if options.bias == "none" else [Fraction(options.bias)]
-    inputs = [constant + [Fraction(x) for x in row] for row in rows.x]
-    return Unit(inputs, [label == rows.positive for label in rows.labels], -signed, options.threshold, options.at_zero)
-
-
-def _rule(options: Options, count: int) -> Rule:
-    order = options.order if isinstance(options.order, list) else range(1, count + 1)
-    for place, row in enumerate(order):
-        if not 1 <= row <= count:
-            raise Fault(f"there is no row {row}", f"rows are numbered from 1 to {count}", key=("order", place))
-    if options.order == "restart" and options.update == "batch":
-        raise Fault(
-            "a batch update comes only at the end of an epoch, so nothing restarts", "remove `order`", key=("order",)
-        )
-    if (options.epochs or 1) * len(order) > MAX_STEPS:
-        cause = f"{options.epochs or 1:,} epochs of {len(order):,} rows pass the limit of {MAX_STEPS:,} steps"
-        raise Fault(cause, "use fewer epochs", key=("epochs",))
-    by_sign, restart, batch = options.rule == "sign", options.order == "restart", options.update == "batch"
-    return Rule(options.learning_rate, by_sign, [row - 1 for row in order], restart, batch)
-
-
-def _start(options: Options, rows: Rows) -> Vector:
-    names = ["the bias"] * (options.bias != "none") + [f"`{name}`" for name in rows.features]
-    if options.weights is None:
-        return [Fraction(0)] * len(names)
-    if len(options.weights) != len(names):
-        hint = f"give one each for {', '.join(names[:8])}{', …' * (len(names) > 8)}"
-        hint += "; or set `bias: none`" * (len(options.weights) == len(rows.features))
-        raise Fault(
-            f"`weights` has {len(options.weights)} numbers, and the unit needs {len(names)}", hint, key=("weights",)
-        )
-    return options.weights
 
 
 def _given(options: Options, rows: Rows, unit: Unit, start: Vector) -> dict[str, Any]:

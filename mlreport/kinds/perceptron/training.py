@@ -120,3 +120,8 @@ def train(unit: Unit, rule: Rule, weights: Vector, most: int, stop_at_cycle: boo
                 done.status = "cycles"
                 break
     return done
+
+
+def count_updates(training: Training, rule: Rule) -> int:
+    """The number of updates."""
+    return sum((any if rule.batch else sum)(step.output != step.target for step in steps) for steps in training.epochs)

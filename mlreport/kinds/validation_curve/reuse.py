@@ -8,9 +8,9 @@ import numpy as np
 from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
 from mlreport.data.sample import Sample
-from mlreport.kinds.common.dividing import random_sets
-from mlreport.kinds.common.estimates import tidy
-from mlreport.kinds.common.modelling import Setting
+from mlreport.kinds.common.fitting.dividing import random_sets
+from mlreport.kinds.common.fitting.estimates import tidy
+from mlreport.kinds.common.fitting.modelling import Setting
 from mlreport.models import evaluate
 from mlreport.models.costs import losses
 from mlreport.models.specs import Spec

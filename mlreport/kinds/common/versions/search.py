@@ -13,9 +13,9 @@ from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import Files
 from mlreport.base.plain import plain
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.drawing import BOLD_ATTEMPTS, MOST_ROWS, ROWS, Drawer
 from mlreport.kinds.common.options import KindOptions
 from mlreport.kinds.common.solving import Solved, prepare, solve
+from mlreport.kinds.common.versions.drawing import BOLD_ATTEMPTS, MOST_ROWS, ROWS, Drawer
 
 ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
 UNLIKE = "it was not like the original"

@@ -15,7 +15,7 @@ from pydantic import Field
 from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
 from mlreport.data.sample import Sample
-from mlreport.kinds.common.fits import view_of
+from mlreport.kinds.common.fitting.fits import view_of
 from mlreport.models import evaluate, limits, specs, splits
 from mlreport.models.evaluate import Resamples
 from mlreport.models.polynomial import width

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlreport.base.chance import seed_for
 from mlreport.data.sample import Sample
-from mlreport.kinds.common.modelling import Setting
+from mlreport.kinds.common.fitting.modelling import Setting
 from mlreport.models import evaluate, specs
 from mlreport.models.costs import decide, losses
 from mlreport.models.splits import Split

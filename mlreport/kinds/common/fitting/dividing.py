@@ -11,7 +11,7 @@ from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
 from mlreport.base.schema import Real
 from mlreport.data.sample import Sample
-from mlreport.kinds.common.modelling import ModelOptions, Setting
+from mlreport.kinds.common.fitting.modelling import ModelOptions, Setting
 from mlreport.kinds.common.options import Context
 from mlreport.kinds.common.solving import QUOTABLE_CELLS
 from mlreport.models import specs, splits

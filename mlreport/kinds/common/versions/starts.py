@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.drawing import BOLD_ATTEMPTS, ROWS, Drawer
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.drawing import BOLD_ATTEMPTS, ROWS, Drawer
 
 TRAINED = (ROWS, "weights", "learning_rate")
 FEW_CELLS = 3

@@ -7,7 +7,7 @@ from math import lcm
 from typing import Any
 
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.drawing import ROWS, Drawer, step_of
+from mlreport.kinds.common.versions.drawing import ROWS, Drawer, step_of
 
 HARD, PATIENCE = 1000, 20
 

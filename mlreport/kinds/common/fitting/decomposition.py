@@ -8,7 +8,7 @@ import numpy as np
 
 from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
-from mlreport.kinds.common.resampling import Part, Study
+from mlreport.kinds.common.fitting.resampling import Part, Study
 from mlreport.models.costs import Cost, decide, losses
 from mlreport.models.limits import check_kept
 

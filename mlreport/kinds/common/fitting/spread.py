@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mlreport.figures import marks
-from mlreport.kinds.common.decomposition import Tally
-from mlreport.kinds.common.fits import axis_name
-from mlreport.kinds.common.resampling import observed
+from mlreport.kinds.common.fitting.decomposition import Tally
+from mlreport.kinds.common.fitting.fits import axis_name
+from mlreport.kinds.common.fitting.resampling import observed
 
 MOST_ROWS, STRIPS, CONTOURS = 300, 12, 10
 

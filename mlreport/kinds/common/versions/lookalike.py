@@ -7,9 +7,9 @@ from typing import Any
 
 from mlreport.base.chance import Dice
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.drawing import ROWS, Drawer, step_of
 from mlreport.kinds.common.query import redraw_query
 from mlreport.kinds.common.solving import Solved
+from mlreport.kinds.common.versions.drawing import ROWS, Drawer, step_of
 
 PHASES = 16
 

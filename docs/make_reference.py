@@ -39,7 +39,7 @@ def table(schema: type[Schema], skip: Any = ()) -> str:
         if name not in skip:
             about = " ".join((field.description or "").split()).replace("|", "\\|")
             unsaid = any(choice not in about for choice in choices(field.annotation))
-            values = f" Values: {', '.join(dict.fromkeys(choices(field.annotation)))}." * unsaid
+            values = f" Values: {', '.join(sorted(set(choices(field.annotation))))}." * unsaid
             rows.append(f"| `{name}` | {default(field)} | {about}{values} |")
     return "\n".join(["| option | default | meaning |", "|---|---|---|", *rows]) if rows else ""
 

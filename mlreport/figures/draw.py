@@ -5,35 +5,25 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import matplotlib
-from matplotlib import ticker
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from mlreport.base.files import Files
-from mlreport.base.numbers import Style, show
 from mlreport.figures.fonts import figure_families
 from mlreport.figures.marks import SIZES, Mark
-from mlreport.figures.painter import GREY, INK, Painter
+from mlreport.figures.painter import INK, Painter
+from mlreport.figures.ticks import draw_axes, ticks
 
 STYLE = {
     "svg.hashsalt": "mlreport",  # or ids differ from run to run
     "text.parse_math": False,  # a class may be called $
     "text.color": INK,
-    "axes.labelcolor": INK,
-    "axes.edgecolor": GREY,
-    "axes.linewidth": 0.7,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "xtick.color": GREY,
-    "ytick.color": GREY,
-    "xtick.labelcolor": INK,
-    "ytick.labelcolor": INK,
     "hatch.linewidth": 0.5,
 }
 
@@ -45,7 +35,9 @@ def draw(panel: Mark, files: Files, language: str) -> bytes:
         warnings.simplefilter("ignore")  # about empty or constant data, which is still drawn correctly
         matplotlib.rcParams.update(_defaults() | STYLE | style)
         figure = Figure(dpi=72)
-        (_diagram if "size" in panel else _plot)(figure, figure.add_axes((0, 0, 1, 1)), panel)
+        axes = figure.add_axes((0, 0, 1, 1))
+        axes.set_axis_off()
+        (_diagram if "size" in panel else _plot)(figure, axes, panel)
         svg = io.StringIO()
         FigureCanvasSVG(figure).print_svg(svg, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
     text = svg.getvalue()
@@ -70,7 +62,12 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def _width(text: str) -> float:
-    return max(text_to_path.get_text_width_height_descent(row, FontProperties(), False)[0] for row in text.split("\n"))
+    return max(_line_width(row, FontProperties()) for row in text.split("\n"))
+
+
+@lru_cache(maxsize=4096)
+def _line_width(text: str, font: FontProperties) -> float:
+    return text_to_path.get_text_width_height_descent(text, font, False)[0]
 
 
 def _wrapped(text: str, room: float) -> str:
@@ -89,7 +86,6 @@ def _diagram(figure: Figure, axes: Any, panel: Mark) -> None:
     width, height = panel["size"]
     figure.set_size_inches(width / 72, height / 72)
     axes.set(xlim=(0, width), ylim=(0, height))
-    axes.set_axis_off()
     _paint(axes, panel["marks"])
 
 
@@ -106,8 +102,8 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
         height *= 1.3
 
     ylabel = _wrapped(panel["y"]["label"], height + 20)
-    names = [_wrapped(name, width * 0.42) for name in _ticks(axes.yaxis, panel["y"], height / 25)]
-    axes.yaxis.set_major_formatter(ticker.FixedFormatter(names))
+    places, names = ticks(axes.get_ylim(), panel["y"], height / 25)
+    up = places, (names := [_wrapped(name, width * 0.42) for name in names])
     beside = max(map(_width, names), default=0) + 11
     left = beside + row * _rows(ylabel) + 2
     room = width - left - 12
@@ -115,12 +111,11 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
         shape = abs(_extent(axes.get_ylim()) / _extent(axes.get_xlim()))
         room, height = min(room, height / shape), min(height, room * shape)
         left += (width - left - 12 - room) / 2
-    names = _ticks(axes.xaxis, panel["x"], room / 36)
+    places, names = ticks(axes.get_xlim(), panel["x"], room / 36)
     if (crowding := (max(map(_width, names), default=0) + 5) * len(names) / room) > 1 and not panel["x"]["names"]:
-        names = _ticks(axes.xaxis, panel["x"], len(names) / crowding - 1)
+        places, names = ticks(axes.get_xlim(), panel["x"], len(names) / crowding - 1)
     elif panel["x"]["names"]:
         names = [_wrapped(name, room / len(names) - 3) for name in names]
-    axes.xaxis.set_major_formatter(ticker.FixedFormatter(names))
     xlabel = _wrapped(panel["x"]["label"], room + 16)
     below = row * max(map(_rows, names), default=0) + 9
     bottom = below + row * _rows(xlabel) + 3
@@ -133,6 +128,7 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
     total = bottom + height + row * _rows(title) + 9
     figure.set_size_inches(width / 72, total / 72)
     axes.set_position((left / width, bottom / total, room / width, height / total))
+    draw_axes(figure, axes, (places, names), up)
     middle = (left + room / 2) / width
     figure.text(middle, (bottom - below) / total, xlabel, ha="center", va="top")
     figure.text(
@@ -167,49 +163,3 @@ def _columns(labels: list[str], room: float, size: float) -> int:
         if sum(sorted(widths)[-columns:]) - size <= room:
             return columns
     return 1
-
-
-def _ticks(axis: Any, spec: dict[str, Any], most: float) -> list[str]:
-    """Place an axis's ticks, and return their text."""
-    low, high = sorted(axis.get_view_interval())
-    count = max(2, int(most))
-    places = spec["ticks"]
-    if places is None and spec["scale"] == "log" and high / low > 6:
-        steps = (
-            (1.0, 2.0, 5.0)
-            if high / low < 10 ** (count / 3)
-            else (1.0, 3.0)
-            if high / low < 10 ** (count / 2)
-            else (1.0,)
-        )
-        places = ticker.LogLocator(subs=steps, numticks=count + 2 if len(steps) == 1 else 99).tick_values(low, high)
-    elif places is None:
-        locator = ticker.MaxNLocator(
-            count + 1,
-            steps=[1, 2, 5, 10],
-            integer=spec["scale"] == "whole",
-            min_n_ticks=1 if spec["scale"] == "whole" else 2,
-        )
-        places = locator.tick_values(low, high)
-    if not spec["names"]:
-        slack = (high - low) * 1e-9 if spec["scale"] != "log" else low * 1e-9
-        places = [float(place) for place in places if place is not None and low - slack <= place <= high + slack]
-        places = places[:: -(-len(places) // (count + 3)) or 1]
-    axis.set_major_locator(ticker.FixedLocator(places))
-    axis.set_minor_locator(ticker.NullLocator())
-    return spec["names"] or _numerals(places)
-
-
-def _numerals(places: list[float]) -> list[str]:
-    """With as few digits as keep the ticks apart."""
-    for digits in range(4, 13):
-        names = [
-            show(
-                0.0 if abs(place) < 1e-12 * max(map(abs, places)) and min(places) <= 0 else float(f"{place:.12g}"),
-                Style(digits=digits),
-            )
-            for place in places
-        ]
-        if len({name.text for name in names}) == len(names):
-            break
-    return [name.text for name in names]

@@ -38,6 +38,16 @@ def _letters(rows: list[list[Node]]) -> int:
     return sum(2 + min(max(map(len, column), default=0), 36) for column in words)
 
 
+def _is_narrow(rows: list[list[Node]]) -> bool:
+    """Whether a table is sure to fit, which saves setting it twice. A blank, or any wide character, counts for more."""
+
+    def letters(cell: Node) -> int:
+        words = cell.words().strip()
+        return len(words) + len(re.findall(r"[^\d a-ln-vx-z.,()]", words)) + 6 * len(cell.find("blank"))
+
+    return sum(3 + max(map(letters, column)) for column in zip(*rows, strict=True)) <= 78
+
+
 class TypstWriter:
     """One method for each kind of node. The functions that they call are in `templates/pdf/handout.typ`."""
 
@@ -140,6 +150,7 @@ class TypstWriter:
             "letters": _letters(rows) if node.attrs.get("prose") else None,
             "long": len(rows) > 12 or len(node.words()) > 900,
         }
+        shape["narrow"] = _is_narrow(rows)
         # PDF/UA allows no link in a header that is repeated.
         shape["repeat"] = not any(cell.find("link") or cell.find("note") for cell in rows[0])
         return self.anchored(node, f"tabulate({caption}, {aligns}, {cells}, ..{value(shape)})")

@@ -61,7 +61,7 @@
 
 // A table that is too wide is set in smaller type, which still lets it run over pages.
 // One with prose in it wraps instead, and can do so down to a width of `letters`.
-#let tabulate(caption, aligns, rows, letters: none, long: false, repeat: true) = {
+#let tabulate(caption, aligns, rows, letters: none, long: false, narrow: false, repeat: true) = {
   let to-fill = rows.any(row => blank-cell in row)
   let set-out = table(
     columns: aligns.len(),
@@ -78,11 +78,11 @@
     set par(justify: false)
     if caption != none { block(sticky: true, below: 0.7em, inset: (x: 1.5em), align(left, captioned(caption))) }
     set text(size: 0.92em)
-    layout(room => {
+    if narrow { set-out } else { layout(room => {
       let least = if letters != none { calc.min(1, 90 / letters) } else { 0 }
       set text(size: 1em * calc.max(least, calc.min(1, 0.99 * room.width / measure(set-out).width)))
       set-out
-    })
+    }) }
   })
 }
 

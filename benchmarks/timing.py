@@ -39,9 +39,11 @@ def median(costs: list[Cost]) -> Cost:
     return sorted(costs)[len(costs) // 2]
 
 
-def add_sentence(path: Path) -> None:
+def add_sentence(path: Path) -> str:
+    sentence = f"This sentence was added at {time.time_ns()}."
     with path.open("a", encoding="utf-8") as file:
-        file.write(f"\nThis sentence was added at {time.time_ns()}.\n")
+        file.write(f"\n{sentence}\n")
+    return sentence
 
 
 def compile_bytecode() -> None:

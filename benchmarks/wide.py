@@ -111,11 +111,11 @@ def serve(folder: Path) -> None:
         waits = []
         for _ in range(11):
             version, start = get("/.version"), time.perf_counter()
-            add_sentence(folder / "model-selection.md")
+            sentence = add_sentence(folder / "model-selection.md")
             get(f"/.version?after={version}")
-            get("/model-selection.html")
+            assert sentence in get("/model-selection.html")
             waits.append(time.perf_counter() - start)
-            time.sleep(0.3)
+            time.sleep(0.3 + random.random() / 10)  # so as not to keep step with the server
         server.terminate()
     print(f"serve: an edit is served after {statistics.median(waits):.3f} s")
 

@@ -31,8 +31,6 @@ class Generator(ABC):
     """The standard deviation of the noise that is added."""
     formula: str = ""
     """The rule in LaTeX, for regression."""
-    description: str = ""
-    """How rows are drawn, as a phrase in plain text."""
     classes: tuple[str, ...] = ()
 
     @property

@@ -57,7 +57,7 @@ def blobs(spec: DatasetSpec) -> Generator:
         if len(centre) != d:
             raise Fault("the centres differ in length", "give each a value for every feature", key=("centres", place))
     centres = np.array(given) if given else _spaced(count, d)
-    return _clouds(spec, lambda k, t: centres[k], 1, 1.0, f"{count} classes, each at a centre of its own", count)
+    return _clouds(spec, lambda k, t: centres[k], 1, 1.0, count)
 
 
 def moons(spec: DatasetSpec) -> Generator:
@@ -65,14 +65,14 @@ def moons(spec: DatasetSpec) -> Generator:
         flip = 1 - 2 * k
         return np.stack([k + flip * np.cos(np.pi * t), k / 2 + flip * np.sin(np.pi * t)], axis=-1)
 
-    return _clouds(spec, path, 100, 0.2, "two classes on interlocking half circles")
+    return _clouds(spec, path, 100, 0.2)
 
 
 def circles(spec: DatasetSpec) -> Generator:
     def path(k: np.ndarray, t: np.ndarray) -> np.ndarray:
         return (1 - k / 2)[..., None] * np.stack([np.cos(2 * np.pi * t), np.sin(2 * np.pi * t)], axis=-1)
 
-    return _clouds(spec, path, 150, 0.1, "class 0 on a circle of radius 1 and class 1 on one of radius 0.5 inside it")
+    return _clouds(spec, path, 150, 0.1)
 
 
 def xor(spec: DatasetSpec) -> Generator:
@@ -80,33 +80,30 @@ def xor(spec: DatasetSpec) -> Generator:
         first = np.where(t < 0.5, -1.0, 1.0)
         return np.stack([first, first * (1 - 2 * k)], axis=-1)
 
-    return _clouds(spec, path, 2, 0.4, "the four corners (±1, ±1), in class 1 where the signs differ")
+    return _clouds(spec, path, 2, 0.4)
 
 
 def _surface(spec: DatasetSpec, terms: Sequence[Callable], rule: str) -> Generator:
-    common = _common(spec, len(terms), 0.2, f"{'x' if len(terms) == 1 else 'each feature'} uniform on [−1, 1]", "y")
+    common = _common(spec, len(terms), 0.2)
     return Surface(terms=terms, formula=f"y = {rule}" + (r" + \varepsilon" if common["noise"] else ""), **common)
 
 
-def _clouds(spec: DatasetSpec, path: Callable, stops: int, noise: float, layout: str, count: int = 2) -> Generator:
+def _clouds(spec: DatasetSpec, path: Callable, stops: int, noise: float, count: int = 2) -> Generator:
     shares = np.array(spec.shares or [1.0] * count)
     if len(shares) != count:
         raise Fault(f"`{spec.generate}` has {count} classes", "give a share for each", key=("shares",))
     d = path(np.zeros(1, int), np.zeros(1)).shape[1]
     classes = tuple(map(str, range(count)))
-    common = _common(spec, d, noise, layout, "each feature")
+    common = _common(spec, d, noise)
     return Clouds(shares=shares / shares.sum(), path=path, stops=stops, classes=classes, **common)
 
 
-def _common(spec: DatasetSpec, d: int, usual_noise: float, layout: str, noisy: str) -> dict[str, Any]:
+def _common(spec: DatasetSpec, d: int, usual_noise: float) -> dict[str, Any]:
     noise = usual_noise if spec.noise is None else spec.noise
     names = ["x"] if d == 1 else [f"x{j + 1}" for j in range(d)]
     names += [f"z{j + 1}" for j in range(spec.irrelevant)]
-    facts = f"{layout}, with " + (f"normal noise of standard deviation {noise:g} on {noisy}" if noise else "no noise")
-    if spec.irrelevant:
-        facts += f", and {spec.irrelevant} irrelevant feature{'s' * (spec.irrelevant > 1)}"
     keep = tuple(range(len(names)))
-    return {"name": spec.generate, "names": tuple(names), "keep": keep, "noise": noise, "description": facts}
+    return {"name": spec.generate, "names": tuple(names), "keep": keep, "noise": noise}
 
 
 def _agreed(what: str, **counts: Any) -> int:

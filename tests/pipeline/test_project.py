@@ -1,6 +1,7 @@
 import json
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -10,6 +11,8 @@ import jsonschema
 import pytest
 import yaml
 from harness import contents, pdf_text, tool, words
+
+from mlreport.kinds.common.solving import BUILT_IN
 
 ROOT = Path(__file__).parents[2]
 
@@ -41,6 +44,14 @@ def test_the_kind_in_the_docs_gets_everything_for_free(course):
     assert course.fault().startswith("config.yaml:3: scaling needs two different values")
     course.write("kinds/scaling.py", (course.root / "kinds/scaling.py").read_text().replace("len(set(", "len(sett("))
     assert course.fault().startswith("kinds/scaling.py:12: NameError")
+
+
+def test_the_example_course_has_every_kind_and_can_be_held_back(course):
+    config = (ROOT / "config.yaml").read_text()
+    assert {one["kind"] for one in yaml.safe_load(config)["experiments"].values()} == set(BUILT_IN)
+    shutil.copytree(ROOT / "reports", course.root / "reports")
+    site = course.write("config.yaml", config + "solutions: hidden").build("--format", "html")
+    assert not [name for name, content in site.items() if name.endswith(".html") and b"data-key" in content]
 
 
 @pytest.fixture

@@ -38,6 +38,15 @@ def test_builds_agree_across_processes_cores_and_time_zones(course):
     assert not (course.root / ".mlreport").exists()
 
 
+def test_workers_that_start_afresh_give_the_same_site(course, monkeypatch):
+    """As on Windows and macOS, or under `serve`, where a process cannot be forked."""
+    course.write("config.yaml", several(12).replace("epochs: 1}", "epochs: 1, questions: [before]}"))
+    alone = course.build("--no-cache")
+    monkeypatch.setenv("MLREPORT_JOBS", "2")
+    assert "typst" in sys.modules
+    assert course.build("--no-cache") == alone
+
+
 def test_only_its_own_stale_files_are_removed(course):
     course.guide("{{ one_epoch }}").write("site/CNAME", "mine").write("site/figures/photo.svg", "mine").build()
     course.write("config.yaml", TOY + "guides: [h.md]").write("h.md", "Plain.")

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlreport.base.faults import Fault, under
 from mlreport.data.dataset import Dataset
+from mlreport.data.generators import Generator
 from mlreport.data.sample import Sample
 from mlreport.kinds.common.options import Context, DataOptions
 from mlreport.models.costs import Cost, cost_for
@@ -61,7 +62,7 @@ def source_facts(dataset: Dataset) -> dict[str, Any]:
     generator = dataset.generator
     return {
         "file": PurePosixPath(dataset.spec.file.replace("\\", "/")).name if dataset.spec.file else None,
-        "generator": generator and {"formula": generator.formula, "description": generator.description},
+        "generator": generator and _recipe(generator),
     }
 
 
@@ -91,3 +92,13 @@ def model_facts(model: Spec) -> dict[str, Any]:
         "parts": [model_facts(part) for part in parts],
         "line": model.line(),
     }
+
+
+def _recipe(generator: Generator) -> dict[str, Any]:
+    irrelevant = sum(name.startswith("z") for name in generator.names)
+    counts = {
+        "relevant": len(generator.names) - irrelevant,
+        "irrelevant": irrelevant,
+        "classes": len(generator.classes),
+    }
+    return {"name": generator.name, "formula": generator.formula, "noise": generator.noise, **counts}

@@ -49,6 +49,10 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, look: Any, edit
                 faults.append(
                     Fault("students see an `answer` block, and this one has no blank", hint, line=answer.attrs["line"])
                 )
+        for solution in parsed.tree.find("solution"):
+            if "line" in solution.attrs and not solution.children:
+                hint = "put its text before the closing `:::`, or remove the block"
+                faults.append(Fault("this solution is empty", hint, line=solution.attrs["line"]))
         with gathering(faults):
             check_names(parsed.tree)
         for image in parsed.tree.find("image"):

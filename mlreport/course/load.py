@@ -24,6 +24,16 @@ def load_course(files: Files, config: str, faults: list[Fault]) -> Course:
         raise Fault("this is not a course", "start from `mlreport init`, or with `title: …`", file=config, line=1)
     settings = _settings(raw, faults)
     words = _phrases(files, "words.yaml")
+    for key in ("macros", "description"):  # both take any text, and so would swallow it
+        if re.search(r"\bsolutions\W*:\W*(hidden|\d)", str(raw.get(key))):
+            hint = "start that line at the left margin"
+            faults.append(
+                Fault(
+                    f"`solutions` is indented under `{key}`, where it would hold nothing back",
+                    hint,
+                    key=(key, "solutions"),
+                )
+            )
     timezone = "UTC"
     with gathering(faults), under("timezone"):
         timezone = zone(settings.timezone).key

@@ -10,14 +10,18 @@ from mlreport.document.syntax import MARKER
 
 BLOCKS = ("question", "answer", "solution")
 _LOOKS_LIKE = re.compile(
-    r"^[\W\d_]*?([:：︰]\s?){2,}(\s|$|[\w{.])|^\W*[:;：]+\s*(solutions?|questions?)\W*$|;;;|[:：]{3,}|[^\w\s:]::\s*solution",
+    r"^[\W\d_]{0,40}?([:：︰]\s?){2}|^\W{0,40}[:;：]\s*(solution|question)s?\W*$|;;;|[:：]{3}|[^\w\s:]::\s*solution",
     re.IGNORECASE,
 )
+# How other tools mark a solution: MyST, MkDocs, LaTeX, HTML, Obsidian and Jinja. And, even in code, nbgrader.
 _OTHER_TOOLS = re.compile(
-    r"^\s*((```|~~~)+\s*\{\.?|[!?]{3}\+?\s*|\\begin\{|.*<summary>\W*)(solution|answer)|^\s*\{%-?\s*if\b", re.IGNORECASE
+    r"\s*(([`~]{3,}\s*(\{\.?|\{\w+\}\s*)?|[!?]{3}\+?\s*|\\begin\{|>\s*\[!|\{%-?\s*"
+    r"|.*<summary>[\w\s]*|<\w+ class=\W)solution|\{%-?\s*if\b)",
+    re.IGNORECASE,
 )
+_SOLUTION_COMMENT = re.compile(r"\s*(<!--\s*(begin |start )?solution\s*-->|[#/%]+\s*begin solution)", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"---\s*\n\w+:.*\n(.*\n){0,50}?---\s*(\n|$)")
-_CODE = re.compile(r"(`+)[^`]+\1")
+_CODE = re.compile(r"(`+)[^`]+\1|\$[^\s$][^$]*\$")
 
 
 def check_markers(source: str, tokens: list[Token]) -> None:
@@ -33,21 +37,25 @@ def check_markers(source: str, tokens: list[Token]) -> None:
         whole_comment = token.type == "comment" and _balanced([lines[line] for line in span])
         if whole_comment or (token.type == "marker" and token.level == 0):
             understood.update(span)
+        elif token.type == "code_block":
+            code.update(span)
         elif token.type == "fence":
             if len(span) < 2 or token.content.count("\n") != len(span) - 2:
                 faults.append(Fault("this code block is never closed", f"end it with {token.markup}", line=span[0] + 1))
             shown = token.info.strip() in ("markdown", "md") and _balanced(token.content.split("\n"))
             (understood if shown and token.markup not in token.content else code).update(span[1:])
     for number, line in enumerate(lines):
-        if number not in understood and _resembles_marker(line[:2000], number in code):
+        if _SOLUTION_COMMENT.match(line) or (
+            number not in understood and _resembles_marker(line[:2000], number in code)
+        ):
             faults.append(Fault("this looks like a block marker, but is not one", _hint(line), line=number + 1))
     raise_all(faults or _unbalanced(tokens))
 
 
 def _resembles_marker(line: str, in_code: bool) -> bool:
     if in_code:
-        return bool(re.match(r"\W*:::", line))
-    return bool(_OTHER_TOOLS.match(line) or (re.search("[:;：︰]", line) and _LOOKS_LIKE.search(_CODE.sub("", line))))
+        return bool(re.match(r"[\s>]*(:::|::\s*solution)", line))
+    return bool(_OTHER_TOOLS.match(line) or (re.search("[:;：︰]", line) and _LOOKS_LIKE.search(_CODE.sub("x", line))))
 
 
 def secret_addresses(tokens: list[Token], definitions: dict[str, int]) -> set[str]:

@@ -17,7 +17,7 @@ from mlreport.maths.latex import to_mathml
 
 SLOT = "\ue000"  # starts the expression that a kind's template leaves in place of a value
 _SLOT = re.compile(rf"\{{\{{({SLOT}\d+)\}}\}}")
-_IN_MATHS = re.compile(rf"{_SLOT.pattern}|\\val(?![a-zA-Z])\s*(?:\{{([^{{}}]*)\}})?|(?<!\\)%[^\n]*|\\\\")
+_IN_MATHS = re.compile(rf"{_SLOT.pattern}|\\val(?![a-zA-Z])\s*(?:\{{([^{{}}]*)\}})?|\\\\")
 _ARGUMENT = re.compile(r"([_^]|sqrt|frac|frac\S*\})\s*$")
 _CONTAINERS = {
     "paragraph": "paragraph",
@@ -201,7 +201,7 @@ class _Reader:
             loose = tex.startswith((*RELATIONS, r"\approx")) or (not argument and re.search(", | [+−] ", tex))
             return f" {tex} " if loose else f"{{{tex}}}"
 
-        latex = _IN_MATHS.sub(fill, re.sub(r"(?<=\d)%", r"\\%", latex))  # 50% is a share, not the start of a comment
+        latex = _IN_MATHS.sub(fill, _without_comments(latex))
         try:
             return Node("formula" if display else "maths", text=to_mathml(latex, display, self.macros))
         except Fault as fault:
@@ -228,3 +228,19 @@ class _Reader:
         self.inside.pop()
         self.line = line
         return note
+
+
+def _without_comments(latex: str) -> str:
+    """In LaTeX a % hides the rest of its line, but people also type it for a share. Where it could be either, ask."""
+
+    def settle(match: re.Match[str]) -> str:
+        before, rest = latex[: match.start()], match[1]
+        if rest is None:
+            return match[0] if match[0].startswith("\\") else "\n" * match[0].count("\n")
+        if before.rstrip(" ")[-1:].isdigit() and not re.match(r"\s*[^\W\d]{2}", rest):
+            return r"\%" + _without_comments(rest)
+        if match.end() < len(latex) and not before[-1:].isdigit():
+            return ""
+        raise Fault("this `%` would hide the rest of its line", "write `\\%` for the sign, or remove the comment")
+
+    return re.sub(r"(?s)\\.|<!--.*?-->|%([^\n]*)", settle, latex)

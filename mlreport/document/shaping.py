@@ -45,11 +45,20 @@ def finished(node: Node) -> list[Node]:
 
 def marker_attributes(block: str, rest: str) -> tuple[str, dict[str, Any]]:
     """The title, `{#name}` and `{lines=N}` after a marker's word."""
-    match = re.fullmatch(r"(.*?)\s*(?:\{\s*(?:#([\w.:-]+))?\s*(?:lines=(\d\d?))?\s*\})?", rest)
-    if not match or (block != "question" and rest) or re.search(r"\{[#.]|\{lines|:::", match[1]):
+    start = rest.rfind("{")
+    title, attrs = (
+        (rest[:start], _attributes(rest[start:])) if ATTRIBUTES.fullmatch(rest, max(start, 0)) else (rest, {})
+    )
+    sound = attrs.keys() <= {"id", "lines"} and re.fullmatch(r"\d\d?", attrs.get("lines", "0"))
+    if not sound or (block != "question" and rest) or re.search(r"\{[#.]|\{lines|:::", title):
         hint = "write `::: question Title {#name lines=6}`, all three optional; other markers stand alone"
-        raise Fault(f"`{rest}` cannot follow `::: {block}`", hint)
-    return match[1], ({"id": match[2]} if match[2] else {}) | ({"lines": int(match[3])} if match[3] else {})
+        raise Fault(f"`{rest[:80]}` cannot follow `::: {block}`", hint)
+    return title.strip(), attrs | ({"lines": int(attrs["lines"])} if "lines" in attrs else {})
+
+
+def _attributes(braces: str) -> dict[str, Any]:
+    pairs = (word.replace("#", "id=", 1).partition("=") for word in braces.strip("{}").split())
+    return {name: value.strip("\"'“”‘’") for name, _, value in pairs}
 
 
 def arranged(nodes: list[Node]) -> list[Node]:
@@ -61,14 +70,19 @@ def arranged(nodes: list[Node]) -> list[Node]:
             joined = last.text + node.text  # Chinese and Japanese have no spaces, even where a line of source ends
             unspaced = last.text.endswith("\n") and _UNSPACED.fullmatch(last.text[-2:] + node.text[:1])
             kept[-1] = Node("text", text=last.text[:-1] + node.text if unspaced else joined)
-        elif last.kind in ("table", "figure") and (caption := _caption(node, last.kind)):
-            _take_name(caption, last)
-            last.children = [caption, *(child for child in last.children if child.kind != "caption")]
+        elif (owner := _ending(last)).kind in ("table", "figure") and (caption := _caption(node, owner.kind)):
+            _take_name(caption, owner)
+            owner.children = [caption, *(child for child in owner.children if child.kind != "caption")]
         elif node.kind in ("answer", "solution") and last.kind == "question" and not last.child("solution"):
             last.children.append(node)
         else:
             kept.append(node)
     return kept
+
+
+def _ending(node: Node) -> Node:
+    """What a block ends with. A caption typed just after a solution's `:::` still belongs inside it."""
+    return _ending(node.children[-1]) if node.kind in ("question", "solution") and node.children else node
 
 
 def _caption(node: Node, kind: str) -> Node | None:
@@ -111,12 +125,13 @@ def _figure(parts: list[Node], attrs: dict[str, Any]) -> Node | None:
     after = ATTRIBUTES.fullmatch(parts[1].text.strip()) if len(parts) == 2 and parts[1].kind == "text" else None
     if not parts or parts[0].kind != "image" or (len(parts) > 1 and not after):
         return None
-    image, (name, option, value) = parts[0], after.groups() if after else (None, None, None)
-    if option and not (option == "width" and re.fullmatch(r"(100|[1-9]\d?)%", value or "")):
-        raise Fault(f"an image cannot take `{option}={value}`", "give its share of the line, as in `{width=50%}`")
-    image.attrs |= {"percent": int(value[:-1])} if value else {}
+    image, given = parts[0], _attributes(after[0]) if after else {}
+    width = given.pop("width", None)
+    if given.keys() - {"id"} or not re.fullmatch(r"(100|[1-9]\d?)%", width or "100%"):
+        raise Fault("an image takes a name and a share of the line, and no more", "write `{#name width=50%}`")
+    image.attrs |= {"percent": int(width[:-1])} if width else {}
     caption, image.children = [Node("caption", image.children)] if image.children else [], []
-    return Node("figure", [*caption, image], attrs=attrs | ({"id": name} if name else {}))
+    return Node("figure", [*caption, image], attrs=attrs | given)
 
 
 def _trimmed(run: list[Node]) -> list[Node]:

@@ -10,31 +10,42 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.footnote.index import footnote_ref
 
 from mlreport.base.faults import Fault
 
 MAX_NESTING = 40
 MAX_FORMULA_LINES = 300
-MARKER = re.compile(r":{3,}[ \t]*(?:(question|answer|solution)(?![\w-])(.*?))?[ \t]*$", re.IGNORECASE)
-ATTRIBUTES = re.compile(r"\{\s*(?:#([\w.:-]+))?\s*(?:(\w+)=([^\s{}]+))?\s*\}")  # {#name}, {#name width=50%}
+MARKER = re.compile(r":{3,}[ \t]*(?:(question|answer|solution)(?![\w-])(.*))?$", re.IGNORECASE)
+_ATTRIBUTE = r"#[\w.:-]+|\w+=[^\s{}]+"
+ATTRIBUTES = re.compile(rf"\{{ ?(?:{_ATTRIBUTE})(?: +(?:{_ATTRIBUTE}))* ?\}}")  # {#name width=50%}
 PIPE = "\ue001"  # stands for a | that belongs to a formula or a value, while a table's row is split
 
 # Dollars round a formula hug it. These are prices: $5-$10, 5$, 10$, and ($) … ($).
-_INLINE = r"\$(?![\s$)]|(?<=\d\$)[,.;/-]|\|[\s$])(?:\\.|[^$\\])+(?<!\s)(?<!\s\|)\$"
-_PRICES = r"(?!\$\.?\d(?:\\.|[^$\\])*\$\d)"
-_MATHS = re.compile(rf"\$\$((?:\\.|[^$\\]|\$(?!\$))+)\$\$|{_PRICES}({_INLINE})|\\\((.+?)\\\)", re.DOTALL)
-_PIPED = re.compile(rf"`+[^`]*`+|\\.|\{{\{{.*?\}}\}}|\$\$|{_PRICES}{_INLINE}")
+_PRICE = r"\$\.?\d[^$\\]*(?:\$\d|\]\(|\|\$)|(?<=\d)\$[,.;/]"
+_INLINE = rf"(?!{_PRICE})\$(?![\s$)])(?:\\.|[^$\\`])+(?<![\s(])\$"
+_DISPLAY = r"\$\$(?!\$)(?:\\.|[^$\\]|\$(?!\$))+\$\$(?!\$)|\\\[(?=[^\]]{0,500}[=^_{])(?:(?!\\\[).)+?\\\]"
+_MATHS = re.compile(rf"({_DISPLAY})|({_INLINE})|\\\(((?:(?!\\\().)+?)\\\)", re.DOTALL)
+# In a table's row, `$ |` and `| $` are the edges of cells.
+_PIPED = re.compile(
+    rf"`+[^`]*`+|\\\(.+?\\\)|\\.|\{{\{{.*?\}}\}}|\$\$[^\s$|][^$]*\$\$|\$\$|(?!\$\|[\s$]){_INLINE}(?<!\s\|\$)"
+)
 _VALUE = re.compile(r"\{\{(.*?)\}\}|\\val\{([^{}]*)\}", re.DOTALL)
 _LOOSE_IMAGE = re.compile(
-    r'!\[([^\]\n]*)\]\(([^<>"\n()]*[ \\][^<>"\n()]*\.(?:png|jpe?g|gif|svg|webp))(?: +"([^"\n]*)")?\)', re.I
+    r'!\[([^[\]\n]*)\]\(([^<>"\n() \\]*[ \\][^<>"\n()]*\.(?:png|jpe?g|gif|svg|webp))(?: +"([^"\n]*)")?\)', re.I
 )
+_CITATION = re.compile(r"\[\^[^\s[\]]+\]")
 _COMMENTS = {"<!--": "-->", "{#": "#}"}
 _INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 _SLIPS = [
     (r"<!--|\{#", "this comment is not closed in its paragraph", "close it, or give it lines of its own"),
-    (r"<!-?[–—]", "this comment starts with a dash, not two hyphens", "write it as `<!-- … -->`"),
+    (r"<!-?[–—]|<! --|<--(?=.*-->)", "this is nearly a comment, but would be published", "write it as `<!-- … -->`"),
     (r"\{\{", "this `{{` is never closed", "end it with `}}`, or write `\\{{` for the braces themselves"),
-    (r"(?m:^\$\$|\$\$$)", "this `$$` has no partner", "put `$$` on a line of its own before and after a formula"),
+    (
+        r"(?m:^\$\$|\$\$$)",
+        "this `$$` has no partner",
+        "put `$$` on a line of its own at both ends, or write `\\$` for a dollar",
+    ),
     (r"(?m:^\\\[$)|\\begin\{", "this LaTeX is not in a formula", "put it between `$$` and `$$`"),
 ]
 _SLIP = re.compile("|".join(f"({pattern})" for pattern, _, _ in _SLIPS))
@@ -60,12 +71,15 @@ def inline_tokens(text: str) -> list[Token]:
 def _masked(line: str) -> str:
     if "|" not in line or len(line) > 5000:
         return line
-    return _PIPED.sub(lambda match: match[0] if match[0][0] in "`\\" else match[0].replace("|", PIPE), line)
+    return _PIPED.sub(
+        lambda match: match[0] if match[0][0] == "`" or match[0] == "\\|" else match[0].replace("|", PIPE), line
+    )
 
 
 def split_row(line: str) -> list[str]:
     """A table row's cells. The parser drops, without a word, any that the header has no column for."""
-    return re.split(r"(?<!\\)\|", _masked(line).lstrip("> \t").rstrip().removeprefix("|").rstrip("| "))
+    row = re.sub(r"^(?:[>\s]|(?:\d+[.)]|[-*+]|\[\^.*?\]:) (?=\|))*+\|?|<!--.*?-->", "", _masked(line))
+    return re.split(r"(?<!\\)\|", row.rstrip("| \t"))
 
 
 @cache
@@ -80,6 +94,7 @@ def _parser() -> MarkdownIt:
     for inline in (_maths, _value, _comment, _loose_image):
         parser.inline.ruler.before("escape", inline.__name__, inline)
     parser.inline.ruler.before("escape", "slip", _slip)
+    parser.inline.ruler.at("footnote_ref", _citation)
     return parser
 
 
@@ -116,12 +131,18 @@ def _formula(state: Any, first: int, end: int, silent: bool) -> bool:
     while "$$" not in lines[-1] and len(lines) < min(end - first, MAX_FORMULA_LINES):
         lines.append(_text_of(state, first + len(lines)))
     latex, closed, rest = "\n".join(lines).partition("$$")
-    if not closed or rest.strip() or not latex.strip():
+    if not closed or not latex.strip() or (rest.strip() and (len(lines) == 1 or rest.count("$$") % 2)):
         return False
     if not silent:
         token = state.push("formula", "", 0)
-        token.content, token.map = latex, [first, first + len(lines)]
         state.line = first + len(lines)
+        after = rest.lstrip(" .,;")  # punctuation belongs with the formula
+        token.content, token.map = latex + rest.removesuffix(after), [first, state.line]
+        if after:
+            state.push("paragraph_open", "p", 1).map = [state.line - 1, state.line]
+            inline = state.push("inline", "", 0)
+            inline.content, inline.children = after, []
+            state.push("paragraph_close", "p", -1)
     return True
 
 
@@ -165,7 +186,7 @@ def _maths(state: Any, silent: bool) -> bool:
     match = _MATHS.match(state.src, state.pos, state.posMax)
     if not match:
         return False
-    latex = match[1] or match[3] or match[2][1:-1]
+    latex = match[1][2:-2] if match[1] else match[3] or match[2][1:-1]
     return _take(state, silent, "formula" if match[1] else "maths", latex, match.end())
 
 
@@ -176,10 +197,15 @@ def _value(state: Any, silent: bool) -> bool:
 
 def _slip(state: Any, silent: bool) -> bool:
     match = _SLIP.match(state.src, state.pos)
-    if match and match.lastindex and not ATTRIBUTES.match(state.src, state.pos):
+    if match and match.lastindex and state.src.strip("$") and not ATTRIBUTES.match(state.src, state.pos):
         return _take(state, silent, "slip", "\0".join(_SLIPS[match.lastindex - 1][1:]), state.posMax)
-    stray = state.src.startswith(state.env["comment_ends"], state.pos)
+    stray = state.src[state.pos : state.pos + 4].partition("\n")[0] in state.env["comment_ends"]  # at a line's end
     return stray and _take(state, silent, "slip", "\0".join(_STRAY_END), state.posMax)
+
+
+def _citation(state: Any, silent: bool) -> bool:
+    """The library's rule would look for the closing bracket as far as the end of the text."""
+    return bool(_CITATION.match(state.src, state.pos)) and footnote_ref(state, silent, always_match=True)
 
 
 def _loose_image(state: Any, silent: bool) -> bool:

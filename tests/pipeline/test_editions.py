@@ -39,6 +39,17 @@ def test_an_unclear_date_is_refused(course, date):
     assert "config.yaml:14:" in course.guide(GUIDE, f"solutions: {date}\ntimezone: Europe/London").fault()
 
 
+@pytest.mark.parametrize(
+    "setting", ["macros:\n  R: x\n  solutions: hidden", "description: >\n  A course.\n  solutions: 2999-01-01"]
+)
+def test_a_setting_that_is_indented_by_mistake_is_not_lost(course, setting):
+    assert "is indented under" in course.guide(GUIDE, setting).fault()
+
+
+def test_a_caption_just_after_a_solution_is_held_with_it(course):
+    assert "quokka" not in course.guide("::: solution\n| a |\n|---|\n| 1 |\n:::\nTable: quokka", HELD).page()
+
+
 def test_solutions_cannot_come_out_before_their_class(course):
     course.write("config.yaml", TOY + "guides: [{file: g.md, date: 2027-02-22, solutions: 2026-02-26}]").write(
         "g.md", GUIDE
@@ -110,6 +121,15 @@ def test_a_held_guide_is_a_real_question_sheet(course):
         "{% if solutions %}\nx",
         "```markdown\nq\n\n::: solution\nx\n:::\n\n```python\ny\n```",
         "{{ one_epoch | lower }}",
+        "```solution\nx\n```",
+        "```{admonition} Solution\nx\n```",
+        "<!-- solution -->\nx\n<!-- end solution -->",
+        "```python\n### BEGIN SOLUTION\nx\n```",
+        '<div class="solution">\nx',
+        "> [!solution]\n> x",
+        "::: solution\n:::\nx",
+        "<-- x -->",
+        "$$\nx = 1% the answer\n$$",
         "{{ [one_epoch.questions.trace] ~ '' }}",
     ],
 )

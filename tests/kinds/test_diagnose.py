@@ -8,7 +8,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.metrics import brier_score_loss
 
 from mlreport.kinds.diagnose import ridge, smooth, terms
-from mlreport.kinds.diagnose.relevance import ranking, standardised, targets
+from mlreport.kinds.diagnose.relevance import ranking, selection, standardised, targets
 
 OWN = """
 import numpy as np
@@ -289,3 +289,10 @@ def test_terms_find_a_product_among_many_features_and_nothing_in_noise():
     X = standardised(X).T
     assert terms.choose(X, targets(y, 0), 0, 12, X[:0])[0].at(X) == pytest.approx(X[3] * X[7])
     assert not terms.choose(X, np.random.default_rng(5).normal(size=(1, 80)), 0, 12, X[:0])
+
+
+def test_near_copies_do_not_crowd_out_a_feature_that_matters():
+    rng = np.random.default_rng(0)
+    strong, weak = rng.normal(size=(2, 300))
+    X = np.column_stack([*(strong + rng.normal(0, 0.05, 300) for _ in range(4)), weak])
+    assert selection(X, 3 * strong + weak, 0)[1] == 4

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-MOST_PAIRED = 100
+MOST_PAIRED, MOST_CHOSEN = 100, 4
 
 
 def standardised(X: np.ndarray) -> np.ndarray:
@@ -21,8 +21,26 @@ def targets(y: np.ndarray, classes: int) -> np.ndarray:
 
 
 def ranking(X: np.ndarray, y: np.ndarray, classes: int) -> np.ndarray:
-    """The columns, by how much of the target each explains: alone, squared, and times another, less luck's share."""
-    (rows, features), X, Y = X.shape, standardised(X), standardised(targets(y, classes).T).T
+    """The columns, by how much of the target each explains."""
+    return _ranked(standardised(X), standardised(targets(y, classes).T).T)
+
+
+def selection(X: np.ndarray, y: np.ndarray, classes: int) -> list[int]:
+    """The columns, each of the first few for what it adds to those before it, so that a near copy comes late."""
+    X, left = standardised(X), standardised(targets(y, classes).T)
+    chosen: list[int] = []
+    while True:
+        rest = [int(column) for column in _ranked(X, standardised(left).T) if column not in chosen]
+        if len(chosen) == min(MOST_CHOSEN, len(X) // 10, X.shape[1]):
+            return chosen + rest
+        chosen.append(rest[0])
+        terms = np.column_stack([np.ones(len(X)), X[:, chosen], X[:, chosen] ** 2])
+        left = left - terms @ np.linalg.lstsq(terms, left, rcond=1e-9)[0]
+
+
+def _ranked(X: np.ndarray, Y: np.ndarray) -> np.ndarray:
+    """By what a column explains alone, squared, and times another, less luck's share."""
+    rows, features = X.shape
     squares = standardised(X**2 - X * (X**3).mean(axis=0))  # less the part that is a straight line
     explained = ((Y @ X) ** 2 + (Y @ squares) ** 2).sum(axis=0) / rows
     if features <= MOST_PAIRED:

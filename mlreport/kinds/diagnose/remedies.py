@@ -10,7 +10,7 @@ import numpy as np
 from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
 from mlreport.kinds.diagnose import changes
-from mlreport.kinds.diagnose.relevance import ranking
+from mlreport.kinds.diagnose.relevance import selection
 from mlreport.kinds.diagnose.study import Study
 from mlreport.kinds.diagnose.trial import Score, Trial, best_of
 from mlreport.models.specs import Spec
@@ -84,7 +84,7 @@ def _best_features(trial: Trial, model: Spec, counts: set[int], keep: list[str])
     sample, scores = trial.sample, {}
 
     def ranked(rows: np.ndarray) -> list[str]:
-        columns = ranking(sample.X[rows[:RANKED_ROWS]], sample.y[rows[:RANKED_ROWS]], len(sample.classes))
+        columns = selection(sample.X[rows[:RANKED_ROWS]], sample.y[rows[:RANKED_ROWS]], len(sample.classes))
         return list(dict.fromkeys([*keep, *(sample.sources[column] for column in columns)]))
 
     rankings = [ranked(train) for train in trial.trains] if counts else []

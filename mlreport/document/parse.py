@@ -232,15 +232,11 @@ class _Reader:
 
 def _without_comments(latex: str) -> str:
     """In LaTeX a % hides the rest of its line, but people also type it for a share. Where it could be either, ask."""
+    latex = re.sub(r"(\d ?)%(?! *[^\W\d]{2})", r"\1\\%", latex)
 
     def settle(match: re.Match[str]) -> str:
-        before, rest = latex[: match.start()], match[1]
-        if rest is None:
-            return match[0] if match[0].startswith("\\") else "\n" * match[0].count("\n")
-        if before.rstrip(" ")[-1:].isdigit() and not re.match(r"\s*[^\W\d]{2}", rest):
-            return r"\%" + _without_comments(rest)
-        if match.end() < len(latex) and not before[-1:].isdigit():
-            return ""
-        raise Fault("this `%` would hide the rest of its line", "write `\\%` for the sign, or remove the comment")
+        if match[0].startswith("%") and (match.end() == len(latex) or latex[: match.start()][-1:].isdigit()):
+            raise Fault("this `%` would hide the rest of its line", "write `\\%` for the sign, or remove the comment")
+        return match[0] if match[0].startswith("\\") else "\n" * match[0].count("\n")
 
-    return re.sub(r"(?s)\\.|<!--.*?-->|%([^\n]*)", settle, latex)
+    return re.sub(r"(?s)\\.|<!--.*?-->|%[^\n]*", settle, latex)

@@ -33,7 +33,7 @@ def _opened(node: Element) -> list[Element]:
 
 
 def _pieces(row: list[Element]) -> list[list[Element]]:
-    """Cut after relations and operators; inside brackets and after commas only where a piece would be too wide."""
+    """Cut after relations and operators; inside brackets and products only where a piece would be too wide."""
     return [part for piece in _cut(row, False) for part in (_cut(piece, True) if _wide(piece) else [piece])]
 
 
@@ -45,7 +45,8 @@ def _cut(row: list[Element], anywhere: bool) -> list[list[Element]]:
         kind = role(core(node).text or "") if core(node).tag == "mo" else ""
         depth = max(0, depth + (kind == "open") - (kind == "close"))
         pause = (kind == "punctuation" and gaps(node)[1] > 0) or em(node.get("width")) >= 0.25 or ends_word(node)
-        if following is not None and (anywhere or not depth) and (break_after(node) or pause):
+        bound = depth or core(node).text in ("×", "⋅", "÷")
+        if following is not None and (anywhere or not bound) and (break_after(node) or pause):
             pieces.append([])
     return pieces
 

@@ -16,9 +16,9 @@ def letters(markup):
     return re.sub(r"<[^>]*>|[\xa0 \ufe01]", "", markup)
 
 
-def test_a_worked_line_breaks_after_operators_outside_brackets():
+def test_a_worked_line_breaks_outside_brackets_and_products():
     pieces = html(r"w \leftarrow w + \eta(y - 1) = -0.4 \times (1 - 0)").split("<wbr>")
-    assert list(map(letters, pieces)) == ["w←", "w+", "η(y−1)=", "−0.4×", "(1−0)"]
+    assert list(map(letters, pieces)) == ["w←", "w+", "η(y−1)=", "−0.4×(1−0)"]
 
 
 def test_short_and_displayed_formulas_stay_whole():

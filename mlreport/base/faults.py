@@ -22,6 +22,11 @@ class Fault(Exception):
         """This fault and those that were found along with it."""
         return [self, *self.more]
 
+    def apart(self) -> list["Fault"]:
+        """The same, each now standing alone, so that some can be raised without the rest."""
+        found, self.more = self.each(), []
+        return found
+
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}: " if self.file and self.line else f"{self.file}: " if self.file else ""
         return place + self.cause + (f"\n  hint: {self.hint}" if self.hint else "")

@@ -59,7 +59,7 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, look: Any, edit
             with gathering(faults), at(file or "", image.attrs.get("line", 0)):
                 _file_image(image, file or "", files, store)
         raise_all(faults)
-    trees = {"solved": parsed.tree.keeping(lambda _: True), "questions": questions_only(parsed.tree)}
+    trees = {"solved": parsed.tree.copy(), "questions": questions_only(parsed.tree)}
     anchors = {edition: number(tree, look["words"]) for edition, tree in trees.items()}
     return {
         "title": title,

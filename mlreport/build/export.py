@@ -10,7 +10,7 @@ from mlreport.base.faults import Fault, raise_all, suggest
 from mlreport.base.files import Files
 from mlreport.base.plain import unpack
 from mlreport.build import tasks
-from mlreport.build.guides import blame, draw_all, draw_versions, open_course, reported, solve_some
+from mlreport.build.guides import compose_all, draw_all, draw_versions, make_files, open_sound_course, solve_some
 from mlreport.build.publish import check_apart
 from mlreport.build.store import Store
 from mlreport.build.workshop import Workshop, workshop
@@ -44,9 +44,7 @@ def write_bank(config: Path, target: str, names: list[str], count: int, output: 
     done = Exported(output or config.parent / "banks" / FORMATS[target].file)
     _check_place(done.path, config.parent)
     with workshop(config, BANK, cached=False) as shop:
-        faults: list[Fault] = []
-        course, look = open_course(shop, faults)
-        raise_all(faults)
+        course, look = open_sound_course(shop)
         problems = solve_some(shop, course, look, _chosen(course, names, shop.config))
         originals = dict(zip(problems, _compose(shop, course, look, list(problems.items())), strict=True))
         blanks = {name: sum(len(named) for _, named in asked(_tree(shop, one))) for name, one in originals.items()}
@@ -85,9 +83,7 @@ def _tree(shop: Workshop, outline: Outline) -> Node:
 
 def _compose(shop: Workshop, course: Course, look: str, problems: list[tuple[str, str]]) -> list[Outline]:
     calls = [({"name": name, "file": None}, {name: problem}, look, ["solved"], False) for name, problem in problems]
-    composed = shop.attempt_all("Writing questions", tasks.compose, calls)
-    reported([one for one in composed if isinstance(one, Fault)], course["jobs"])
-    return [one["editions"]["solved"] for one in composed]
+    return [one["editions"]["solved"] for one in compose_all(shop, "Writing questions", course, calls)]
 
 
 def _versions(
@@ -137,10 +133,8 @@ def _images(shop: Workshop, course: Course, outlines: list[Outline], items: list
         for sort in ("panels", "images")
     }
     images = draw_all(shop, [(needs, shop.config)], course["look"]["language"])
-    vectors = [file for file in images if file.endswith(".svg")]
-    pictures = shop.attempt_all("Making pictures", picture, [(images[file],) for file in vectors])
-    blame(shop, pictures, [shop.config] * len(pictures))
-    images |= zip(vectors, pictures, strict=True)
+    vectors = {file: ((blob,), shop.config) for file, blob in images.items() if file.endswith(".svg")}
+    images |= make_files(shop, "Making pictures", picture, vectors)
     return {file: shop.store.get(images[file]) for file in used}
 
 

@@ -1,11 +1,12 @@
 """A course's experiments solved and its guides composed: the part of a build that sheets and quizzes share."""
 
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
 from mlreport.build import tasks
-from mlreport.build.workshop import Workshop
+from mlreport.build.workshop import Task, Workshop
 from mlreport.course.course import Course, Guide, NotSolved
 
 
@@ -17,6 +18,14 @@ def open_course(shop: Workshop, faults: list[Fault]) -> tuple[Course, str]:
         with gathering(faults):
             shop.run(tasks.check_conventions, course["conventions"])
     return course, tasks.keep(shop.store, course["look"])
+
+
+def open_sound_course(shop: Workshop) -> tuple[Course, str]:
+    """The same, for a command that goes no further if the config is at fault."""
+    faults: list[Fault] = []
+    opened = open_course(shop, faults)
+    raise_all(faults)
+    return opened
 
 
 def solve_some(shop: Workshop, course: Course, look: str, names: list[str]) -> dict[str, str]:
@@ -61,26 +70,42 @@ def mentioned(shop: Workshop, course: Course, guide: Guide, names: Any) -> list[
     return [name for name in names if name in words or (not name.isidentifier() and name in quoted)]
 
 
+def compose_all(shop: Workshop, doing: str, course: Course, calls: Sequence[Sequence[Any]]) -> list[Any]:
+    composed = shop.attempt_all(doing, tasks.compose, calls)
+    reported([one for one in composed if isinstance(one, Fault)], course["jobs"])
+    return composed
+
+
 def reported(faults: list[Fault], names: Any) -> None:
     """Raise the faults, less those that only echo another."""
-    kept = [one for fault in faults for one in fault.each() if not (isinstance(one, NotSolved) and one.name in names)]
+    kept = [one for fault in faults for one in fault.apart() if not (isinstance(one, NotSolved) and one.name in names)]
     for one in kept:
-        one.more, one.hint = [], suggest(one.name, names) if isinstance(one, NotSolved) else one.hint
+        if isinstance(one, NotSolved):
+            one.hint = suggest(one.name, names)
     raise_all(kept)
 
 
 def draw_all(shop: Workshop, outlines: list[tuple[Any, str]], language: str) -> dict[str, str]:
     """Every image of these editions, by its name in the site. Each edition comes with its guide's file."""
     panels = {file: (panel, source) for outline, source in outlines for file, panel in outline["panels"].items()}
-    drawn = shop.attempt_all("Drawing", tasks.draw, [(panel, language) for panel, _ in panels.values()])
-    blame(shop, drawn, [source for _, source in panels.values()])
+    calls = {file: ((panel, language), source) for file, (panel, source) in panels.items()}
     images = {file: blob for outline, _ in outlines for file, blob in outline["images"].items()}
-    return images | dict(zip(panels, drawn, strict=True))
+    return images | make_files(shop, "Drawing", tasks.draw, calls)
 
 
-def blame(shop: Workshop, values: list[Any], sources: list[str]) -> None:
-    """Raise any faults among the values, each at its source; at the very line, if a font lacks a character there."""
-    faults = [(one, source) for one, source in zip(values, sources, strict=True) if isinstance(one, Fault)]
+def pdf_images(assets: Any, drawn: dict[str, str], outlines: list[Any]) -> dict[str, str]:
+    """What a PDF of these editions embeds: the course's logo, and their own images."""
+    logo = {assets["logo"]: assets["files"][assets["logo"]]} if assets["logo"] else {}
+    return logo | {file: drawn[file] for outline in outlines for file in [*outline["panels"], *outline["images"]]}
+
+
+def make_files(shop: Workshop, doing: str, task: Task, calls: Mapping[str, tuple[Any, str]]) -> dict[str, str]:
+    """Each file's blob, from the task's arguments for it and the source that it comes from.
+
+    A fault is raised at that source; at the very line, if a font lacks a character there.
+    """
+    made = dict(zip(calls, shop.attempt_all(doing, task, [args for args, _ in calls.values()]), strict=True))
+    faults = [(one, calls[file][1]) for file, one in made.items() if isinstance(one, Fault)]
     for fault, source in faults:
         lacking: set[str] = getattr(fault, "characters", set())
         texts = {name: shop.files.text(name).split("\n") for name in (source, shop.config)}
@@ -88,3 +113,4 @@ def blame(shop: Workshop, values: list[Any], sources: list[str]) -> None:
         if not fault.file:
             fault.file, fault.line = next(places, (source, 1))
     raise_all(fault for fault, _ in faults)
+    return made

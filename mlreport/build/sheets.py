@@ -6,11 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from mlreport.base.faults import Fault, at, raise_all, suggest
+from mlreport.base.faults import Fault, at, suggest
 from mlreport.base.files import digest, fingerprint
 from mlreport.base.templates import fill
 from mlreport.build import tasks
-from mlreport.build.guides import blame, draw_all, draw_versions, mentioned, open_course, reported, solve_some
+from mlreport.build.guides import (
+    compose_all,
+    draw_all,
+    draw_versions,
+    make_files,
+    mentioned,
+    open_sound_course,
+    pdf_images,
+    solve_some,
+)
 from mlreport.build.key import answer_cell, as_text, extended_key
 from mlreport.build.links import Linker
 from mlreport.build.publish import SHEETS, check_apart, publish, read_manifest
@@ -31,9 +40,7 @@ class Sheets:
 
 def write_sheets(config: Path, name: str, students: list[Student], numbered: bool, output: Path | None) -> Sheets:
     with workshop(config, SHEETS, cached=False) as shop:
-        faults: list[Fault] = []
-        course, look = open_course(shop, faults)
-        raise_all(faults)
+        course, look = open_sound_course(shop)
         guide = _find_guide(course, name, shop.config)
         folder = output or config.parent / "sheets" / guide["name"]
         check_apart(folder, SHEETS, config.parent)
@@ -99,9 +106,7 @@ def _own_rows(versions: list[Any]) -> bool:
 
 def _compose(shop: Workshop, course: Course, guide: Guide, look: str, problems: list[dict[str, str]]) -> list[Any]:
     calls = [({"name": guide["name"], "file": guide["file"]}, one, look, list(FOLDERS), True) for one in problems]
-    composed = shop.attempt_all("Writing sheets", tasks.compose, calls)
-    reported([one for one in composed if isinstance(one, Fault)], course["jobs"])
-    return composed
+    return compose_all(shop, "Writing sheets", course, calls)
 
 
 def _key_row(student: Student, versions: dict[str, Any], composed: Any) -> dict[str, str]:
@@ -123,7 +128,6 @@ def _pdfs(
     outlines = [(outline, source) for one in composed for outline in one["editions"].values()]
     images = draw_all(shop, outlines, course["look"]["language"])
     assets = shop.run(tasks.assets)
-    logo = {assets["logo"]: assets["files"][assets["logo"]]} if assets["logo"] else {}
     linker = Linker(shop.files, shop.store, [], set(), words)
     calls = {}
     for student, one in zip(students, composed, strict=True):
@@ -138,9 +142,7 @@ def _pdfs(
                     else {"text": to}
                     for to in outline["links"]
                 }
-            used = logo | {file: images[file] for file in [*outline["panels"], *outline["images"]]}
+            used = pdf_images(assets, images, [outline])
             front = {"mark": words["sheet_solutions"] if edition == "solved" else "", "logo": assets["logo"]}
-            calls[f"{FOLDERS[edition]}/{student.file}"] = (look, [(about, outline["tree"], links)], used, front)
-    pdfs = shop.attempt_all("Setting PDFs", tasks.pdf, list(calls.values()))
-    blame(shop, pdfs, [source] * len(pdfs))
-    return dict(zip(calls, pdfs, strict=True))
+            calls[f"{FOLDERS[edition]}/{student.file}"] = (look, [(about, outline["tree"], links)], used, front), source
+    return make_files(shop, "Setting PDFs", tasks.pdf, calls)

@@ -9,7 +9,7 @@ from typing import Any
 from mlreport.base.faults import Fault, at, gathering
 from mlreport.base.templates import fill
 from mlreport.build import tasks
-from mlreport.build.guides import blame, draw_all, mentioned, open_course, reported, solve_all
+from mlreport.build.guides import draw_all, make_files, mentioned, open_course, pdf_images, reported, solve_all
 from mlreport.build.links import Linker
 from mlreport.build.workshop import Workshop
 from mlreport.course.course import is_held
@@ -86,12 +86,10 @@ class Site:
         return calls
 
     def files(self) -> dict[str, str]:
-        calls = self.pdf_calls()
         pages = self.pages() if "html" in self.edition.formats else {}
-        pdfs = self.shop.attempt_all("Setting PDFs", tasks.pdf, list(calls.values()))
         sources = {file: self._source(guide) for guide in self.guides for file in guide["pdfs"]}
-        blame(self.shop, pdfs, [sources.get(file, self.shop.config) for file in calls])
-        return self.downloads | pages | dict(zip(calls, pdfs, strict=True))
+        calls = {file: (args, sources.get(file, self.shop.config)) for file, args in self.pdf_calls().items()}
+        return self.downloads | pages | make_files(self.shop, "Setting PDFs", tasks.pdf, calls)
 
     def _source(self, guide: Any) -> str:
         return guide["file"] or self.shop.config
@@ -155,16 +153,15 @@ class Site:
                             self.downloads |= {link["file"]: link["blob"]} if "blob" in link else {}
 
     def _pdf_call(self, parts: list[tuple[Any, str]], book: bool) -> tuple[Any, ...]:
-        logo = self.assets["logo"]
-        chapters, images = [], {logo: self.assets["files"][logo]} if logo else {}
+        chapters = []
         for guide, edition in parts:
             outline = guide["editions"][edition]
             about = {"name": guide["name"], "title": guide["title"], "notes": self._notes(guide, edition)}
             chapters.append((about, outline["tree"], outline["links"]))
-            images |= {file: self.images[file] for file in [*outline["panels"], *outline["images"]]}
+        images = pdf_images(self.assets, self.images, [guide["editions"][edition] for guide, edition in parts])
         # A staff edition's question sheet is the one that students get.
         mark = "" if self.edition.staff and not book and parts[0][1] == "questions" else self.mark
-        return self.look, chapters, images, {"book": book, "mark": mark, "logo": logo}
+        return self.look, chapters, images, {"book": book, "mark": mark, "logo": self.assets["logo"]}
 
     def _search_index(self) -> bytes:
         entries = (

@@ -21,7 +21,7 @@ def _is_extra(node: Node) -> bool:
 
 def for_print(tree: Node) -> Node:
     """On paper, a solution takes the place of the room to answer."""
-    pruned = tree.keeping(lambda _: True)
+    pruned = tree.copy()
     for question in pruned.find("question"):
         if question.child("solution"):
             question.children = [child for child in question.children if child.kind != "answer"]

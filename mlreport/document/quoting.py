@@ -113,7 +113,7 @@ class Quoter(Sandbox):
             raise Fault("this names several parts", suggest("", value.parts))
         value = value.tree if isinstance(value, Problem | _Part) else value
         marked = isinstance(tree, nodes.Filter) and tree.name == "given"
-        return value.keeping(lambda _: True) if isinstance(value, Node) else value, self.secret and not marked
+        return value.copy() if isinstance(value, Node) else value, self.secret and not marked
 
     def _problem(self, name: str) -> Problem:
         if problem := self.problems.get(name):

@@ -40,6 +40,9 @@ class Node:
         children = [child.keeping(keep) for child in self.children if keep(child)]
         return Node(self.kind, children, self.text, dict(self.attrs))
 
+    def copy(self) -> "Node":
+        return self.keeping(lambda _: True)
+
     def words(self) -> str:
         """The node as plain text, less its footnotes."""
         if self.kind in ("maths", "formula"):

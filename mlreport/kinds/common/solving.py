@@ -124,8 +124,4 @@ def _check_some(schema: type[KindOptions], raw: Any) -> None:
     try:
         validate(schema, raw)
     except Fault as fault:
-        raise_all([_alone(one) for one in fault.each() if one.key and one.key[0] in raw])
-
-
-def _alone(fault: Fault) -> Fault:
-    return Fault(fault.cause, fault.hint, key=fault.key)
+        raise_all(one for one in fault.apart() if one.key and one.key[0] in raw)

@@ -19,10 +19,10 @@ from typing import Any
 import numpy as np
 import yaml
 
-from mlreport.base.chance import seed_for
 from mlreport.base.files import Files
+from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
-from mlreport.kinds.common.solving import solve_job
+from mlreport.experiments.solving import solve_job
 from mlreport.models import evaluate
 from mlreport.models.polynomial import width
 from mlreport.models.specs import parse

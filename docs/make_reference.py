@@ -9,8 +9,8 @@ from mlreport.base.numbers import Style, show
 from mlreport.base.schema import Schema
 from mlreport.course.settings import GuideEntry, Settings
 from mlreport.data.spec import DatasetSpec
-from mlreport.kinds.common.options import KindOptions, VersionOptions
-from mlreport.kinds.common.solving import BUILT_IN, find_kind
+from mlreport.experiments.options import KindOptions, VersionOptions
+from mlreport.experiments.solving import BUILT_IN, find_kind
 from mlreport.models.specs import MODELS, Estimator
 
 HERE = Path(__file__).parent

@@ -19,8 +19,8 @@ from mlreport.cli.main import main
 from mlreport.course.load import load_course
 from mlreport.document.edition import questions_only
 from mlreport.document.problem import write_problem
-from mlreport.kinds.common.solving import solve_job
-from mlreport.kinds.common.versions.search import Versions
+from mlreport.experiments.solving import solve_job
+from mlreport.versions.search import Versions
 
 TOY = """\
 title: Introduction to Machine Learning
@@ -100,7 +100,7 @@ class Course:
     def tree(self, name="e"):
         """An experiment's worked problem, without the cost of drawing or setting it."""
         files, course = self._loaded()
-        return write_problem(name, solve_job(files, course["jobs"][name]), files, course["look"]["words"], {})
+        return write_problem(name, solve_job(files, course["jobs"][name]), files, course["theme"]["words"], {})
 
     def text(self, name="e", solutions=True):
         tree = self.tree(name)

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from mlreport.build.building import build
 from mlreport.cli.main import counted
+from mlreport.pipeline.commands import build
 
 NAMED = 12
 

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from mlreport.base.faults import Fault
-from mlreport.build.building import check
+from mlreport.pipeline.commands import check
 
 
 def main(arguments: Namespace) -> None:

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from mlreport.base.files import MB
-from mlreport.build.export import write_bank
 from mlreport.cli.main import counted
+from mlreport.pipeline.export import write_bank
 
 REASONS = {
     "undefined": "its answer is undefined",

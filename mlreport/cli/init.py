@@ -7,7 +7,7 @@ from argparse import Namespace
 from mlreport.base.faults import Fault, raise_all
 from mlreport.base.files import Files
 from mlreport.base.templates import BUILT_IN
-from mlreport.build.completion import config_schema
+from mlreport.pipeline.completion import config_schema
 
 STARTER = {
     "config.yaml": "config.yaml",

@@ -7,10 +7,10 @@ from contextlib import redirect_stdout
 
 from mlreport.base.faults import Fault, gathering, raise_all, suggest
 from mlreport.base.files import Files
-from mlreport.base.plain import for_json
+from mlreport.base.serialise import for_json
 from mlreport.course.course import locating
 from mlreport.course.load import load_course
-from mlreport.kinds.common.solving import check_conventions, solve_job
+from mlreport.experiments.solving import check_conventions, solve_job
 from mlreport.writers.terminal import result_text
 
 

@@ -13,8 +13,8 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from mlreport.base.faults import Fault
 from mlreport.base.templates import BUILT_IN, fill
-from mlreport.build.preview import Preview
 from mlreport.cli.main import report
+from mlreport.pipeline.preview import Preview
 
 LOOPBACK = "127.0.0.1"
 POLL_SECONDS = 0.02

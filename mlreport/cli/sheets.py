@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from mlreport.build.roster import Student, read_roster
-from mlreport.build.sheets import KEY, write_sheets
 from mlreport.cli.main import counted
+from mlreport.pipeline.roster import Student, read_roster
+from mlreport.pipeline.sheets import KEY, write_sheets
 
 
 def main(arguments: Namespace) -> None:

@@ -32,7 +32,7 @@ class Guide(TypedDict):
     folded: bool
 
 
-class Look(TypedDict):
+class Theme(TypedDict):
     """What every page and PDF shares."""
 
     title: str
@@ -44,7 +44,7 @@ class Look(TypedDict):
 
 
 class Course(TypedDict):
-    look: Look
+    theme: Theme
     description: str
     timezone: str
     seed: int

@@ -9,7 +9,7 @@ from mlreport.base.faults import Fault, gathering, suggest, under
 from mlreport.base.files import Files, relative
 from mlreport.base.schema import validate
 from mlreport.base.templates import BUILT_IN, fill, own_template
-from mlreport.course.course import CONFIG_LIMIT, Course, Guide, Job, Look
+from mlreport.course.course import CONFIG_LIMIT, Course, Guide, Job, Theme
 from mlreport.course.dates import moment, zone
 from mlreport.course.settings import GuideEntry, Settings
 from mlreport.course.yaml_text import read_yaml
@@ -43,7 +43,7 @@ def load_course(files: Files, config: str, faults: list[Fault]) -> Course:
             jobs[name] = _job(name, options, settings)
     if not faults and not settings.experiments and not settings.guides:
         faults.append(Fault("the course is empty", "add `experiments` or `guides`", file=config, line=1))
-    look = Look(
+    theme = Theme(
         title=settings.title,
         language=settings.language,
         paper=settings.paper,
@@ -52,7 +52,7 @@ def load_course(files: Files, config: str, faults: list[Fault]) -> Course:
         speech=_phrases(files, "speech.yaml"),
     )
     return Course(
-        look=look,
+        theme=theme,
         description=settings.description,
         timezone=timezone,
         seed=settings.seed,

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault, Key, suggest, under
 from mlreport.base.files import MB, Files, relative
+from mlreport.base.seeds import seed_for
 from mlreport.data import suitability
 from mlreport.data.columns import slip
 from mlreport.data.generators import Generator

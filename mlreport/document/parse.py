@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from markdown_it.token import Token
 
 from mlreport.base.faults import Fault, at, gathering, raise_all
-from mlreport.document import shaping
+from mlreport.document import normalise
 from mlreport.document.markers import check_markers, secret_addresses
 from mlreport.document.syntax import PIPE, check_nesting, inline_tokens, tokens_of
 from mlreport.document.tree import Node, text
@@ -105,7 +105,7 @@ class _Reader:
                 if token.type == "marker":
                     self.inside.pop()
                 with gathering(self.faults), at(self.file, node.attrs.get("line", self.line)):
-                    stack[-1].children += shaping.finished(node)
+                    stack[-1].children += normalise.finished(node)
             elif name in _CONTAINERS:
                 stack.append(self.container(_CONTAINERS[name], token))
             elif token.type == "inline":
@@ -114,13 +114,13 @@ class _Reader:
                 with gathering(self.faults), at(self.file, self.line):
                     stack[-1].children += self.leaf(token)
                 self.line += token.meta.get("lines", 0) + token.type.endswith("break")
-        return shaping.arranged(stack[0].children)
+        return normalise.arranged(stack[0].children)
 
     def marker(self, token: Token) -> Node:
         self.inside.append(token.info)
         node = Node(token.info, attrs={"line": self.line})
         with gathering(self.faults), at(self.file, self.line):
-            title, attrs = shaping.marker_attributes(token.info, token.content)
+            title, attrs = normalise.marker_attributes(token.info, token.content)
             node.attrs |= attrs
             if token.info == "question":
                 node.children.append(Node("heading", self.blocks(inline_tokens(title)), attrs={"line": self.line}))

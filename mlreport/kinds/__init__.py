@@ -2,6 +2,6 @@
 
 from mlreport.base.faults import Fault
 from mlreport.base.schema import Exact, Label, Names, Real
-from mlreport.kinds.common.options import Context, DataOptions, KindOptions, Letter
+from mlreport.experiments.options import Context, DataOptions, KindOptions, Letter
 
 __all__ = ["Context", "DataOptions", "Exact", "Fault", "KindOptions", "Label", "Letter", "Names", "Real"]

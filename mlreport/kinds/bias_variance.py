@@ -27,12 +27,12 @@ from typing import Any
 
 import numpy as np
 
+from mlreport.evaluation import spread
+from mlreport.evaluation.decomposition import Tally, Terms, reported, side_by_side
+from mlreport.evaluation.modelling import ModelOptions, set_up
+from mlreport.evaluation.resampling import Count, plan
 from mlreport.figures import marks
 from mlreport.kinds import Context
-from mlreport.kinds.common.fitting import spread
-from mlreport.kinds.common.fitting.decomposition import Tally, Terms, reported, side_by_side
-from mlreport.kinds.common.fitting.modelling import ModelOptions, set_up
-from mlreport.kinds.common.fitting.resampling import Count, plan
 from mlreport.models import evaluate
 from mlreport.models.vary import Sweep, Vary, sweep
 

@@ -16,11 +16,11 @@ any model can average), `converged`, and `repeats`: each repeat's mean in `error
 from itertools import accumulate
 from typing import Any
 
+from mlreport.evaluation import estimates
+from mlreport.evaluation.curves import histogram
+from mlreport.evaluation.dividing import FoldOptions, divide, listing
+from mlreport.evaluation.modelling import set_up
 from mlreport.kinds import Context
-from mlreport.kinds.common.fitting import estimates
-from mlreport.kinds.common.fitting.curves import histogram
-from mlreport.kinds.common.fitting.dividing import FoldOptions, divide, listing
-from mlreport.kinds.common.fitting.modelling import set_up
 
 
 class Options(FoldOptions):

@@ -21,11 +21,11 @@ from mlreport.data.dataset import Dataset
 from mlreport.data.labels import case_clash, meaning
 from mlreport.data.suitability import MAX_CLASSES, identifies_rows, stray_word
 from mlreport.data.table import Column
+from mlreport.evaluation.curves import histogram
+from mlreport.evaluation.estimates import spread
+from mlreport.evaluation.fits import MOST_CLASSES, axis_name, some_rows
+from mlreport.evaluation.modelling import source_facts
 from mlreport.kinds import Context, DataOptions, Fault
-from mlreport.kinds.common.fitting.curves import histogram
-from mlreport.kinds.common.fitting.estimates import spread
-from mlreport.kinds.common.fitting.fits import MOST_CLASSES, axis_name, some_rows
-from mlreport.kinds.common.fitting.modelling import source_facts
 from mlreport.models.specs import Task
 
 MOST_SHOWN_ROWS, FIRST_ROWS, SHOWN_COLUMNS, MOST_PLOTS, MOST_BARS, MOST_LETTERS = 16, 5, 7, 6, 6, 30

@@ -24,12 +24,12 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from mlreport.base.schema import listed
+from mlreport.evaluation import spread
+from mlreport.evaluation.decomposition import Tally, Terms, reported, side_by_side
+from mlreport.evaluation.modelling import ModelOptions, Setting, setting_for
+from mlreport.evaluation.resampling import Count, Study, plan
 from mlreport.figures import marks
 from mlreport.kinds import Context, Fault
-from mlreport.kinds.common.fitting import spread
-from mlreport.kinds.common.fitting.decomposition import Tally, Terms, reported, side_by_side
-from mlreport.kinds.common.fitting.modelling import ModelOptions, Setting, setting_for
-from mlreport.kinds.common.fitting.resampling import Count, Study, plan
 from mlreport.models import evaluate
 from mlreport.models.estimator import bind
 from mlreport.models.specs import Bagging, Forest, Members, Model, Spec, Tree, parse

@@ -15,12 +15,12 @@ from typing import Any
 
 import numpy as np
 
-from mlreport.base.chance import seed_for
+from mlreport.base.seeds import seed_for
+from mlreport.evaluation import estimates, fits
+from mlreport.evaluation.curves import histogram
+from mlreport.evaluation.dividing import PositiveSize, Repeats, check_repeats, listing, repeats_for
+from mlreport.evaluation.modelling import ModelOptions, Setting, set_up
 from mlreport.kinds import Context, Fault
-from mlreport.kinds.common.fitting import estimates, fits
-from mlreport.kinds.common.fitting.curves import histogram
-from mlreport.kinds.common.fitting.dividing import PositiveSize, Repeats, check_repeats, listing, repeats_for
-from mlreport.kinds.common.fitting.modelling import ModelOptions, Setting, set_up
 from mlreport.models import evaluate, splits
 
 FIGURES = (fits.fit,)

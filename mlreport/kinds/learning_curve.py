@@ -22,11 +22,11 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
+from mlreport.evaluation import curves, estimates
+from mlreport.evaluation.dividing import CurveOptions, divide
+from mlreport.evaluation.estimates import Estimate
+from mlreport.evaluation.modelling import set_up
 from mlreport.kinds import Context, Fault
-from mlreport.kinds.common.fitting import curves, estimates
-from mlreport.kinds.common.fitting.dividing import CurveOptions, divide
-from mlreport.kinds.common.fitting.estimates import Estimate
-from mlreport.kinds.common.fitting.modelling import set_up
 from mlreport.models import specs
 from mlreport.models.splits import curve_sizes, subsets
 

@@ -14,9 +14,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
+from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, Exact, KindOptions
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import Drawer
+from mlreport.versions.drawing import Drawer
 
 MAX_VOTERS = 1001
 TIE_SHARES = {"coin": Fraction(1, 2), "wrong": Fraction(1), "right": Fraction(0)}

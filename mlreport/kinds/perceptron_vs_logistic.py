@@ -20,12 +20,12 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from mlreport.base.chance import seed_for
+from mlreport.base.seeds import seed_for
+from mlreport.by_hand.inputs import Symbols
 from mlreport.data.sample import Sample
+from mlreport.evaluation.modelling import setting_for
 from mlreport.figures import marks
 from mlreport.kinds import Context, DataOptions, Fault, Real
-from mlreport.kinds.common.by_hand import Symbols
-from mlreport.kinds.common.fitting.modelling import setting_for
 from mlreport.kinds.gradient_descent.descent import Problem, milestones, repeat, row_by_row, squash
 from mlreport.kinds.gradient_descent.figures import spread
 from mlreport.kinds.gradient_descent.outcome import minimum

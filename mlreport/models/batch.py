@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from mlreport.base.chance import seed_for
+from mlreport.base.seeds import seed_for
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from mlreport.base.code import blaming, load_module
 from mlreport.base.faults import Fault, suggest, under
 from mlreport.base.files import Files
+from mlreport.base.plugins import load_module, user_errors
 from mlreport.models.batch import Batch, Outcome
 from mlreport.models.specs import Bagging, Estimator, Spec, Stacking
 
@@ -28,7 +28,7 @@ def bind(model: Spec, files: Files, key: tuple[str | int, ...] = ("model",)) -> 
         return model
     bound = model.model_copy()
     with under(*key, "estimator"):
-        bound._make, bound._blaming = _load(model.estimator, files), partial(blaming, files)
+        bound._make, bound._blaming = _load(model.estimator, files), partial(user_errors, files)
     return bound
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
+from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
 from mlreport.models import ensembles
 from mlreport.models.batch import fit_seeds, scramble

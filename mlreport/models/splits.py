@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
+from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
 from mlreport.models.limits import MOST_CELLS
 

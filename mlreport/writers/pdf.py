@@ -23,7 +23,7 @@ _UNSET = re.compile(r'the text `"(.+)"` could not be displayed')
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
 
-def pdf(files: Files, look: Any, chapters: list[Chapter], images: Mapping[str, bytes], **front: Any) -> bytes:
+def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, bytes], **front: Any) -> bytes:
     """One guide, or with `book=True` several. `front` may also give a `mark` for every page, and a `logo`."""
     front = {"book": False, "mark": "", "logo": None} | front
     labels = {about["name"] + "#" for about, _ in chapters}
@@ -31,19 +31,19 @@ def pdf(files: Files, look: Any, chapters: list[Chapter], images: Mapping[str, b
         f"{about['name']}#{node.attrs['id']}" for about, tree in chapters for node in tree.walk() if "id" in node.attrs
     }
     bodies = array(
-        f"({value(about)}, {TypstWriter(look, about['name'], labels, bool(front['book'])).write(tree)})"
+        f"({value(about)}, {TypstWriter(theme, about['name'], labels, bool(front['book'])).write(tree)})"
         for about, tree in chapters
     )
-    language, *rest = look["language"].split("-")
+    language, *rest = theme["language"].split("-")
     region = next((part for part in rest if len(part) == 2 and part.isalpha()), None)
-    course = {"title": look["title"], "paper": look["paper"], "language": language, "region": region}
-    course |= {"contents": look["words"]["contents"], **front}
+    course = {"title": theme["title"], "paper": theme["paper"], "language": language, "region": region}
+    course |= {"contents": theme["words"]["contents"], **front}
     source = "\n".join([*(template(files, name) for name in TEMPLATES), f"#handout({value(course)}, {bodies})"])
     with tempfile.TemporaryDirectory() as folder:
         for name, content in images.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_bytes(content)
-        return _compile(source, folder, files, look["language"])
+        return _compile(source, folder, files, theme["language"])
 
 
 def _compile(source: str, folder: str, files: Files, language: str) -> bytes:

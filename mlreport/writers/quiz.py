@@ -8,9 +8,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from mlreport.base.chance import Dice
 from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
+from mlreport.base.seeds import Dice
 from mlreport.document.edition import questions_only
 from mlreport.document.tree import Node
 from mlreport.maths.latex import UNPRINTABLE

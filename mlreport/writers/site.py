@@ -11,14 +11,14 @@ from mlreport.document.tree import Node
 from mlreport.writers.html import HtmlWriter
 
 
-def render(files: Files, name: str, look: Any, **values: Any) -> bytes:
+def render(files: Files, name: str, theme: Any, **values: Any) -> bytes:
     with rendering(name):
-        page = Sandbox(files).get_template(name).render(course=look, words=look["words"], fill=fill, **values)
+        page = Sandbox(files).get_template(name).render(course=theme, words=theme["words"], fill=fill, **values)
     return (page + "\n").encode()
 
 
-def guide_page(files: Files, look: Any, tree: Node, guide: dict[str, Any], **values: Any) -> bytes:
-    writer = HtmlWriter(look["words"], guide["folded"])
+def guide_page(files: Files, theme: Any, tree: Node, guide: dict[str, Any], **values: Any) -> bytes:
+    writer = HtmlWriter(theme["words"], guide["folded"])
     body = Markup(writer.write(tree))
     notes = [(number, Markup(note)) for number, note in writer.footnotes()]
     headings = [node for node in tree.walk(skip=("solution", "answer")) if node.kind == "heading"]
@@ -27,7 +27,7 @@ def guide_page(files: Files, look: Any, tree: Node, guide: dict[str, Any], **val
         for node in headings
         if node.attrs["depth"] <= 2
     ]
-    return render(files, "site/guide.html", look, guide=guide, body=body, notes=notes, contents=contents, **values)
+    return render(files, "site/guide.html", theme, guide=guide, body=body, notes=notes, contents=contents, **values)
 
 
 def _unlinked(heading: Node) -> Node:

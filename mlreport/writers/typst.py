@@ -51,10 +51,10 @@ def _is_narrow(rows: list[list[Node]]) -> bool:
 class TypstWriter:
     """One method for each kind of node. The functions that they call are in `templates/pdf/handout.typ`."""
 
-    def __init__(self, look: Mapping[str, Any], name: str, labels: set[str], in_book: bool) -> None:
+    def __init__(self, theme: Mapping[str, Any], name: str, labels: set[str], in_book: bool) -> None:
         self.words, self.speech, self.name, self.labels, self.in_book = (
-            look["words"],
-            look["speech"],
+            theme["words"],
+            theme["speech"],
             name,
             labels,
             in_book,

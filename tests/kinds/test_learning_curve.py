@@ -5,7 +5,7 @@ from pytest import approx
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import learning_curve
 
-from mlreport.kinds.common.fitting.curves import error_axis
+from mlreport.evaluation.curves import error_axis
 
 SINE = {"generate": "sine", "n": 40}
 

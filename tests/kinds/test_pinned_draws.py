@@ -9,7 +9,7 @@ import json
 import pytest
 from originals import ORIGINALS
 
-from mlreport.kinds.common.versions.search import Versions
+from mlreport.versions.search import Versions
 
 # The problem of student 0, and a digest of those of students 1 to 20.
 PINNED = {

@@ -114,7 +114,7 @@ SOLVERS = [perceptron, gradient_descent, least_squares, knn, kmeans, naive_bayes
 def test_the_printed_problem_has_the_keys_answers(course, solver):
     files, loaded = course.experiment(*ORIGINALS[solver.__name__])._loaded()
     for version in course.versions(range(8)):
-        tree = write_problem("e", version, files, loaded["look"]["words"], {})
+        tree = write_problem("e", version, files, loaded["theme"]["words"], {})
         keys = {blank.attrs["name"]: blank.attrs["key"] for blank in reversed(tree.find("blank"))}
         for name, answer in solver(Sheet(questions_only(tree))).items():
             if isinstance(answer, str):

@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 from mlreport.base.faults import Fault
+from mlreport.by_hand.query import read_query
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.query import read_query
 
 ROWS = Rows(["size", "sky"], [True, False], [[Fraction(1), "sun"], [Fraction(2), "rain"]], "", [], None, [], None)
 

@@ -5,7 +5,7 @@ from pytest import approx
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
-from mlreport.kinds.common.fitting.estimates import Estimate
+from mlreport.evaluation.estimates import Estimate
 from mlreport.kinds.validation_curve.choosing import Yardstick
 
 SINE = {"generate": "sine", "n": 40}

@@ -6,7 +6,7 @@ import sys
 import pytest
 from harness import Course, contents, png
 
-from mlreport.build import workshop
+from mlreport.pipeline import open_runner
 
 KIND = """
 from helper import STEP
@@ -89,8 +89,8 @@ def test_one_process_sees_each_edit_to_a_courses_code(start):
 
 
 def performed(monkeypatch):
-    names, real = [], workshop.perform
-    monkeypatch.setattr(workshop, "perform", lambda *args: names.append(args[2].__name__) or real(*args))
+    names, real = [], open_runner.perform
+    monkeypatch.setattr(open_runner, "perform", lambda *args: names.append(args[2].__name__) or real(*args))
     return names
 
 
@@ -109,7 +109,7 @@ def test_an_edit_redoes_one_guide_and_an_upgrade_everything(start, monkeypatch):
     names = performed(monkeypatch)
     start.write("a.md", CHOICES["a.md"][0] + " More.").build()
     assert names == ["compose", "page", "pdf"]
-    monkeypatch.setattr(workshop, "program_digest", lambda: "another version")
+    monkeypatch.setattr(open_runner, "program_digest", lambda: "another version")
     start.build()
     assert {"solve", "draw", "index"} <= set(names)
 

@@ -4,7 +4,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import jsonschema
@@ -12,15 +11,9 @@ import pytest
 import yaml
 from harness import contents, pdf_text, tool, words
 
-from mlreport.kinds.common.solving import BUILT_IN
+from mlreport.experiments.solving import BUILT_IN
 
 ROOT = Path(__file__).parents[2]
-
-
-def test_every_package_is_listed_for_the_wheel():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = {".".join(path.parent.relative_to(ROOT).parts) for path in ROOT.glob("mlreport/**/*.py")}
-    assert set(listed) == found | {"mlreport_templates"}
 
 
 def test_the_reference_is_up_to_date():

@@ -8,7 +8,7 @@ import time
 import pytest
 from harness import TOY, contents
 
-from mlreport.build import publish, store
+from mlreport.pipeline import publish, store
 
 
 def command(course, *arguments, **environment):

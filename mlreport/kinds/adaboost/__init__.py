@@ -25,17 +25,17 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from mlreport.by_hand.coded import coded_columns
+from mlreport.by_hand.inputs import hand_rows
+from mlreport.by_hand.lookalike import lookalike, rows_and_query
+from mlreport.by_hand.query import Query, read_query
+from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
+from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions, Fault
 from mlreport.kinds.adaboost import figures
 from mlreport.kinds.adaboost.boosting import Round, Stump, Test, all_tests, boost, running_totals
-from mlreport.kinds.common.by_hand import hand_rows
-from mlreport.kinds.common.coded import coded_columns
-from mlreport.kinds.common.query import Query, read_query
-from mlreport.kinds.common.shown_rows import shown_rows
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.lookalike import lookalike, rows_and_query
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_ROUNDS, MAX_WEIGHTS = 5000, 64, 50_000, 200, 250_000
 MOST_WORKED, MOST_CANDIDATES = 6, 12

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from mlreport.kinds.common.coded import Column
+from mlreport.by_hand.coded import Column
 
 # The shares' digits double in every round. Past this many bits they are rounded, and half as many decide a tie.
 BITS = 512

@@ -4,8 +4,8 @@ import math
 from collections import defaultdict
 from typing import Any
 
+from mlreport.by_hand.coded import window
 from mlreport.figures import marks
-from mlreport.kinds.common.coded import window
 
 
 def weighted_rows(

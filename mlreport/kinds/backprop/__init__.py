@@ -19,14 +19,14 @@ import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from mlreport.base.schema import Schema, listed
+from mlreport.by_hand import inputs
+from mlreport.by_hand.rounding import same
+from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, Exact, Fault, KindOptions, Letter
 from mlreport.kinds.backprop import figures
 from mlreport.kinds.backprop.passes import Net, Pass, column
-from mlreport.kinds.common import by_hand
-from mlreport.kinds.common.rounding import same
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import Drawer
 from mlreport.models.network import ACTIVATIONS
+from mlreport.versions.drawing import Drawer
 
 MAX_LAYERS, MAX_UNITS = 6, 10
 NUDGE = Fraction(1, 1000)
@@ -45,7 +45,7 @@ class Layer(Schema):
     """This layer's own. Only the last layer can be `softmax`."""
 
 
-class Symbols(by_hand.Symbols):
+class Symbols(inputs.Symbols):
     weight: Letter = "w"
     """The letter for weights."""
 
@@ -61,7 +61,7 @@ class Options(KindOptions):
     """For layers that name none."""
     loss: Literal["half_squared", "squared", "cross_entropy"] | None = None
     """½Σe², Σe², or cross-entropy. Default: `half_squared`, or `cross_entropy` after a softmax."""
-    learning_rate: Annotated[Exact, AfterValidator(by_hand.positive)] = Fraction(1)
+    learning_rate: Annotated[Exact, AfterValidator(inputs.positive)] = Fraction(1)
     """The size of the step."""
     update_biases: bool = True
     """Whether the step changes the biases too."""

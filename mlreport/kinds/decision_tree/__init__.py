@@ -22,13 +22,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from mlreport.by_hand.coded import coded_columns, coded_labels
+from mlreport.by_hand.inputs import about_as_many, hand_rows
+from mlreport.by_hand.lookalike import lookalike, rows_and_query
+from mlreport.by_hand.query import Query, read_query
+from mlreport.by_hand.shown_rows import shown_rows
+from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions
-from mlreport.kinds.common.by_hand import about_as_many, hand_rows
-from mlreport.kinds.common.coded import coded_columns, coded_labels
-from mlreport.kinds.common.query import Query, read_query
-from mlreport.kinds.common.shown_rows import shown_rows
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.lookalike import lookalike, rows_and_query
 from mlreport.kinds.decision_tree import figures
 from mlreport.kinds.decision_tree.growing import Grower
 from mlreport.kinds.decision_tree.impurity import entropy, gini, score

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from mlreport.by_hand.coded import window
 from mlreport.figures import marks
-from mlreport.kinds.common.coded import window
 
 PAGE, LEVEL, BOX, LINE, INDENT = 440, 66, 28, 19, 14
 ALONG = 0.64  # how far down a branch its text is, where it is that share of the way apart from its neighbours

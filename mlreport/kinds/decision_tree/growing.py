@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from mlreport.by_hand.coded import Column
 from mlreport.kinds import Fault
-from mlreport.kinds.common.coded import Column
 from mlreport.kinds.decision_tree.impurity import Counts, rough_scores, score
 
 DEEPEST, MOST_KEPT, MANY_ROWS = 60, 12, 40

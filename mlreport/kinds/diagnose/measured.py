@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlreport.base.faults import Fault
-from mlreport.kinds.common.options import Context
+from mlreport.experiments.options import Context
 from mlreport.kinds.diagnose import changes, remedies
 from mlreport.kinds.diagnose.references import Reference, references
 from mlreport.kinds.diagnose.study import Study, has, set_up

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
+from mlreport.base.seeds import seed_for
 from mlreport.kinds.diagnose import changes
 from mlreport.kinds.diagnose.relevance import selection
 from mlreport.kinds.diagnose.study import Study

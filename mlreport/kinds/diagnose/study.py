@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault, suggest, under
+from mlreport.base.seeds import seed_for
 from mlreport.data.dataset import Dataset
 from mlreport.data.generators import Generator
 from mlreport.data.sample import Sample
-from mlreport.kinds.common.fitting.modelling import setting_for
-from mlreport.kinds.common.options import Context
+from mlreport.evaluation.modelling import setting_for
+from mlreport.experiments.options import Context
 from mlreport.kinds.diagnose.trial import Score, Trial, canonical, lay_out
 from mlreport.models import specs
 from mlreport.models.batch import magnitude

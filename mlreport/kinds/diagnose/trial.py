@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from mlreport.base.chance import seed_for
+from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
 from mlreport.models import splits
 from mlreport.models.costs import Cost, losses

@@ -6,9 +6,9 @@ from fractions import Fraction
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import Drawer
+from mlreport.experiments.solving import Solved
 from mlreport.kinds.diagnose.verdict import HIGH, judge, ranked
+from mlreport.versions.drawing import Drawer
 
 if TYPE_CHECKING:
     from mlreport.kinds.diagnose import Options

@@ -22,18 +22,18 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from mlreport.base.numbers import Style, show
+from mlreport.by_hand.inputs import Symbols, numeric_rows, positive
+from mlreport.by_hand.starts import TRAINED, redraw_training
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
+from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions, Exact, Fault
-from mlreport.kinds.common.by_hand import Symbols, numeric_rows, positive
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import Drawer
-from mlreport.kinds.common.versions.starts import TRAINED, redraw_training
 from mlreport.kinds.gradient_descent import descent, figures
 from mlreport.kinds.gradient_descent.descent import Problem, Step
 from mlreport.kinds.gradient_descent.outcome import Minimum, growth, minimum
 from mlreport.models import polynomial
 from mlreport.models.specs import Model, Polynomial, parse
+from mlreport.versions.drawing import Drawer
 
 MAX_ROWS, MAX_TERMS, MAX_CELLS, MAX_EPOCHS, MAX_SIZE = 10_000, 64, 100_000, 100_000, 1e30
 MAX_WORK = {"batch": 200_000_000, "online": 3_000_000}  # epochs × rows, for the logistic unit

@@ -20,16 +20,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from mlreport.by_hand.inputs import about_as_many, numeric_rows
+from mlreport.by_hand.scatter import grouped, places, plane
+from mlreport.by_hand.shown_rows import shown_places, shown_rows
 from mlreport.data.rows import Rows
+from mlreport.experiments.solving import Solved
 from mlreport.figures import marks
 from mlreport.kinds import Context, DataOptions, Exact, Fault
-from mlreport.kinds.common.by_hand import about_as_many, numeric_rows
-from mlreport.kinds.common.scatter import grouped, places, plane
-from mlreport.kinds.common.shown_rows import shown_places, shown_rows
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import MOST_ROWS, ROWS, Drawer, step_of
-from mlreport.kinds.common.versions.nearby import as_easy, moved_together
 from mlreport.kinds.kmeans.lloyd import Iteration, Points, iterations, squared_distance
+from mlreport.versions.drawing import MOST_ROWS, ROWS, Drawer, step_of
+from mlreport.versions.nearby import as_easy, moved_together
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS = 5000, 64, 50_000
 MAX_CENTRES, MAX_ITERATIONS = 20, 100

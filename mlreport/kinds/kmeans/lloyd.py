@@ -8,7 +8,7 @@ from operator import mul
 
 import numpy as np
 
-from mlreport.kinds.common.by_hand import whole_numbers
+from mlreport.by_hand.inputs import whole_numbers
 
 Points = list[list[Fraction]]
 

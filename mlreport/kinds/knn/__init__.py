@@ -19,19 +19,19 @@ import numpy as np
 from pydantic import Field
 
 from mlreport.base.faults import under
+from mlreport.by_hand.inputs import hand_rows
+from mlreport.by_hand.query import Cell, Query, read_query, redraw_query
+from mlreport.by_hand.rounding import same
+from mlreport.by_hand.shown_rows import shown_places, shown_rows
 from mlreport.data.rows import Rows
 from mlreport.data.suitability import decide_task
+from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions, Fault
-from mlreport.kinds.common.by_hand import hand_rows
-from mlreport.kinds.common.query import Cell, Query, read_query, redraw_query
-from mlreport.kinds.common.rounding import same
-from mlreport.kinds.common.shown_rows import shown_places, shown_rows
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import ROWS, Drawer
-from mlreport.kinds.common.versions.nearby import moved_together, nudged_point
 from mlreport.kinds.knn import figures
 from mlreport.kinds.knn.distances import MEASURES, Distance, gap
 from mlreport.kinds.knn.voting import Vote, vote
+from mlreport.versions.drawing import ROWS, Drawer
+from mlreport.versions.nearby import moved_together, nudged_point
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS = 5000, 64, 50_000
 MOST_KS = 9

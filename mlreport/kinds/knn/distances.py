@@ -6,7 +6,7 @@ from math import isqrt
 from operator import mul
 from typing import Any
 
-from mlreport.kinds.common.query import Cell
+from mlreport.by_hand.query import Cell
 
 Number = Fraction | float
 

@@ -3,8 +3,8 @@
 from math import cos, pi, sin
 from typing import Any
 
+from mlreport.by_hand.scatter import grouped, places, plane
 from mlreport.figures import marks
-from mlreport.kinds.common.scatter import grouped, places, plane
 
 
 def neighbourhood(given: Any, result: Any, working: Any, names: list[str], labels: list[str]) -> marks.Mark:

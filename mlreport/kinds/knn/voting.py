@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from mlreport.kinds.common.rounding import same
+from mlreport.by_hand.rounding import same
 from mlreport.kinds.knn.distances import Distance, Number
 
 MOST_EXACT = 50  # a sum of more reciprocals grows too long to be worth keeping exact

@@ -16,12 +16,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
+from mlreport.by_hand.inputs import Symbols, numeric_rows, whole_numbers
+from mlreport.by_hand.lookalike import rows_and_query
+from mlreport.by_hand.query import Query, read_query
+from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.rows import Rows
 from mlreport.kinds import Context, DataOptions, Exact, Fault
-from mlreport.kinds.common.by_hand import Symbols, numeric_rows, whole_numbers
-from mlreport.kinds.common.query import Query, read_query
-from mlreport.kinds.common.shown_rows import shown_rows
-from mlreport.kinds.common.versions.lookalike import rows_and_query
 from mlreport.kinds.least_squares import figures
 from mlreport.kinds.least_squares.algebra import Matrix, Solution, Vector, dot, dots, solve_normal, transposed
 from mlreport.kinds.least_squares.design import design, factors, normal_matrix

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul
 
-from mlreport.kinds.common.by_hand import whole_numbers
+from mlreport.by_hand.inputs import whole_numbers
 
 Vector = list[Fraction]
 Matrix = list[Vector]

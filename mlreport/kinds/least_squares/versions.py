@@ -6,14 +6,14 @@ from math import isqrt
 from operator import mul
 from typing import Any
 
-from mlreport.base.chance import Dice
+from mlreport.base.seeds import Dice
+from mlreport.by_hand.inputs import whole_numbers
 from mlreport.data.rows import Rows
-from mlreport.kinds.common.by_hand import whole_numbers
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import ROWS, Drawer, step_of
-from mlreport.kinds.common.versions.nearby import as_easy, easy_denominator, nudged_point
+from mlreport.experiments.solving import Solved
 from mlreport.kinds.least_squares.algebra import Matrix, Vector, solve_normal, transposed
 from mlreport.kinds.least_squares.design import design, normal_matrix
+from mlreport.versions.drawing import ROWS, Drawer, step_of
+from mlreport.versions.nearby import as_easy, easy_denominator, nudged_point
 
 TRIES, PATIENCE = 300, 30
 

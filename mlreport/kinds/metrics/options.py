@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from mlreport.base.faults import raise_all
+from mlreport.by_hand.inputs import positive as above_zero
+from mlreport.evaluation.dividing import PositiveSize
 from mlreport.kinds import Exact, Fault, KindOptions, Label
-from mlreport.kinds.common.by_hand import positive as above_zero
-from mlreport.kinds.common.fitting.dividing import PositiveSize
 from mlreport.models.specs import Model, Task
 
 Labels = Annotated[list[Annotated[Label, Field(min_length=1)]], Field(min_length=1)]

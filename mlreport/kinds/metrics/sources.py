@@ -10,12 +10,12 @@ from mlreport.base.faults import Fault, under
 from mlreport.data.labels import OPPOSITES, canonical, class_order, default_positive, find_label, meaning
 from mlreport.data.suitability import MAX_CLASSES
 from mlreport.data.table import Column
+from mlreport.evaluation.modelling import setting_for, source_facts
 from mlreport.kinds import Context
-from mlreport.kinds.common.fitting.modelling import setting_for, source_facts
-from mlreport.kinds.common.versions.drawing import MOST_ROWS
 from mlreport.kinds.metrics.options import Options
 from mlreport.models import costs, evaluate, splits
 from mlreport.models.specs import Spec
+from mlreport.versions.drawing import MOST_ROWS
 
 LISTS = ("actual", "predicted", "scores")
 

@@ -4,10 +4,10 @@ from fractions import Fraction
 from math import gcd
 from typing import Any
 
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import Drawer
+from mlreport.experiments.solving import Solved
 from mlreport.kinds.metrics.options import Options
 from mlreport.kinds.metrics.sources import LISTS
+from mlreport.versions.drawing import Drawer
 
 SHORT, MOST_DRIFT = 7, Fraction(15, 100)
 

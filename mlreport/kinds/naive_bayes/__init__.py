@@ -22,18 +22,18 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
 
+from mlreport.by_hand.coded import coded_labels
+from mlreport.by_hand.inputs import hand_rows
+from mlreport.by_hand.lookalike import lookalike, reordered
+from mlreport.by_hand.query import Query, read_query
+from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.rows import Rows
+from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions, Exact
-from mlreport.kinds.common.by_hand import hand_rows
-from mlreport.kinds.common.coded import coded_labels
-from mlreport.kinds.common.query import Query, read_query
-from mlreport.kinds.common.shown_rows import shown_rows
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import Drawer, step_of
-from mlreport.kinds.common.versions.lookalike import lookalike, reordered
 from mlreport.kinds.naive_bayes import checks, figures
 from mlreport.kinds.naive_bayes.estimating import Groups, Measurement, Outcome, categorical, multinomial, normal
 from mlreport.kinds.naive_bayes.scoring import WIDEST_LOG, Score, posterior
+from mlreport.versions.drawing import Drawer, step_of
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_CLASSES = 10_000, 500, 200_000, 10
 MOST_TRACED = 8

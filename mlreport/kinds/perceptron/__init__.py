@@ -16,11 +16,11 @@ from fractions import Fraction
 from itertools import chain, islice
 from typing import Any
 
+from mlreport.by_hand.inputs import numeric_rows
+from mlreport.by_hand.starts import TRAINED
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
 from mlreport.kinds import Context
-from mlreport.kinds.common.by_hand import numeric_rows
-from mlreport.kinds.common.versions.starts import TRAINED
 from mlreport.kinds.perceptron import figures
 from mlreport.kinds.perceptron.problem import Options, rule_of, start_of, unit_of
 from mlreport.kinds.perceptron.separability import decide

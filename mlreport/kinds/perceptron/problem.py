@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
+from mlreport.by_hand.inputs import Symbols, positive
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
 from mlreport.kinds import DataOptions, Exact, Fault
-from mlreport.kinds.common.by_hand import Symbols, positive
 from mlreport.kinds.perceptron.training import Rule, Unit, Vector
 
 MAX_EPOCHS, MAX_STEPS = 10_000, 250_000

@@ -11,7 +11,7 @@ from math import gcd
 
 import numpy as np
 
-from mlreport.kinds.common.by_hand import whole_numbers
+from mlreport.by_hand.inputs import whole_numbers
 from mlreport.kinds.perceptron.training import Unit, Vector
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from math import lcm
 from operator import mul
 
-from mlreport.kinds.common.by_hand import whole_numbers
+from mlreport.by_hand.inputs import whole_numbers
 
 Vector = list[Fraction]
 

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-from mlreport.base.chance import Dice
+from mlreport.base.seeds import Dice
+from mlreport.by_hand.inputs import about_as_many
+from mlreport.by_hand.starts import nearby_rate, redraw_training
 from mlreport.data.rows import Rows
+from mlreport.experiments.solving import Solved
 from mlreport.kinds import Fault
-from mlreport.kinds.common.by_hand import about_as_many
-from mlreport.kinds.common.solving import Solved
-from mlreport.kinds.common.versions.drawing import Drawer
-from mlreport.kinds.common.versions.search import UNLIKE
-from mlreport.kinds.common.versions.starts import nearby_rate, redraw_training
 from mlreport.kinds.perceptron.problem import rule_of, unit_of
 from mlreport.kinds.perceptron.training import Vector, count_updates, train
+from mlreport.versions.drawing import Drawer
+from mlreport.versions.search import UNLIKE
 
 PATIENCE = 15_000  # about how many steps are spent on trial runs for one version
 

@@ -27,10 +27,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from mlreport.evaluation import curves, estimates, fits
+from mlreport.evaluation.dividing import CurveOptions, Size, divide
+from mlreport.evaluation.modelling import set_up
 from mlreport.kinds import Context
-from mlreport.kinds.common.fitting import curves, estimates, fits
-from mlreport.kinds.common.fitting.dividing import CurveOptions, Size, divide
-from mlreport.kinds.common.fitting.modelling import set_up
 from mlreport.kinds.validation_curve import choosing, layout
 from mlreport.kinds.validation_curve.reuse import reuse, trial_splits
 from mlreport.models.estimator import bind

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from mlreport.kinds.common.fitting.estimates import Estimate
+from mlreport.evaluation.estimates import Estimate
 
 Ranks = list[float] | None
 

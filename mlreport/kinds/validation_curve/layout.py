@@ -4,7 +4,7 @@ import math
 from itertools import groupby, pairwise
 from typing import Any
 
-from mlreport.kinds.common.fitting.estimates import Estimate
+from mlreport.evaluation.estimates import Estimate
 from mlreport.kinds.validation_curve.choosing import is_number
 
 MOST_TICKS, MOST_UNEVEN = 8, 6

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from mlreport.base.chance import seed_for
 from mlreport.base.faults import Fault
+from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
-from mlreport.kinds.common.fitting.dividing import random_sets
-from mlreport.kinds.common.fitting.estimates import tidy
-from mlreport.kinds.common.fitting.modelling import Setting
+from mlreport.evaluation.dividing import random_sets
+from mlreport.evaluation.estimates import tidy
+from mlreport.evaluation.modelling import Setting
 from mlreport.models import evaluate
 from mlreport.models.costs import losses
 from mlreport.models.specs import Spec

@@ -1,0 +1,1 @@
+"""What the kinds that are worked by hand share."""

@@ -1,0 +1,146 @@
+"""One guide, from its Markdown to the tree of each edition and an outline of what that needs."""
+
+import io
+import json
+from collections import Counter
+from typing import Any
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+from mlreport.base.faults import Fault, at, gathering, raise_all
+from mlreport.base.files import Files, relative
+from mlreport.base.serialise import unpack
+from mlreport.document.edition import questions_only
+from mlreport.document.expressions import Problem, Quoter
+from mlreport.document.numbering import check_names, number, take_title
+from mlreport.document.parse import Parsed, parse
+from mlreport.document.tree import Node, text
+from mlreport.figures.marks import panel_width
+from mlreport.pipeline.links import EXTERNAL, read_public
+from mlreport.pipeline.store import Store
+from mlreport.writers.site import search_entries
+
+
+def load_problem(store: Store, name: str) -> Problem:
+    result, given, tree = unpack(store.get(name))
+    return Problem(result, given, Node.load(tree))
+
+
+def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, editions: list[str], strict: bool) -> Any:
+    """`editions` are among "solved" and "questions". If `strict`, no result may be quoted outside a solution."""
+    problems = {name: blob and load_problem(store, blob) for name, blob in solved.items()}
+    if file := guide["file"]:
+        parsed = parse(files.text(file), file, Quoter(files, theme["words"], problems), theme["macros"])
+        title, top = take_title(parsed.tree)
+    else:
+        problem = problems[guide["name"]]
+        parsed, title = Parsed(problem.tree, []), problem.given["title"] or problem.tree.text
+        parsed.tree.text = top = ""
+    title = title or guide["name"]
+    faults: list[Fault] = []
+    with at(file or ""):
+        for expression, line in parsed.exposed if strict else []:
+            cause = f"`{expression}` is a result, and it is quoted outside a solution while solutions are held back"
+            hint = "move it into a `::: solution` block, or, if students may see it, end it with `| given`"
+            faults.append(Fault(cause, hint, line=line))
+        for answer in parsed.tree.find("answer"):
+            if "line" in answer.attrs and not answer.find("blank"):
+                hint = "use `::: solution` for a solution; an `answer` holds blanks, as in `{{ name.key | ask }}`"
+                faults.append(
+                    Fault("students see an `answer` block, and this one has no blank", hint, line=answer.attrs["line"])
+                )
+        for solution in parsed.tree.find("solution"):
+            if "line" in solution.attrs and not solution.children:
+                hint = "put its text before the closing `:::`, or remove the block"
+                faults.append(Fault("this solution is empty", hint, line=solution.attrs["line"]))
+        with gathering(faults):
+            check_names(parsed.tree)
+        for image in parsed.tree.find("image"):
+            with gathering(faults), at(file or "", image.attrs.get("line", 0)):
+                _file_image(image, file or "", files, store)
+        raise_all(faults)
+    trees = {"solved": parsed.tree.copy(), "questions": questions_only(parsed.tree)}
+    anchors = {edition: number(tree, theme["words"]) for edition, tree in trees.items()}
+    return {
+        "title": title,
+        "top": top,
+        "all_anchors": list(anchors["solved"]),
+        "all_links": _links(trees["solved"]),
+        "with_setup": [name for name in problems if _shows_data(parsed.tree, name)],
+        "answers": _answers(trees["solved"]),
+        "editions": {edition: _outline(trees[edition], anchors[edition], title, store) for edition in editions},
+    }
+
+
+def _file_image(image: Node, guide: str, files: Files, store: Store) -> None:
+    """Put an image, or what to draw, in the store. Its name in the site says nothing about it."""
+    if "panel" in image.attrs:
+        panel = image.attrs.pop("panel")
+        name = store.put(json.dumps(panel).encode())
+        image.attrs |= {"file": f"figures/{name[:16]}.svg", "panel": name, "width": panel_width(panel)}
+        return
+    path = image.attrs["path"]
+    if EXTERNAL.match(path):
+        raise Fault("an image must be a file in the course", "save it beside the guide, and give its path")
+    path = relative(path if files.watch(relative(path, guide)).is_file() else unquote(path), guide)
+    content = read_public(files, path)
+    name = store.put(content)
+    image.attrs |= {"file": f"figures/{name[:16]}.{_image_format(path, content)}", "blob": name}
+
+
+def _image_format(path: str, content: bytes) -> str:
+    from PIL import Image
+
+    try:
+        if path.lower().endswith(".svg") and ElementTree.fromstring(content).tag.endswith("svg"):
+            return "svg"
+        with Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:
+            image.verify()
+            return str(image.format).lower().replace("mpo", "jpeg")  # a camera's JPEG
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        raise Fault(f"`{path}` cannot be read as an image", "save it as PNG, JPEG, GIF, WebP or SVG") from None
+
+
+def _links(tree: Node) -> dict[str, int | None]:
+    """Each address within the course, with its line; or None if it need not resolve."""
+    inner = (link.attrs for link in tree.find("link") if not EXTERNAL.match(link.attrs["to"]))
+    return {attrs["to"]: None if attrs.get("optional") else attrs.get("line", 0) for attrs in inner}
+
+
+def _shows_data(tree: Node, experiment: str) -> bool:
+    return any(node.attrs.get("id") == f"{experiment}.data" for node in tree.walk(skip=("solution",)))
+
+
+def _answers(tree: Node) -> dict[str, Any]:
+    """The key to each named blank, under its question's name and its own. A name that repeats is numbered."""
+    answers, question, uses = {}, "0", Counter[str]()
+    for node in tree.walk():
+        if node.kind == "question":
+            question = node.attrs.get("id", node.attrs["number"])
+        elif node.kind == "blank" and node.attrs["name"]:
+            name = f"{question}.{node.attrs['name']}"
+            uses[name] += 1
+            answers[name if uses[name] == 1 else f"{name}.{uses[name]}"] = node.attrs["key"]
+    return answers
+
+
+def _outline(tree: Node, anchors: dict[str, str], title: str, store: Store) -> dict[str, Any]:
+    images = [image.attrs for image in tree.find("image")]
+    return {
+        "tree": store.put(json.dumps(tree.dump()).encode()),
+        "search": store.put(json.dumps(search_entries(tree, title), ensure_ascii=False).encode()),
+        "anchors": anchors,
+        "links": list(_links(tree)),
+        "panels": {image["file"]: image["panel"] for image in images if "panel" in image},
+        "images": {image["file"]: image["blob"] for image in images if "blob" in image},
+    }
+
+
+def linked(dumped: list[Any], links: dict[str, dict[str, str]]) -> Node:
+    """A tree with its links resolved. One with no text of its own takes the name of what it points at."""
+    tree = Node.load(dumped)
+    for link in tree.find("link"):
+        to = link.attrs["to"]
+        link.attrs |= links.get(to) or {"href": to, "in_pdf": to, "text": to}
+        link.children = link.children or [text(link.attrs["text"])]
+    return tree

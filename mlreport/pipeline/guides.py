@@ -1,0 +1,118 @@
+"""A course's experiments solved and its guides composed: the part of a build that sheets and quizzes share."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
+from mlreport.course.course import Course, Guide, NotSolved
+from mlreport.pipeline import tasks
+from mlreport.pipeline.runner import Runner, Task
+
+
+def open_course(runner: Runner, faults: list[Fault]) -> tuple[Course, str]:
+    """The course, and the name of its theme in the store."""
+    course, noted = runner.run(tasks.read_course, runner.config)
+    faults += [Fault(cause, hint, key=tuple(key), file=file, line=line) for cause, hint, key, file, line in noted]
+    if course["conventions"]:
+        with gathering(faults):
+            runner.run(tasks.check_conventions, course["conventions"])
+    return course, tasks.keep(runner.store, course["theme"])
+
+
+def open_sound_course(runner: Runner) -> tuple[Course, str]:
+    """The same, for a command that goes no further if the config is at fault."""
+    faults: list[Fault] = []
+    opened = open_course(runner, faults)
+    raise_all(faults)
+    return opened
+
+
+def solve_some(runner: Runner, course: Course, theme: str, names: list[str]) -> dict[str, str]:
+    calls = [(course["jobs"][name], theme) for name in names]
+    return dict(zip(names, runner.run_all("Solving", tasks.solve, calls), strict=True))
+
+
+def sample_versions(
+    runner: Runner, course: Course, theme: str, names: list[str], students: list[str]
+) -> dict[str, list[Any]]:
+    """Every student's version of each experiment that varies. One is tried first, so a hopeless draw ends soon."""
+    jobs = [course["jobs"][name] for name in names]
+    first = runner.run_all("Drawing versions", tasks.version, [(job, students[0], theme) for job in jobs])
+    varying = [job for job, version in zip(jobs, first, strict=True) if version]
+    calls = [(job, student, theme) for job in varying for student in students]
+    drawn = iter(runner.run_all("Drawing versions", tasks.version, calls))
+    return {job["name"]: [next(drawn) for _ in students] for job in varying}
+
+
+def solve_all(runner: Runner, course: Course, theme: str, faults: list[Fault]) -> dict[str, str | None]:
+    """Each experiment's problem in the store, or None where it is at fault."""
+    jobs = course["jobs"]
+    solved = runner.attempt_all("Solving", tasks.solve, [(job, theme) for job in jobs.values()])
+    used = {name for job in jobs.values() for name in job["datasets"]}
+    idle = [(name, raw, course["seed"]) for name, raw in course["datasets"].items() if name not in used]
+    broken = {
+        one.key[1]: None for fault in faults for one in fault.each() if one.key[:1] == ("experiments",) and one.key[1:]
+    }
+    faults += [
+        one for one in solved + runner.attempt_all("Reading", tasks.check_dataset, idle) if isinstance(one, Fault)
+    ]
+    problems = {name: None if isinstance(one, Fault) else one for name, one in zip(jobs, solved, strict=True)}
+    return {str(name): None for name in broken} | problems
+
+
+def mentioned(runner: Runner, course: Course, guide: Guide, names: Any) -> list[str]:
+    """The experiments that a guide might quote. It depends on no others."""
+    if not guide["file"]:
+        return [guide["name"]]
+    with under("guides", course["guides"].index(guide)):
+        source = runner.files.text(guide["file"])
+    quoted = " ".join(re.findall(r"\{\{[^}]{0,600}|\\val\s*\{[^}]{0,600}", source))
+    words = set(re.findall(r"\w+", quoted))
+    return [name for name in names if name in words or (not name.isidentifier() and name in quoted)]
+
+
+def compose_all(runner: Runner, doing: str, course: Course, calls: Sequence[Sequence[Any]]) -> list[Any]:
+    composed = runner.attempt_all(doing, tasks.compose, calls)
+    reported([one for one in composed if isinstance(one, Fault)], course["jobs"])
+    return composed
+
+
+def reported(faults: list[Fault], names: Any) -> None:
+    """Raise the faults, less those that only echo another."""
+    kept = [one for fault in faults for one in fault.apart() if not (isinstance(one, NotSolved) and one.name in names)]
+    for one in kept:
+        if isinstance(one, NotSolved):
+            one.hint = suggest(one.name, names)
+    raise_all(kept)
+
+
+def plot_all(runner: Runner, outlines: list[tuple[Any, str]], language: str) -> dict[str, str]:
+    """Every image of these editions, by its name in the site. Each edition comes with its guide's file."""
+    panels = {file: (panel, source) for outline, source in outlines for file, panel in outline["panels"].items()}
+    calls = {file: ((panel, language), source) for file, (panel, source) in panels.items()}
+    images = {file: blob for outline, _ in outlines for file, blob in outline["images"].items()}
+    return images | make_files(runner, "Plotting", tasks.plot, calls)
+
+
+def pdf_images(assets: Any, drawn: dict[str, str], outlines: list[Any]) -> dict[str, str]:
+    """What a PDF of these editions embeds: the course's logo, and their own images."""
+    logo = {assets["logo"]: assets["files"][assets["logo"]]} if assets["logo"] else {}
+    return logo | {file: drawn[file] for outline in outlines for file in [*outline["panels"], *outline["images"]]}
+
+
+def make_files(runner: Runner, doing: str, task: Task, calls: Mapping[str, tuple[Any, str]]) -> dict[str, str]:
+    """Each file's blob, from the task's arguments for it and the source that it comes from.
+
+    A fault is raised at that source; at the very line, if a font lacks a character there.
+    """
+    made = dict(zip(calls, runner.attempt_all(doing, task, [args for args, _ in calls.values()]), strict=True))
+    faults = [(one, calls[file][1]) for file, one in made.items() if isinstance(one, Fault)]
+    for fault, source in faults:
+        lacking: set[str] = getattr(fault, "characters", set())
+        texts = {name: runner.files.text(name).split("\n") for name in (source, runner.config)}
+        places = ((name, n) for name, lines in texts.items() for n, line in enumerate(lines, 1) if lacking & set(line))
+        if not fault.file:
+            fault.file, fault.line = next(places, (source, 1))
+    raise_all(fault for fault, _ in faults)
+    return made

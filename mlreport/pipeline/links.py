@@ -1,0 +1,72 @@
+"""Links within a course: to a place in a guide, to another guide, or to a file to download."""
+
+import re
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import quote, unquote
+
+from mlreport.base.faults import Fault, suggest
+from mlreport.base.files import MB, Files, relative
+from mlreport.pipeline.publish import MANIFEST, STUDENT, read_manifest
+from mlreport.pipeline.store import Store
+
+EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//")
+DOWNLOAD_LIMIT = 100 * MB
+
+
+def read_public(files: Files, name: str, limit: int = 20 * MB) -> bytes:
+    """A file for the site. It must be in the course, and not be its source or anything that mlreport made."""
+    content = files.read(name, limit)
+    root = files.root.resolve()
+    real = (root / name).resolve().relative_to(root)
+    private = real.suffix.lower() in (".md", ".yaml", ".yml") or any(part.startswith(".") for part in real.parts)
+    for folder in real.parents[:-1]:
+        holds, written = read_manifest(files.watch(f"{folder.as_posix()}/{MANIFEST}").parent)
+        private |= holds not in ("", STUDENT) or real.relative_to(folder).as_posix() in written
+    if private:
+        cause = f"`{name}` could hold solutions, and is never published"
+        raise Fault(cause, "list a guide under `guides`; put a copy of anything else, renamed, beside the guide")
+    return content
+
+
+class Linker:
+    def __init__(self, files: Files, store: Store, guides: list[dict[str, Any]], pages: set[str], words: Any) -> None:
+        self.files, self.store, self.pages, self.words = files, store, pages, words
+        self.sources = {guide["file"]: guide for guide in guides if guide["file"]}
+        self.by_page = {f"{guide['name']}.html": guide for guide in guides}
+
+    def resolve(self, to: str, guide: dict[str, Any], edition: str, needed: bool) -> dict[str, str]:
+        """A link's address on the page and in the PDF, its `text` if it has none, and any `blob` to publish."""
+        path, _, anchor = map(unquote, to.partition("#"))
+        source, page = relative(path, guide["file"] or ""), relative(path)
+        target = (self.sources.get(source) or self.by_page.get(page)) if path else guide
+        if target:
+            return self._to_guide(target, anchor, edition if target is guide else target["edition"], guide, needed)
+        if page in self.pages:
+            return {"href": quote(page), "in_pdf": quote(page), "text": page}
+        if source.endswith(".md"):
+            raise Fault(f"`{source}` is not one of the course's guides", suggest(source, self.sources))
+        blob = self.store.put(read_public(self.files, source, DOWNLOAD_LIMIT))
+        name = f"files/{blob[:8]}/{PurePosixPath(source).name}"
+        return {
+            "href": quote(name),
+            "in_pdf": quote(name),
+            "text": PurePosixPath(source).name,
+            "file": name,
+            "blob": blob,
+        }
+
+    def _to_guide(self, target: Any, anchor: str, edition: str, origin: Any, needed: bool) -> dict[str, str]:
+        anchors = target["editions"][edition]["anchors"]
+        anchor = "" if anchor == target["top"] and anchor not in anchors else anchor
+        if anchor and anchor not in anchors:
+            if needed and anchor not in target["all_anchors"]:
+                raise Fault(f"`{target['name']}` has nothing named `#{anchor}`", suggest(anchor, target["all_anchors"]))
+            return {"text": self.words["elsewhere"]}
+        page = "" if target is origin and anchor else quote(target["name"]) + ".html"
+        return {
+            "href": page + (f"#{quote(anchor)}" if anchor else ""),
+            "label": f"{target['name']}#{anchor}",
+            "in_pdf": "" if target is origin else quote(target["name"]) + ".pdf",
+            "text": anchors[anchor] if anchor else target["title"],
+        }

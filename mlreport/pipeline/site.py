@@ -1,0 +1,183 @@
+"""One edition of a course's site, as names and the blobs that go under them."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from mlreport.base.faults import Fault, at, gathering
+from mlreport.base.templates import fill
+from mlreport.course.course import is_held
+from mlreport.pipeline import tasks
+from mlreport.pipeline.guides import make_files, mentioned, open_course, pdf_images, plot_all, reported, solve_all
+from mlreport.pipeline.links import Linker
+from mlreport.pipeline.runner import Runner
+
+BOOK = "book.pdf"
+_SHOWN = ("name", "title", "notes", "downloads", "held", "folded", "date_text", "release_text")
+
+
+@dataclass(frozen=True)
+class Edition:
+    now: float
+    formats: tuple[str, ...] = ("html", "pdf")
+    staff: bool = False
+    as_of: str | None = None
+    book: bool = False
+
+
+class Site:
+    """Making one checks the whole course, and raises every fault in it."""
+
+    def __init__(self, runner: Runner, edition: Edition) -> None:
+        self.runner, self.edition = runner, edition
+        faults: list[Fault] = []
+        self.course, self.theme = open_course(runner, faults)
+        self.words = self.course["theme"]["words"]
+        problems = solve_all(runner, self.course, self.theme, faults)
+        self.guides = self._compose(problems, faults)
+        self.downloads: dict[str, str] = {}
+        if len(self.guides) == len(self.course["guides"]):
+            self._link(faults)
+        reported(faults, problems)
+        self.assets = runner.run(tasks.assets)
+        self.mark = self.words["staff"] if edition.staff else ""
+        if edition.as_of and not edition.staff:
+            self.mark = fill(self.words["preview"], date=edition.as_of)
+        outlines = [(outline, self._source(guide)) for guide in self.guides for outline in guide["editions"].values()]
+        self.images = plot_all(runner, outlines, self.course["theme"]["language"])
+
+    def pages(self) -> dict[str, str]:
+        """The HTML, and all that it links to but the PDFs."""
+        runner, guides = self.runner, self.guides
+        site = {"mark": self.mark, "styles": self.assets["styles"], "logo": self.assets["logo"]}
+        brief = [None, *({"name": guide["name"], "title": guide["title"]} for guide in guides), None]
+        calls = []
+        for index, guide in enumerate(guides):
+            outline = guide["editions"][guide["edition"]]
+            values: Any = {"guide": _shown(guide), "site": site, "previous": brief[index], "next": brief[index + 2]}
+            calls.append((self.theme, outline["tree"], outline["links"], values))
+        pages = dict(
+            zip(
+                (f"{guide['name']}.html" for guide in guides),
+                runner.run_all("Writing pages", tasks.page, calls),
+                strict=True,
+            )
+        )
+        groups = [
+            (name, [_shown(guide) for guide in run]) for name, run in groupby(guides, lambda guide: guide["group"])
+        ]
+        book = BOOK if self.edition.book else None
+        values = {"site": site, "groups": groups, "description": self.course["description"], "book": book}
+        pages["index.html"] = runner.run(tasks.index, self.theme, values)
+        pages["assets/search-index.js"] = runner.store.put(self._search_index())
+        return self.assets["files"] | self.images | pages
+
+    def pdf_calls(self) -> dict[str, tuple[Any, ...]]:
+        """For each PDF, the arguments that make it."""
+        calls = {
+            file: self._pdf_call([(guide, edition)], False)
+            for guide in self.guides
+            for file, edition in guide["pdfs"].items()
+        }
+        if self.edition.book:
+            calls[BOOK] = self._pdf_call([(guide, guide["edition"]) for guide in self.guides], True)
+        return calls
+
+    def files(self) -> dict[str, str]:
+        pages = self.pages() if "html" in self.edition.formats else {}
+        sources = {file: self._source(guide) for guide in self.guides for file in guide["pdfs"]}
+        calls = {file: (args, sources.get(file, self.runner.config)) for file, args in self.pdf_calls().items()}
+        return self.downloads | pages | make_files(self.runner, "Setting PDFs", tasks.pdf, calls)
+
+    def _source(self, guide: Any) -> str:
+        return guide["file"] or self.runner.config
+
+    def _compose(self, problems: dict[str, str | None], faults: list[Fault]) -> list[dict[str, Any]]:
+        guides, calls = [], []
+        for entry in self.course["guides"]:
+            with gathering(faults):
+                quoted = {name: problems.get(name) for name in mentioned(self.runner, self.course, entry, problems)}
+                if entry["file"] or quoted[entry["name"]]:
+                    guide = self._plan(entry)
+                    editions = sorted({guide["edition"], *guide["pdfs"].values()})
+                    calls.append(
+                        ({"name": entry["name"], "file": entry["file"]}, quoted, self.theme, editions, guide["held"])
+                    )
+                    guides.append(guide)
+        composed = self.runner.attempt_all("Reading guides", tasks.compose, calls)
+        faults += [one for one in composed if isinstance(one, Fault)]
+        guides = [guide | one for guide, one in zip(guides, composed, strict=True) if not isinstance(one, Fault)]
+        titles = Counter(guide["title"] for guide in guides)
+        for guide in guides:
+            if not guide["file"] and titles[guide["title"]] > 1:
+                guide["title"] = fill(
+                    self.words["numbered_title"], title=guide["title"], name=guide["name"].replace("_", " ")
+                )
+        return guides
+
+    def _plan(self, entry: Any) -> dict[str, Any]:
+        """Which edition of a guide is on its page and in each of its PDFs, and how they are announced."""
+        held = is_held(entry, self.edition.now) and not self.edition.staff
+        edition, name, words = "questions" if held else "solved", entry["name"], self.words
+        pdfs = {f"{name}.pdf": edition} | ({f"{name}-questions.pdf": "questions"} if entry["release"] else {})
+        pdfs = pdfs if "pdf" in self.edition.formats else {}
+        labels = ["pdf_questions"] if held else ["pdf_solved", "pdf_questions"] if entry["release"] else ["pdf"]
+        downloads = [(file, words[label]) for file, label in zip(pdfs, labels, strict=False)]
+        guide = entry | {"held": held, "edition": edition, "pdfs": pdfs, "downloads": downloads}
+        return guide | {"notes": self._notes(guide, edition)}
+
+    def _notes(self, guide: Any, edition: str) -> list[str]:
+        notes = [" · ".join(filter(None, [guide["group"], guide["date_text"]]))]
+        if edition == "questions":
+            waiting = is_held(guide, self.edition.now) and guide["release"]
+            notes.append(fill(self.words["held_until"], date=guide["release_text"]) if waiting else self.words["held"])
+        return [note for note in notes if note]
+
+    def _link(self, faults: list[Fault]) -> None:
+        """Check every link, those in held solutions too; and resolve those that are published."""
+        names = [(guide["name"], ["", "-questions"] if guide["release"] else [""]) for guide in self.guides]
+        pages = {"index.html", *(f"{name}{end}.pdf" for name, ends in names for end in ends)}
+        linker = Linker(
+            self.runner.files,
+            self.runner.store,
+            self.guides,
+            pages | ({BOOK} if self.edition.book else set()),
+            self.words,
+        )
+        for guide in self.guides:
+            for edition, outline in guide["editions"].items():
+                published, outline["links"] = outline["links"], {}
+                for to, line in guide["all_links"].items():
+                    with gathering(faults), at(self._source(guide), line or 0):
+                        link = linker.resolve(to, guide, edition, line is not None)
+                        if to in published:
+                            outline["links"][to] = link
+                            self.downloads |= {link["file"]: link["blob"]} if "blob" in link else {}
+
+    def _pdf_call(self, parts: list[tuple[Any, str]], book: bool) -> tuple[Any, ...]:
+        chapters = []
+        for guide, edition in parts:
+            outline = guide["editions"][edition]
+            about = {"name": guide["name"], "title": guide["title"], "notes": self._notes(guide, edition)}
+            chapters.append((about, outline["tree"], outline["links"]))
+        images = pdf_images(self.assets, self.images, [guide["editions"][edition] for guide, edition in parts])
+        # A staff edition's question sheet is the one that students get.
+        mark = "" if self.edition.staff and not book and parts[0][1] == "questions" else self.mark
+        return self.theme, chapters, images, {"book": book, "mark": mark, "logo": self.assets["logo"]}
+
+    def _search_index(self) -> bytes:
+        entries = (
+            json.dumps([f"{guide['name']}.html", guide["title"]])[:-1].encode()
+            + b", "
+            + self.runner.store.get(guide["editions"][guide["edition"]]["search"])
+            + b"]"
+            for guide in self.guides
+        )
+        return b"window.searchIndex = [\n" + b",\n".join(entries) + b"\n];\n"
+
+
+def _shown(guide: dict[str, Any]) -> dict[str, Any]:
+    """All that a page's template may know of a guide."""
+    return {key: guide[key] for key in _SHOWN}

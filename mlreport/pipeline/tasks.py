@@ -1,0 +1,132 @@
+"""The steps of a build. Each is cached on its arguments and on the files that it reads, and imports only if it runs.
+
+Anything large travels between steps as the name of a blob in the store.
+"""
+
+import json
+import os
+from typing import Any
+
+from mlreport.base.faults import Fault, gathering, raise_all, under
+from mlreport.base.files import Files
+from mlreport.pipeline.store import Store
+
+
+def load(store: Store, name: str) -> Any:
+    return json.loads(store.get(name))
+
+
+def keep(store: Store, value: Any) -> str:
+    return store.put(json.dumps(value).encode())
+
+
+def read_course(files: Files, _store: Store, config: str) -> Any:
+    """The course, and the faults that did not stop it from being read."""
+    from mlreport.course.load import load_course
+    from mlreport.maths.latex import check_macros
+
+    faults: list[Fault] = []
+    course = load_course(files, config, faults)
+    with gathering(faults), under("macros"):
+        macros, course["theme"]["macros"] = course["theme"]["macros"], {}
+        check_macros(macros)
+        course["theme"]["macros"] = macros
+    return course, [[one.cause, one.hint, one.key, one.file, one.line] for fault in faults for one in fault.each()]
+
+
+def check_conventions(files: Files, _store: Store, conventions: dict[str, Any]) -> None:
+    from mlreport.experiments import solving
+
+    solving.check_conventions(files, conventions)
+
+
+def check_dataset(files: Files, _store: Store, name: str, raw: Any, seed: int) -> None:
+    """For a dataset that no experiment uses."""
+    from mlreport.data.dataset import load
+
+    with under("/", "datasets", name):
+        load(name, raw, files, seed)
+
+
+def solve(files: Files, store: Store, job: Any, theme: str) -> str:
+    """An experiment's result and its worked problem."""
+    from mlreport.course.expect import unmet
+    from mlreport.experiments.solving import solve_job
+    from mlreport.pipeline.sampling import versions_of
+
+    with under("/", "experiments", job["name"]):
+        try:
+            solved = solve_job(files, job)
+            with under("expect"):
+                raise_all(unmet(solved.options.expect, solved.result))
+            if solved.options.versions.vary or solved.options.versions.where:
+                versions_of(files, job)
+            return keep_problem(files, store, job["name"], solved, theme)
+        except (ArithmeticError, LookupError, MemoryError, TypeError, ValueError) as error:
+            if os.environ.get("MLREPORT_DEBUG"):
+                raise
+            cause = f"this experiment could not be worked out ({type(error).__name__}: {error})"
+            raise Fault(cause, "check its numbers; if they are sound, this is a bug in mlreport") from None
+
+
+def version(files: Files, store: Store, job: Any, student: str, theme: str) -> Any:
+    """A student's version of an experiment, as a worked problem and what was drawn; or None if nothing varies."""
+    from mlreport.pipeline.sampling import sample_version
+
+    with under("/", "experiments", job["name"]):
+        solved, drawn = sample_version(files, job, student)
+        return drawn and {"problem": keep_problem(files, store, job["name"], solved, theme), "drawn": drawn}
+
+
+def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str) -> str:
+    from mlreport.base.serialise import pack
+    from mlreport.document.expressions import quotable
+    from mlreport.document.problem import write_problem
+
+    settings = load(store, theme)
+    tree = write_problem(name, solved, files, settings["words"], settings["macros"])
+    return store.put(pack([quotable(solved.result), solved.given, tree.dump()]))
+
+
+def compose(
+    files: Files, store: Store, guide: Any, problems: Any, theme: str, editions: list[str], strict: bool
+) -> Any:
+    from mlreport.pipeline.compose import compose
+
+    return compose(files, store, guide, problems, load(store, theme), editions, strict)
+
+
+def plot(files: Files, store: Store, panel: str, language: str) -> str:
+    from mlreport.figures.plot import plot
+
+    return store.put(plot(load(store, panel), files, language))
+
+
+def page(files: Files, store: Store, theme: str, tree: str, links: Any, values: Any) -> str:
+    from mlreport.pipeline.compose import linked
+    from mlreport.writers.site import guide_page
+
+    return store.put(guide_page(files, load(store, theme), linked(load(store, tree), links), **values))
+
+
+def index(files: Files, store: Store, theme: str, values: Any) -> str:
+    from mlreport.writers.site import render
+
+    return store.put(render(files, "site/index.html", load(store, theme), **values))
+
+
+def pdf(files: Files, store: Store, theme: str, chapters: Any, images: dict[str, str], front: Any) -> str:
+    """`chapters` holds each guide's particulars, tree and links."""
+    from mlreport.document.edition import for_print
+    from mlreport.pipeline.compose import linked
+    from mlreport.writers.pdf import pdf
+
+    trees = [(about, for_print(linked(load(store, tree), links))) for about, tree, links in chapters]
+    pictures = {name: store.get(blob) for name, blob in images.items()}
+    return store.put(pdf(files, load(store, theme), trees, pictures, **front))
+
+
+def assets(files: Files, store: Store) -> Any:
+    from mlreport.pipeline.assets import site_assets
+
+    return site_assets(files, store)

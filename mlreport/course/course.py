@@ -30,6 +30,7 @@ class Guide(TypedDict):
     date_text: str
     group: str
     folded: bool
+    reveals: list[str]  # experiments that it may publish though another guide holds them back
 
 
 class Theme(TypedDict):

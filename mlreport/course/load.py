@@ -116,6 +116,9 @@ def _guides(settings: Settings, timezone: str, words: dict[str, str], faults: li
             if dated and date and dated.date() < date.date():
                 cause = f"the solutions would come out on {dated.date()}, before the class on {date.date()}"
                 raise Fault(cause, "check both dates, or write `solutions: shown`", key=("solutions",))
+            for unknown in (name for name in entry.reveals if name not in settings.experiments):
+                hint = suggest(unknown, settings.experiments)
+                raise Fault(f"there is no experiment `{unknown}`", hint, key=("reveals",))
             _claim({name, f"{name}-questions"} if dated else {name}, taken)
             guide = Guide(
                 name=name,
@@ -126,6 +129,7 @@ def _guides(settings: Settings, timezone: str, words: dict[str, str], faults: li
                 date_text=_date_text(date, words),
                 group=entry.group or "",
                 folded=bool(dated) if entry.folded is None else entry.folded,
+                reveals=entry.reveals,
             )
             guides.append(guide)
     return guides

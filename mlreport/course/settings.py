@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from mlreport.base.schema import Label, Schema
+from mlreport.base.schema import Label, Names, Schema
 
 
 def _or_empty(empty: Any) -> BeforeValidator:
@@ -33,6 +33,8 @@ class GuideEntry(Schema):
     """The day of the class, shown in the index and on the guide."""
     folded: bool | None = None
     """Whether solutions start folded on the page. Default: only if they have a release date."""
+    reveals: Names = Field(default=[])
+    """Experiments that this guide is meant to publish, though another guide holds them back."""
 
 
 Guide = Annotated[GuideEntry, BeforeValidator(lambda value: {"file": value} if isinstance(value, str) else value)]

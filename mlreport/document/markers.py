@@ -65,6 +65,16 @@ def secret_addresses(tokens: list[Token], definitions: dict[str, int]) -> set[st
     return {address for address, line in definitions.items() if any(start[0] < line < end[0] for start, end in spans)}
 
 
+def outside_solutions(tokens: list[Token]) -> list[Token]:
+    kept, inside = [], list[str]()
+    for token in tokens:
+        if token.type == "marker":
+            inside = [*inside, token.info] if token.info else inside[:-1]
+        if "solution" not in inside:
+            kept.append(token)
+    return kept
+
+
 def _hint(line: str) -> str:
     word = re.search(r"[^\W\d]+", line)
     if MARKER.match(line):

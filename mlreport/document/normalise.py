@@ -49,10 +49,14 @@ def marker_attributes(block: str, rest: str) -> tuple[str, dict[str, Any]]:
     title, attrs = (
         (rest[:start], _attributes(rest[start:])) if ATTRIBUTES.fullmatch(rest, max(start, 0)) else (rest, {})
     )
-    sound = attrs.keys() <= {"id", "lines"} and re.fullmatch(r"\d\d?", attrs.get("lines", "0"))
+    sound = attrs.keys() <= {"id", "lines", "marks"} and re.fullmatch(r"\d\d?", attrs.get("lines", "0"))
     if not sound or (block != "question" and rest) or re.search(r"\{[#.]|\{lines|:::", title):
         hint = "write `::: question Title {#name lines=6}`, all three optional; other markers stand alone"
         raise Fault(f"`{rest[:80]}` cannot follow `::: {block}`", hint)
+    if "marks" in attrs:
+        if not re.fullmatch(r"\d{1,3}(\.\d\d?)?", attrs["marks"]):
+            raise Fault(f"`marks` should be a number, not `{attrs['marks']}`", "write `{marks=2}` or `{marks=0.5}`")
+        attrs["marks"] = float(attrs["marks"])
     return title.strip(), attrs | ({"lines": int(attrs["lines"])} if "lines" in attrs else {})
 
 

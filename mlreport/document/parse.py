@@ -9,7 +9,8 @@ from markdown_it.token import Token
 
 from mlreport.base.faults import Fault, at, gathering, raise_all
 from mlreport.document import normalise
-from mlreport.document.markers import check_markers, secret_addresses
+from mlreport.document.folding import hidden_elsewhere
+from mlreport.document.markers import check_markers, outside_solutions, secret_addresses
 from mlreport.document.syntax import PIPE, check_nesting, inline_tokens, tokens_of
 from mlreport.document.tree import Node, text
 from mlreport.document.values import RELATIONS, Display
@@ -45,19 +46,32 @@ class Values(Protocol):
 
 
 @dataclass
+class Use:
+    """One `{{ }}` or `\\val{}`."""
+
+    expression: str
+    line: int
+    sets: bool  # it is part of a problem for students to work
+    answers: bool  # it gives a result or a solution, once solutions are shown
+
+
+@dataclass
 class Parsed:
     tree: Node
     exposed: list[tuple[str, int]]  # results that are quoted outside a solution, with their lines
+    uses: list[Use] = field(default_factory=list)
 
 
-def parse(source: str, file: str, values: Values, macros: Mapping[str, str]) -> Parsed:
+def parse(source: str, file: str, values: Values, macros: Mapping[str, str], held: bool = False) -> Parsed:
+    """If solutions are `held`, the text may have nothing that another tool would hide."""
     with at(file):
         tokens, definitions = tokens_of(source)
         check_markers(source, tokens)
         reader = _Reader(source.split("\n"), file, values, macros, secret_addresses(tokens, definitions))
         tree = Node("document", reader.blocks(reader.without_notes(tokens)))
-        raise_all(reader.faults)
-    return Parsed(tree, reader.exposed)
+        hidden = hidden_elsewhere(source, outside_solutions(tokens)) if held else []
+        raise_all(hidden + reader.faults)
+    return Parsed(tree, reader.exposed, reader.uses)
 
 
 @dataclass
@@ -71,6 +85,7 @@ class _Reader:
     inside: list[str] = field(default_factory=list)  # the open blocks and footnotes
     notes: dict[str, tuple[list[Token], bool]] = field(default_factory=dict)
     exposed: list[tuple[str, int]] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
     def without_notes(self, tokens: list[Token]) -> list[Token]:
@@ -184,6 +199,10 @@ class _Reader:
             raise Fault("a blank belongs in an `::: answer` block", "put one after the question")
         if secret and not asked and "solution" not in self.inside:
             self.exposed.append((expression.strip(), self.line))
+        inserted = isinstance(value, Node)
+        answers = secret or (inserted and bool(value.find("solution") or value.find("answer")))
+        sets = secret or inserted or "question" in self.inside
+        self.uses.append(Use(expression.strip(), self.line, sets, answers))
         return value
 
     def filled(self, code: str) -> str:

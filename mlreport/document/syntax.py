@@ -31,6 +31,11 @@ _PIPED = re.compile(
     rf"`+[^`]*`+|\\\(.+?\\\)|\\.|\{{\{{.*?\}}\}}|\$\$[^\s$|][^$]*\$\$|\$\$|(?!\$\|[\s$]){_INLINE}(?<!\s\|\$)"
 )
 _VALUE = re.compile(r"\{\{(.*?)\}\}|\\val\{([^{}]*)\}", re.DOTALL)
+_LITERAL = re.compile(
+    rf"{_MATHS.pattern}|{_VALUE.pattern}|\\[!-/:-@[-`{{-~]|(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)"
+    rf"|<!--.*?-->|(?!{ATTRIBUTES.pattern})\{{#.*?#\}}",
+    re.DOTALL,
+)
 _LOOSE_IMAGE = re.compile(
     r'!\[([^[\]\n]*)\]\(([^<>"\n() \\]*[ \\][^<>"\n()]*\.(?:png|jpe?g|gif|svg|webp))(?: +"([^"\n]*)")?\)', re.I
 )
@@ -74,6 +79,11 @@ def _masked(line: str) -> str:
     return _PIPED.sub(
         lambda match: match[0] if match[0][0] == "`" or match[0] == "\\|" else match[0].replace("|", PIPE), line
     )
+
+
+def without_literals(markdown: str) -> str:
+    """The text with a letter for each escape, code span, formula, value and comment. Its lines stay where they were."""
+    return _LITERAL.sub(lambda match: "x" + "\nx" * match[0].count("\n"), markdown)
 
 
 def split_row(line: str) -> list[str]:

@@ -17,6 +17,7 @@ from mlreport.document.parse import Parsed, parse
 from mlreport.document.tree import Node, text
 from mlreport.figures.marks import panel_width
 from mlreport.pipeline.links import EXTERNAL, read_public
+from mlreport.pipeline.secrecy import experiments_used
 from mlreport.pipeline.store import Store
 from mlreport.writers.site import search_entries
 
@@ -30,7 +31,7 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
     """`editions` are among "solved" and "questions". If `strict`, no result may be quoted outside a solution."""
     problems = {name: blob and load_problem(store, blob) for name, blob in solved.items()}
     if file := guide["file"]:
-        parsed = parse(files.text(file), file, Quoter(files, theme["words"], problems), theme["macros"])
+        parsed = parse(files.text(file), file, Quoter(files, theme["words"], problems), theme["macros"], strict)
         title, top = take_title(parsed.tree)
     else:
         problem = problems[guide["name"]]
@@ -64,6 +65,7 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
     return {
         "title": title,
         "top": top,
+        "uses": experiments_used(parsed.uses, problems),
         "all_anchors": list(anchors["solved"]),
         "all_links": _links(trees["solved"]),
         "with_setup": [name for name in problems if _shows_data(parsed.tree, name)],

@@ -13,6 +13,7 @@ from mlreport.pipeline import tasks
 from mlreport.pipeline.guides import make_files, mentioned, open_course, pdf_images, plot_all, reported, solve_all
 from mlreport.pipeline.links import Linker
 from mlreport.pipeline.runner import Runner
+from mlreport.pipeline.secrecy import given_away
 
 BOOK = "book.pdf"
 _SHOWN = ("name", "title", "notes", "downloads", "held", "folded", "date_text", "release_text")
@@ -37,6 +38,7 @@ class Site:
         self.words = self.course["theme"]["words"]
         problems = solve_all(runner, self.course, self.theme, faults)
         self.guides = self._compose(problems, faults)
+        faults += given_away(self.guides)
         self.downloads: dict[str, str] = {}
         if len(self.guides) == len(self.course["guides"]):
             self._link(faults)

@@ -1,0 +1,45 @@
+"""An experiment that one guide holds back is not given away by another, unless that one says `reveals`."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from mlreport.base.faults import Fault
+from mlreport.document.parse import Use
+
+
+def experiments_used(uses: list[Use], names: Iterable[str]) -> dict[str, dict[str, int]]:
+    """The first line at which a guide `sets` each experiment, `answers` it, and `shows` anything of it."""
+    used: dict[str, dict[str, int]] = {"sets": {}, "answers": {}, "shows": {}}
+    for name in names:
+        mention = re.compile(rf"(?<![\w.'\"]){re.escape(name)}(?!\w)")
+        for use in uses:
+            if mention.search(use.expression):
+                for way, applies in (("sets", use.sets), ("answers", use.answers), ("shows", True)):
+                    if applies:
+                        used[way].setdefault(name, use.line)
+    return used
+
+
+def given_away(guides: list[dict[str, Any]]) -> list[Fault]:
+    """A clash of dates is reported now, so that it cannot stop the scheduled build on the day of a release."""
+    faults = []
+    for holder in (guide for guide in guides if guide["held"]):
+        for guide in guides:
+            if guide["held"] and _release(guide) >= _release(holder):
+                continue
+            for name, line in guide["uses"]["answers"].items():
+                if name in holder["uses"]["sets"] and name not in guide["reveals"]:
+                    when = "would publish" if guide["held"] else "publishes"
+                    cause = f"this {when} answers to `{name}` while `{holder['name']}` holds them back"
+                    hint = (
+                        "give one of the guides an experiment of its own, or, if this is meant, "
+                        f"add `reveals: [{name}]` to the settings of `{guide['name']}`"
+                    )
+                    faults.append(Fault(cause, hint, file=guide["file"], line=line))
+    return faults
+
+
+def _release(guide: dict[str, Any]) -> float:
+    return math.inf if guide["hidden"] else guide["release"] or 0

@@ -1,4 +1,4 @@
-"""Measured errors, how far they can be trusted, and what they show."""
+"""Measured errors, and their sampling variation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,16 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
 from mlreport.evaluation.modelling import Setting
 from mlreport.models import evaluate, specs
 from mlreport.models.costs import decide, losses
 from mlreport.models.splits import Split
 
-SMALL_GAP, LARGE_GAP = 1 / 10, 1 / 3  # as shares of the held-out error
-FEWEST_ROWS = 10  # held out, for their standard error to be worth judging by
-FEWEST_MISTAKES = 3  # beyond the training rate, for a gap to suggest anything
 MOST_WRITTEN = 16
 
 
@@ -26,12 +22,12 @@ class Estimate:
     trains: np.ndarray
     helds: np.ndarray
     """The error on each split's held-out rows."""
-    standard_error: float | None
-    """Of the held-out error: the standard deviation of the rows' losses over the root of how many rows there are."""
-    rows: int
-    """How many different rows were held out."""
-    unconverged: int
-    stopped: bool
+    losses: np.ndarray
+    """The mean loss of each example that was held out, in the table's order."""
+    standard_error: float | None = None
+    """Of the held-out error: the standard deviation of the losses over the root of the number of examples."""
+    unconverged: int = 0
+    stopped: bool = False
     """Whether half the fits or more stopped early, so that a high training error need not be the model's fault."""
     classes: bool = False
 
@@ -44,9 +40,8 @@ class Estimate:
         return float(self.helds.mean())
 
     @property
-    def chance(self) -> float:
-        """A difference from the held-out error that chance could explain: any at all, if the rows are few."""
-        return 2 * self.standard_error if self.standard_error is not None and self.rows >= FEWEST_ROWS else np.inf
+    def examples(self) -> int:
+        return len(self.losses)
 
 
 def measure(
@@ -65,8 +60,15 @@ def measure(
             # Logistic regression fails to converge only by fitting too well.
             stopped = 2 * failed >= len(group) and not isinstance(getattr(model, "model", model), specs.Logistic)
             errors = tidy(found.train[place, group], sample), tidy(found.validation[place, group], sample)
-            estimates.append(Estimate(*errors, error, distinct, failed, stopped, bool(sample.classes)))
+            own = by_example(each, rows, sample)
+            estimates.append(Estimate(*errors, own, error, failed, stopped, bool(sample.classes)))
     return estimates, found.held_out
+
+
+def by_example(each: np.ndarray, rows: np.ndarray, sample: Sample) -> np.ndarray:
+    """The mean of the losses of each row, which repeats may have held out many times."""
+    times = np.bincount(rows)
+    return tidy(np.bincount(rows, each)[times > 0] / times[times > 0], sample)
 
 
 def tidy(errors: Any, sample: Sample) -> np.ndarray:
@@ -89,66 +91,6 @@ def variation(errors: np.ndarray) -> dict[str, Any] | None:
         return None
     ends = {"lowest": errors.min(), "highest": errors.max()}
     return {"errors": errors, "mean": errors.mean(), "spread": spread(errors), **ends}
-
-
-def baseline(setting: Setting, splits: Sequence[Split]) -> float:
-    """The held-out error of always predicting the training rows' mean, or their commonest class."""
-    y, errors = setting.sample.y, []
-    for train, held in splits:
-        if setting.sample.classes:
-            errors.append((y[held] != np.bincount(y[train]).argmax()).mean())
-        else:
-            errors.append(losses(y[train].mean(), y[held], setting.sample, setting.cost).mean())
-    return float(tidy(np.mean(errors), setting.sample))
-
-
-def noise_floor(setting: Setting, seed: int) -> float | None:
-    """For generated data, the least error that any model can average on new rows. For classes it is estimated."""
-    generator = setting.sample.generator
-    if generator is None:
-        return None
-    if generator.noise_variance is not None:
-        return generator.noise_variance / (2 if setting.cost == "half_mse" else 1)
-    truth = generator.truth(generator.probe(np.random.default_rng(seed_for(seed, "floor"))))
-    return round(float(1 - truth.max(axis=1).mean()), 3)
-
-
-def gap_code(found: Estimate) -> str:
-    """How the held-out error stands to the training error, judged by two standard errors."""
-    gap = found.held - found.train
-    if not found.held:
-        return "perfect"
-    if gap > found.chance:
-        return "wide" if gap > SMALL_GAP * found.held else "slight"
-    if gap > LARGE_GAP * found.held and (not found.classes or round(gap * found.rows, 9) >= FEWEST_MISTAKES):
-        return "suggestive"
-    return "reversed" if -gap > found.chance else "none"
-
-
-def reading(setting: Setting, found: Estimate, splits: Sequence[Split], seed: int) -> dict[str, Any]:
-    """The facts that the `reading` macro of `kinds/common/validation.md` puts into words."""
-    constant, floor, lead = baseline(setting, splits), noise_floor(setting, seed), "none"
-    if found.held < constant * (1 - 1e-9):
-        lead = "clear" if constant - found.held > found.chance else "slim"
-    level = "unknown"
-    if floor is not None:  # how much noise alone would make a training error vary
-        variance = (floor + 0.001) * (1 - floor) if setting.sample.classes else 2 * floor * floor
-        luck = (variance / len(splits[0].train)) ** 0.5
-        level = "high" if found.train - floor > max(3 * luck, found.train / 5) else "noise"
-    return {
-        "train": found.train,
-        "held": found.held,
-        "difference": found.held - found.train,
-        "standard_error": found.standard_error,
-        "rows": found.rows,
-        "few": found.rows < FEWEST_ROWS,
-        "gap": gap_code(found),
-        "baseline": constant,
-        "lead": lead,
-        "floor": floor,
-        "level": "stopped" if found.stopped and found.train and level != "noise" else level,
-        "bound": 1 - 0.05 ** (1 / found.rows),  # the error rate at which no mistake at all has a chance of 5%
-    }
 
 
 def scored_rows(setting: Setting, rows: np.ndarray, predictions: np.ndarray) -> list[dict[str, Any]]:

@@ -20,6 +20,7 @@ from mlreport.evaluation import estimates
 from mlreport.evaluation.curves import histogram
 from mlreport.evaluation.dividing import FoldOptions, divide, listing
 from mlreport.evaluation.modelling import set_up
+from mlreport.evaluation.reading import yardstick
 from mlreport.kinds import Context
 
 
@@ -33,7 +34,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     [found], predictions = estimates.measure(setting, [setting.model], splits, seed)
     count, by_repeat = scheme["folds"], found.helds.reshape(scheme["repeats"], -1)
     first, sizes = splits[:count], [len(split.validation) for split in splits[:count]]
-    reading, repeats = estimates.reading(setting, found, splits, seed), estimates.variation(by_repeat.mean(axis=1))
+    against, repeats = yardstick(setting, splits, seed), estimates.variation(by_repeat.mean(axis=1))
     written = [
         {
             "equation": estimates.equation(setting, split.train, seed),
@@ -48,8 +49,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "folds": [{"rows": sizes[i], "train": found.trains[i], "validation": found.helds[i]} for i in range(count)],
         "spread": estimates.spread(by_repeat[0]) if count > 1 else None,
         "standard_error": found.standard_error,
-        "baseline": reading["baseline"],
-        "noise": reading["floor"],
+        "baseline": against.baseline.held,
+        "noise": against.noise,
         "converged": not found.unconverged,
         "repeats": repeats,
         "given": setting.given
@@ -61,7 +62,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "mean": by_repeat[0].mean(),
             "written": written,
             "unconverged": found.unconverged,
-            "reading": reading,
+            "reading": against.read(found),
             "histogram": repeats and histogram(repeats["errors"]),
         },
     }

@@ -20,6 +20,7 @@ from mlreport.evaluation import estimates, fits
 from mlreport.evaluation.curves import histogram
 from mlreport.evaluation.dividing import PositiveSize, Repeats, check_repeats, listing, repeats_for
 from mlreport.evaluation.modelling import ModelOptions, Setting, set_up
+from mlreport.evaluation.reading import yardstick
 from mlreport.kinds import Context, Fault
 from mlreport.models import evaluate, splits
 
@@ -42,7 +43,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     [found], [predictions] = estimates.measure(setting, [setting.model], [split], seed)
     count = repeats_for(options.repeats, context, "column" if setting.sample.split else "single")
     repeats = _repeats(setting, options.test_size, count, found.held, seed) if count > 1 else None
-    reading = estimates.reading(setting, found, [split], seed)
+    against = yardstick(setting, [split], seed)
     sizes = {"train_rows": train, "test_rows": test}
     halved = 2 if setting.cost == "half_mse" else 1
     totals = [error * rows * halved for error, rows in ((found.train, train), (found.held, test))]
@@ -51,8 +52,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "test": found.held,
         "standard_error": found.standard_error,
         **sizes,
-        "baseline": reading["baseline"],
-        "noise": reading["floor"],
+        "baseline": against.baseline.held,
+        "noise": against.noise,
         "converged": not found.unconverged,
         "repeats": repeats,
         "given": setting.given | sizes | {"repeats": count} | listing(setting, context, [split]),
@@ -61,7 +62,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "rows": estimates.scored_rows(setting, split.validation, predictions[0]),
             "equation": estimates.equation(setting, split.train, seed),
             "picture": fits.picture(setting.model, setting.sample, split, seed),
-            "reading": reading,
+            "reading": against.read(found),
             "histogram": repeats and histogram(repeats["errors"]),
         },
     }

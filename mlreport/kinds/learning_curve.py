@@ -4,10 +4,10 @@ In each fold the model is fitted to more and more of the training rows, and alwa
 Smaller sets lie inside larger ones and keep the classes' shares. A `split` column with validation rows replaces the
 folds; its test rows are never used.
 
-The verdict is `likely` if the validation error has fallen by more than its standard error, and by 5%, since the size
+The verdict is `likely` if the validation error has fallen by 5%, and beyond sampling variation, since the size
 nearest to half the largest, and either a gap remains or the training error has fallen too. It is `possible` if a gap
 remains without such a fall, or if there is a fall and too few rows to rule a gap out. It is `unlikely` otherwise, and
-`unclear` with one size or under ten validation rows.
+`unclear` with one size, under ten validation examples, or a fit far worse than a constant on its own training set.
 
 Questions: `curve`, `more_data`.
 
@@ -23,9 +23,11 @@ import numpy as np
 from pydantic import Field
 
 from mlreport.evaluation import curves, estimates
+from mlreport.evaluation.comparing import exceeds
 from mlreport.evaluation.dividing import CurveOptions, divide
 from mlreport.evaluation.estimates import Estimate
 from mlreport.evaluation.modelling import set_up
+from mlreport.evaluation.reading import LARGE_GAP, Reading, yardstick
 from mlreport.kinds import Context, Fault
 from mlreport.models import specs
 from mlreport.models.splits import curve_sizes, subsets
@@ -52,7 +54,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         raise Fault(cause, f"use sizes from {fewest} up", key=("sizes", options.sizes.index(sizes[0])))
     parts = subsets(sample, splits, sizes, seed, options.shuffle)
     found, _ = estimates.measure(setting, [setting.model], parts, seed, len(sizes))
-    reading = estimates.reading(setting, found[-1], parts[-len(splits) :], seed)
+    against = yardstick(setting, parts[-len(splits) :], seed)
+    reading = against.read(found[-1])
     middle = min(range(max(len(sizes) - 1, 1)), key=lambda place: abs(math.log(2 * sizes[place] / sizes[-1])))
     train, validation = [one.train for one in found], [one.held for one in found]
     unconverged = sum(one.unconverged for one in found)
@@ -62,10 +65,10 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "train": train,
         "validation": validation,
         "standard_error": [one.standard_error for one in found],
-        "gap": reading["difference"],
-        "more_data": verdict(found[middle], found[-1]),
-        "baseline": reading["baseline"],
-        "noise": reading["floor"],
+        "gap": reading.difference,
+        "more_data": verdict(found[middle], found[-1], reading),
+        "baseline": reading.baseline,
+        "noise": against.noise,
         "converged": not unconverged,
         "given": setting.given | {"scheme": scheme, "sizes": sizes},
         "working": {
@@ -81,18 +84,22 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     }
 
 
-def verdict(middle: Estimate, last: Estimate) -> str:
-    if middle is last or last.standard_error is None or last.rows < estimates.FEWEST_ROWS:
+def verdict(middle: Estimate, last: Estimate, reading: Reading) -> str:
+    if middle is last or reading.gap == "wild" or (reading.few and reading.gap != "severe"):
         return "unclear"
-    gap = estimates.gap_code(last) in ("wide", "suggestive")
-    if _falling(middle, last) and (gap or middle.train - last.train > last.standard_error):
+    gap, error = reading.gap in ("suggestive", "wide", "severe"), last.standard_error or 0
+    falling = _falling(middle, last)
+    if falling and (gap or middle.train - last.train > error):
         return "likely"
-    hidden = _falling(middle, last) and last.chance > estimates.LARGE_GAP * last.held
-    return "possible" if gap or hidden else "unlikely"
+    hidden_gap = falling and 2 * error > LARGE_GAP * last.held
+    return "possible" if gap or hidden_gap else "unlikely"
 
 
 def _falling(middle: Estimate, last: Estimate) -> bool:
-    return last.held > 0 and middle.held - last.held > max(last.standard_error or 0, SMALL_FALL * middle.held)
+    fall = middle.held - last.held
+    if not last.held or fall <= SMALL_FALL * middle.held:
+        return False
+    return fall > (last.standard_error or 0) or exceeds(middle.losses, last.losses, last.classes)
 
 
 def _classes(y: np.ndarray) -> int:

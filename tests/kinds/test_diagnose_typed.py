@@ -35,8 +35,8 @@ def test_verdicts(course, errors, verdict):
 
 
 def test_a_tolerance_excuses_small_errors(course):
-    assert typed(course, ("0.5%", "1%", 0)).result()["verdict"] == "both"
-    assert typed(course, ("0.5%", "1%", 0), tolerance="1%").result()["verdict"] == "good_fit"
+    assert typed(course, ("0.5%", "1%", 0), tolerance=0).result()["verdict"] == "both"
+    assert typed(course, ("2%", "4%", 0), tolerance="2%").result()["verdict"] == "good_fit"
 
 
 def test_sentences_follow_the_figures(course):

@@ -51,7 +51,7 @@ def test_a_short_table_is_worked_by_hand(course):
     assert course.result()["test"] == approx(9)
     assert course.result()["train"] == 0
     assert "3 3 4 testing" in text and "3 4 7 9" in text
-    assert "rests on only 1 row" in text
+    assert "rests on only 1 example" in text
 
 
 def test_whole_numbers_are_the_same_target_as_with_a_point(course):
@@ -126,11 +126,11 @@ def test_builds_without_the_result_on_the_question_sheet(course):
 
 
 @pytest.mark.parametrize(("mistakes", "suggested"), [(1, False), (3, True)])
-def test_one_mistake_does_not_suggest_overfitting(course, mistakes, suggested):
+def test_one_mistake_does_not_show_overfitting(course, mistakes, suggested):
     y = np.arange(60) % 2
     x = np.where(np.arange(60) >= 60 - mistakes, 1 - y, y)
     assert holdout(course, table(x[:, None], y, PARTS), "tree").result()["test"] == mistakes / 20
-    assert ("suggests overfitting" in course.text()) == suggested
+    assert ("so the model overfits" in course.text()) == suggested
 
 
 def test_gaps_are_filled_from_the_training_rows_alone(course):

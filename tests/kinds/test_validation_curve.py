@@ -6,7 +6,8 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
 from mlreport.evaluation.estimates import Estimate
-from mlreport.kinds.validation_curve.choosing import Yardstick
+from mlreport.evaluation.reading import Yardstick
+from mlreport.kinds.validation_curve.choosing import Contest
 
 SINE = {"generate": "sine", "n": 40}
 DEGREES = {"degree": {"from": 1, "to": 12}}
@@ -158,14 +159,16 @@ def test_many_rows_make_a_small_site(course):
 def reading(train, held, winner, freer, rows):
     def estimate(train, held):
         error = (held * (1 - held) / (rows - 1)) ** 0.5
-        return Estimate(np.array([train]), np.array([held]), error, rows, 0, stopped=False, classes=True)
+        losses = np.random.default_rng(round(held * rows)).permutation(rows) < round(held * rows)
+        return Estimate(np.array([train]), np.array([held]), losses * 1.0, error, classes=True)
 
-    return Yardstick(estimate(*winner), 0.5, None).reading(estimate(train, held), freer)
+    contest = Contest(estimate(*winner), Yardstick(estimate(0.5, 0.5), None, rows, one_split=False))
+    return contest.readings([estimate(train, held)], [freer])[0]
 
 
 def test_a_few_mistakes_behind_a_lucky_winner_is_not_underfitting():
-    assert reading(0.1, 6 / 30, winner=(0, 1 / 30), freer=False, rows=30) == "worse"
-    assert reading(0.1, 6 / 30, winner=(0, 1 / 30), freer=False, rows=300) == "underfits"
+    assert reading(0.1, 5 / 30, winner=(0, 1 / 30), freer=False, rows=30) == "worse"
+    assert reading(0.1, 5 / 30, winner=(0, 1 / 30), freer=False, rows=300) == "underfits"
 
 
 def test_a_worse_value_with_a_far_wider_gap_overfits():

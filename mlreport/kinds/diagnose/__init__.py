@@ -15,8 +15,9 @@ the `measure` used; `achievable_from` (`target`, `generator` or `reference`); `b
 the validation error `bias_share` and `variance_share`; for classes, `misclassified` (`train`, `validation`).
 `remedies` is ranked, best first, and `remedy` holds the same by name, as in `remedy.more_rows.change`. Each has a
 `name`, the validation `error` with it, the `change` and its 95% interval from `low` to `high`, whether it `helps`, its
-`effect` (`helps`, `hurts`, `little` or `unclear`), whether it was `extrapolated`, the `value` tried, and the `config`
-line that applies it. `best` names the first that helps. The names are `more_terms`, `fewer_terms`, `more_features`,
+`effect` (`helps`, `hurts`, `little`, `unclear`, or `outdone` by its opposite), whether it was `extrapolated`,
+the `value` tried, and the `config` line that applies it.
+`best` names the first that helps. The names are `more_terms`, `fewer_terms`, `more_features`,
 `fewer_features`, `smaller_lambda`, `larger_lambda`, `bigger_network`, `smaller_network`, `deeper_tree`,
 `shallower_tree`, `smaller_k`, `larger_k`, `more_training`, `bagging` and `more_rows`. From typed figures nothing can be
 run, so a remedy has just its `name`, the fault that it `treats`, and whether it `helps`.
@@ -67,8 +68,8 @@ class Options(KindOptions):
     """The validation error that goes with `train_error`."""
     target_error: Error | None = None
     """The error that is achievable, such as a human's. With a dataset of classes, it is a share misclassified."""
-    tolerance: Error = Fraction(0)
-    """Bias or variance of no more than this much error is never high, whatever its share."""
+    tolerance: Error | None = None
+    """Bias or variance of no more than this is never high. Default: 1% for typed error rates, and else next to 0."""
     percent: bool = False
     """Whether typed figures are shown as percentages. Default: if any is typed as one."""
 

@@ -31,23 +31,26 @@ def diagnose(options: Options, context: Context) -> dict[str, Any]:
     trial, score, unit = study.trial, study.score, study.unit
     curve = learning_curve(trial, study.model, score)
     half = curve.get(trial.size // 2)
-    spread = variance(trial, study.model, score, half)
-    source, floor, referees = _achievable(options, study)
-    bias = max(score.validation - spread.value - floor, 0)
+    constant = _constant(trial)
+    source, floor, referees = _achievable(options, study, constant)
+    spread = variance(trial, study.model, score, half, floor, constant)
+    level = max(score.train, floor) if spread.method == "whole" else score.validation - spread.value
+    bias = max(level - floor, 0)
     tried, untried = remedies.run(study, half, bias + spread.value)
 
-    constant = _constant(trial)
-    tolerance = max(float(options.tolerance), NEGLIGIBLE[trial.sample.task] * constant * unit)
+    tolerance = max(float(options.tolerance or 0), NEGLIGIBLE[trial.sample.task] * constant * unit)
     found = judge(score.validation * unit, bias * unit, spread.value * unit, tolerance, _too_little(trial))
     excess = bias - found["working"]["limit"] / unit
     if not found["reason"] and excess > 0 and _stopped_early(study, tried, min(excess, bias / 2)):
         found |= {"verdict": "inconclusive", "reason": "stopped_early"}
-    rest, whole = score.validation - spread.value - bias, score.validation * unit
+    whole = score.validation * unit
     compared = remedies.compare(tried, score, trial.seed, tolerance / unit, unit)
     found["working"] |= {
         "variance": spread._asdict() | {"gap": spread.gap * unit, "halves": spread.halves and spread.halves * unit},
-        "level": (score.validation - spread.value) * unit,
-        "rest": {"error": rest * unit, "share": rest / score.validation if score.validation else None},
+        "level": level * unit,
+        "floor_share": floor / score.validation if score.validation else None,
+        "overlap": level < floor,
+        "floor_is_constant": source != "target" and floor == constant,
         "constant": constant * unit,
         "negligible": whole <= tolerance,
         "shares": whole and {key: [one[key] / whole for one in compared] for key in ("change", "low", "high")},
@@ -73,14 +76,14 @@ def diagnose(options: Options, context: Context) -> dict[str, Any]:
     }
 
 
-def _achievable(options: Options, study: Study) -> tuple[str, float, list[Reference]]:
-    """The lecturer's figure; or the true rule's error on the same rows, which shares their luck; or an estimate."""
+def _achievable(options: Options, study: Study, constant: float) -> tuple[str, float, list[Reference]]:
+    """The lecturer's figure; or the true rule's error on the same examples, or an estimate, if a constant's is more."""
     if options.target_error is not None:
         return "target", float(options.target_error) / study.unit, []
     if (truth := study.truth()) is not None:
-        return "generator", study.wide.score(truth).validation, []
+        return "generator", min(study.wide.score(truth).validation, constant), []
     found = references(study.wide)
-    return "reference", found[0].floor, found
+    return "reference", min(found[0].floor, constant), found
 
 
 def _constant(trial: Trial) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlreport.base.faults import Fault
 from mlreport.base.seeds import seed_for
+from mlreport.evaluation.comparing import far_above
 from mlreport.kinds.diagnose import changes
 from mlreport.kinds.diagnose.relevance import selection
 from mlreport.kinds.diagnose.study import Study
@@ -19,6 +20,14 @@ from mlreport.models.values import flow
 RESAMPLES, RANKED_ROWS = 400, 5000
 WORTHWHILE = 0.02
 """The least change that counts, as a share of the validation error."""
+OPPOSITES = [
+    {"more_terms", "fewer_terms"},
+    {"more_features", "fewer_features"},
+    {"smaller_lambda", "larger_lambda"},
+    {"bigger_network", "smaller_network"},
+    {"deeper_tree", "shallower_tree"},
+    {"smaller_k", "larger_k"},
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,9 +131,9 @@ def compare(tried: list[Tried], score: Score, seed: int, tolerance: float, unit:
     differences = np.array([one.score.rows - score.rows for one in tried]).reshape(len(tried), len(score.rows))
     lows, highs = _intervals(differences, score.rows, seed).tolist()
     least = WORTHWHILE * score.validation if score.validation > tolerance else tolerance
-    found = []
+    found: list[dict[str, Any]] = []
     for one, change, low, high in zip(tried, differences.mean(axis=1).tolist(), lows, highs, strict=True):
-        effect = _effect(change, low, high, least)
+        effect = _effect(change, low, high, least, _tenfold(one.score, score))
         amounts = {"error": one.score.validation, "change": change, "low": low, "high": high}
         found.append(
             {"name": one.name}
@@ -132,7 +141,16 @@ def compare(tried: list[Tried], score: Score, seed: int, tolerance: float, unit:
             | {"helps": effect == "helps", "effect": effect, "extrapolated": one.extrapolated}
             | {"value": one.value, "config": one.config}
         )
-    return sorted(found, key=lambda remedy: remedy["change"])
+    found.sort(key=lambda remedy: remedy["error"])
+    for pair in OPPOSITES:
+        for lesser in [remedy for remedy in found if remedy["name"] in pair and remedy["helps"]][1:]:
+            lesser |= {"helps": False, "effect": "outdone"}
+    return found
+
+
+def _tenfold(one: Score, other: Score) -> bool:
+    """A change that comes from a few wild predictions is missing from many resamples, but is no less real."""
+    return far_above(one.validation, other.validation) or far_above(other.validation, one.validation)
 
 
 def _intervals(differences: np.ndarray, errors: np.ndarray, seed: int) -> np.ndarray:
@@ -144,7 +162,7 @@ def _intervals(differences: np.ndarray, errors: np.ndarray, seed: int) -> np.nda
     return np.quantile(totals, [0.025, 0.975], axis=0) / count
 
 
-def _effect(change: float, low: float, high: float, least: float) -> str:
-    if abs(change) > least and (high < 0 or low > 0):
+def _effect(change: float, low: float, high: float, least: float, tenfold: bool) -> str:
+    if abs(change) > least and (high < 0 or low > 0 or tenfold):
         return "helps" if change < 0 else "hurts"
     return "little" if max(-low, high) <= 2.5 * least else "unclear"

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mlreport.kinds.diagnose import Options
 
 ERRORS = ("train_error", "validation_error", "target_error")
+RATE_TOLERANCE = Fraction(1, 100)
 TREATS = {
     "more_features": "bias",
     "more_terms": "bias",
@@ -26,19 +27,31 @@ TREATS = {
 
 def diagnose(options: Options) -> dict[str, Any]:
     train, validation, target = (getattr(options, name) for name in ERRORS)
-    backwards = train - validation > max(HIGH * train, options.tolerance)
+    tolerance = _tolerance(options)
+    backwards = train - validation > max(HIGH * train, tolerance)
     bias, variance = train - target, validation - train
-    found = judge(validation, bias, variance, options.tolerance, "validation_below_training" if backwards else None)
+    found = judge(validation, bias, variance, tolerance, "validation_below_training" if backwards else None)
     high, gaps = found["working"]["high"], {"bias": bias, "variance": variance}
+    # A less flexible model would add to a high bias, so with both faults only more examples treat the variance.
+    advised = {name: high[fault] for name, fault in TREATS.items()}
+    advised |= {"fewer_features": False, "larger_lambda": False} if high["bias"] else {}
     remedies = [
-        {"name": name, "treats": fault, "helps": None if backwards else high[fault]}
+        {"name": name, "treats": fault, "helps": None if backwards else advised[name]}
         for name, fault in sorted(TREATS.items(), key=lambda remedy: -gaps[remedy[1]])
     ]
     errors = {"train": train, "validation": validation, "achievable": target}
     found["working"]["points"] = {
         key: error * (100 if options.percent else 1) for key, error in (errors | gaps).items()
     }
-    return found | errors | {"achievable_from": "target"} | ranked(remedies)
+    return found | errors | {"achievable_from": "target", "given": {"tolerance": tolerance}} | ranked(remedies)
+
+
+def _tolerance(options: Options) -> Fraction:
+    """Figures are taken as error rates if they are percentages, or the largest could be one, from 0.1% to 100%."""
+    if options.tolerance is not None:
+        return options.tolerance
+    largest = max(getattr(options, name) for name in ERRORS)
+    return RATE_TOLERANCE if options.percent or Fraction(1, 1000) <= largest <= 1 else Fraction(0)
 
 
 def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
@@ -58,7 +71,7 @@ def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
         else:
             near = round(value / top * size)
             new[name] = step * drawer.dice.between(max(near - size // 8, 1), near + size // 8)
-    return new | {"percent": original.given["percent"]}
+    return new | {name: original.given[name] for name in ("percent", "tolerance")}
 
 
 def alike(original: Solved, version: Solved) -> bool:

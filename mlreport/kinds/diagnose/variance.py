@@ -11,20 +11,28 @@ from mlreport.kinds.diagnose.trial import Score, Trial
 from mlreport.models import specs
 from mlreport.models.specs import Spec
 
+WILD_BESIDE_TRAINING, WILD_BESIDE_CONSTANT = 25, 3
+
 
 class Variance(NamedTuple):
     value: float
     method: str
-    """`geometric` or `midway` from the gap between the errors; `halves` from disagreement; `mean` of the last two."""
+    """`geometric`, `midway` or `whole` from the gap between the errors; `halves` from disagreement; or a `mean`."""
     gap: float
     halves: float | None = None
     share: float | None = None
     """The part of their error by which models trained on separate halves disagree."""
 
 
-def variance(trial: Trial, model: Spec, score: Score, half: Score | None) -> Variance:
-    """`half` is the model's score with the first half of each training set."""
+def variance(trial: Trial, model: Spec, score: Score, half: Score | None, floor: float, constant: float) -> Variance:
+    """`half` is the model's score with the first half of each training set, and `constant` the baseline's error."""
     train, validation = min(score.train, score.validation), score.validation
+    # A few wild predictions raise the validation error without limit, and no mean of the two errors then shows bias.
+    wild = not trial.sample.classes and validation > WILD_BESIDE_CONSTANT * constant
+    wild_polynomial = isinstance(model, specs.Linear) and validation > WILD_BESIDE_TRAINING * train
+    if (wild or wild_polynomial) and train <= constant and validation > floor:
+        gap = validation - max(train, floor)
+        return Variance(gap, "whole", gap)
     if isinstance(model, specs.Linear):
         gap = validation - train**0.5 * validation**0.5
         return Variance(gap, "geometric", gap)
@@ -34,7 +42,7 @@ def variance(trial: Trial, model: Spec, score: Score, half: Score | None) -> Var
     share = _disagreement(trial, model, half)
     halves = share * validation
     # An ensemble or a boosted model can fit its training rows closely and still be steady: then the gap misleads.
-    if halves < gap and not isinstance(model, specs.Tree | specs.Neighbours):
+    if wild or (halves < gap and not isinstance(model, specs.Tree | specs.Neighbours)):
         return Variance(halves, "halves", gap, halves, share)
     return Variance((gap + halves) / 2, "mean", gap, halves, share)
 

@@ -4,11 +4,12 @@ The test rows are set aside first. The best value has the least validation error
 else the first. It is fitted again to all the other rows and tested once. A `split` column replaces `test_size`, and
 `folds` too if it has validation rows; `test` then comes from the fit to its training rows.
 
-A value is `close` if its validation error is within one standard error of the best's (for classes, at least one row's
-worth). Otherwise it `overfits` if it is more flexible, fits its training rows as well, and is two standard errors
-behind or has a gap that is clearly wider. It `underfits` if it is less flexible, two standard errors behind (for
-classes, and two rows more), its training error is above the best's and above any known noise, and the best clearly
-beats a constant; but it has `stopped` if half its fits did not converge. Anything else is just `worse`.
+A value is `close` if its validation error is within one standard error of the best's (for classes, at least one
+mistake). Otherwise it `overfits` if it is more flexible, fits its training set as well, and is clearly behind or has a
+clearly wider gap. It `underfits` if it is less flexible and clearly behind, its training error is higher, and the best
+clearly beats the baseline; but it has `stopped` if half its fits did not converge. Anything else is just `worse`.
+Whatever the other values do, one whose training error is well above a known irreducible error `underfits`, and one
+with ten times its training error and the baseline's `overfits`. If every value has the same fault, so has the best.
 
 `trials` measures how a validation set is overfitted by use. Each trial holds out two sets of the validation size from
 the rows that are not test rows, chooses on each, and scores that choice on the other.
@@ -28,8 +29,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from mlreport.evaluation import curves, estimates, fits
+from mlreport.evaluation.comparing import equal
 from mlreport.evaluation.dividing import CurveOptions, Size, divide
 from mlreport.evaluation.modelling import set_up
+from mlreport.evaluation.reading import yardstick
 from mlreport.kinds import Context
 from mlreport.kinds.validation_curve import choosing, layout
 from mlreport.kinds.validation_curve.reuse import reuse, trial_splits
@@ -62,12 +65,13 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     direction = 0 if averaging else setting.model.flexibility(tried.option)
     ranks = choosing.flexibility(tried.values, direction)
     best = choosing.best(found, ranks)
-    baseline, noise = estimates.baseline(setting, splits), estimates.noise_floor(setting, seed)
-    yardstick = choosing.Yardstick(found[best], baseline, noise)
-    readings = [yardstick.reading(one, ranks[i] > ranks[best] if ranks else None) for i, one in enumerate(found)]
-    readings = ["worse" if averaging and one.endswith("fits") else one for one in readings]
+    against = yardstick(setting, splits, seed)
+    contest, reading = choosing.Contest(found[best], against), against.read(found[best])
+    readings = contest.readings(found, [rank > ranks[best] for rank in ranks] if ranks else [None] * len(found))
+    if averaging:
+        readings = ["best" if one is found[best] else "close" if contest.close(one) else "worse" for one in found]
     order = choosing.simplest_first(found, ranks)
-    simplest = next(place for place in order if readings[place] in ("best", "close"))
+    simplest = next(place for place in order if contest.close(found[place]))
     tests = estimates.measure(setting, [models[best]], [final], seed)[0] if len(final.validation) else []
     train, validation = [one.train for one in found], [one.held for one in found]
     unconverged = sum(one.unconverged for one in found + tests)
@@ -84,8 +88,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "simplest": tried.values[simplest],
         "test": tests[0].held if tests else None,
         "test_standard_error": tests[0].standard_error if tests else None,
-        "baseline": baseline,
-        "noise": noise,
+        "baseline": reading.baseline,
+        "noise": against.noise,
         "converged": not unconverged,
         "reuse": reused,
         "given": setting.given
@@ -102,11 +106,11 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "working": {
             "best": best,
             "simplest": simplest,
-            "margin": yardstick.margin,
-            "few": found[best].rows < estimates.FEWEST_ROWS,
-            "lucky": validation[best] + yardstick.margin < (noise or 0),
-            "ties": sum(choosing.equal(error, validation[best]) for error in validation) - 1,
-            "edge": choosing.edge(ranks, best),
+            "margin": contest.margin,
+            "reading": reading,
+            "optimistic": validation[best] + contest.margin < (reading.floor or 0),
+            "ties": sum(equal(error, validation[best]) for error in validation) - 1,
+            "edge": choosing.edge(tried.option, tried.values, ranks, best),
             "x": layout.x_axis(tried.values, found, readings, best),
             "axis": curves.error_axis(train, validation),
             "shown": [

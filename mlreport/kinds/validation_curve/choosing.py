@@ -4,17 +4,16 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from mlreport.evaluation.comparing import FEWEST_EXAMPLES, equal, exceeds, exceeds_error, far_above
 from mlreport.evaluation.estimates import Estimate
+from mlreport.evaluation.reading import Yardstick
 
 Ranks = list[float] | None
+LEAST_VALUES = {"degree": 0, "lambda": 0, "max_depth": 0, "k": 1, "min_leaf": 1, "hidden": 1, "features": 1}
 
 
 def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
-
-
-def equal(one: float, other: float) -> bool:
-    return math.isclose(one, other, rel_tol=1e-9)
 
 
 def flexibility(values: list[Any], direction: int) -> Ranks:
@@ -36,42 +35,63 @@ def best(found: list[Estimate], ranks: Ranks) -> int:
 
 
 @dataclass(frozen=True)
-class Yardstick:
-    """What the other values are judged against."""
+class Contest:
+    """The values' errors beside the winner's."""
 
     winner: Estimate
-    baseline: float
-    noise: float | None
+    against: Yardstick
 
     @property
     def margin(self) -> float:
-        return max(self.winner.standard_error or 0, self.winner.classes / self.winner.rows)
+        """One standard error of the winner's validation error, and for classes at least one mistake."""
+        return max(self.winner.standard_error or 0, self.winner.classes / self.winner.examples)
 
-    def reading(self, one: Estimate, freer: bool | None) -> str:
-        """`freer` is whether `one` is more flexible than the winner, if that is known."""
-        winner, margin = self.winner, self.margin
-        if one.held <= (winner.held + margin) * (1 + 1e-9):
-            return "best" if one is winner else "close"
-        # A few wild predictions swell a squared error's own standard error along with it, so that one is no guide.
-        clear = winner.held + 2 * max(margin, one.classes * (one.standard_error or 0))
+    def close(self, one: Estimate) -> bool:
+        return one.held <= (self.winner.held + self.margin) * (1 + 1e-9)
+
+    def readings(self, found: list[Estimate], freer: list[bool | None]) -> list[str]:
+        """`freer` is whether each value is more flexible than the winner, if that is known."""
+        faults = [self._own_fault(one) for one in found]
+        if all(faults) and len(set(faults)) == 1:  # winning is no merit where every value has the same fault
+            return faults
+        winner_at_fault = self._own_fault(self.winner)
+        readings = []
+        for one, fault, more_flexible in zip(found, faults, freer, strict=True):
+            if one is self.winner:
+                readings.append("best")
+            elif self.close(one):
+                readings.append((winner_at_fault and fault) or "close")
+            else:
+                readings.append(fault or self._beside_winner(one, more_flexible))
+        return readings
+
+    def _own_fault(self, one: Estimate) -> str:
+        """A fault that shows without any comparison between values."""
+        if self.against.gap(one) == "severe" and self.against.standing(one) == "far_worse":
+            return "overfits"
+        return "underfits" if self.against.level(one) == "high" and self.against.read(one).advice == "richer" else ""
+
+    def _beside_winner(self, one: Estimate, freer: bool | None) -> str:
+        winner, against = self.winner, self.against
         rise = 0 if equal(one.train, winner.train) else one.train - winner.train
-        widening = one.held - winner.held - rise
         if rise > 0 and one.stopped:
             return "stopped"
-        simpler = widening <= max(2 * (one.standard_error or 0), rise / 2) if freer is None else not freer
+        behind = exceeds(one.losses, winner.losses, one.classes) or far_above(one.held, max(winner.held, self.margin))
+        widening = one.held - winner.held - rise
+        simpler = widening <= max(2 * self.margin, rise / 2) if freer is None else not freer
         if rise > 0 and simpler:
-            # Luck flatters the winner. Unless it has found a pattern, noise would pass for bias.
-            above_noise = not self.noise or one.train > self.noise + margin
-            clear += 2 * one.classes / winner.rows  # a standard error is too small where mistakes are few
-            return "underfits" if above_noise and min(one.held, self.baseline) > clear else "worse"
-        fits_as_well = rise <= 0 if freer is None else freer and rise <= margin
-        wider = widening > math.hypot(2 * margin, one.chance)
-        return "overfits" if fits_as_well and (one.held > clear or wider) else "worse"
+            # The winner's error is optimistic. Unless it has found a pattern, noise would pass for bias.
+            above_noise = not against.noise or one.train > against.noise + self.margin
+            found_pattern = against.standing(winner) == "better" and against.level(one) != "unstable"
+            return "underfits" if behind and above_noise and found_pattern else "worse"
+        fits_as_well = rise <= 0 if freer is None else freer and rise <= self.margin
+        wider = widening > 2 * self.margin and against.gap(one) in ("wide", "severe")
+        return "overfits" if fits_as_well and (behind or wider) else "worse"
 
 
-def edge(ranks: Ranks, chosen: int) -> str:
-    """Whether the winner is the `least` or `most` flexible of several values, so that a better may lie beyond."""
-    if not ranks or len(ranks) < 2 or math.isinf(ranks[chosen]):
+def edge(option: str, values: list[Any], ranks: Ranks, chosen: int) -> str:
+    """Whether the winner is the `least` or `most` flexible of several values, and other values lie beyond it."""
+    if not ranks or len(ranks) < 2 or math.isinf(ranks[chosen]) or values[chosen] == LEAST_VALUES.get(option):
         return ""
     return "least" if ranks[chosen] == min(ranks) else "most" if ranks[chosen] == max(ranks) else ""
 
@@ -84,9 +104,9 @@ def contrasted(order: list[int], verdicts: list[str], chosen: int) -> list[int]:
 
 
 def surprise(chosen: Estimate, test: Estimate) -> str:
-    """How the test error stands to the winner's validation error, judged by two standard errors of the difference."""
-    if math.isinf(chance := math.hypot(chosen.chance, test.chance)):
-        return "unknown"
-    if abs(test.held - chosen.held) <= chance:
-        return "alike"
-    return "higher" if test.held > chosen.held else "lower"
+    """How the test error stands to the winner's validation error."""
+    if exceeds_error(test.losses, chosen.held, chosen.examples, test.classes):
+        return "higher"
+    if exceeds_error(chosen.losses, test.held, test.examples, test.classes):
+        return "lower"
+    return "unknown" if min(chosen.examples, test.examples) < FEWEST_EXAMPLES else "alike"

@@ -5,11 +5,12 @@ Arrays are indexed [fit, feature, row]: as in many lectures, each example is a c
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
 from mlreport.base.seeds import seed_for
+from mlreport.data.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +25,23 @@ class Batch:
     """(fits,): how many of the training rows are real. The rest repeat real ones, and must not count."""
     seeds: np.ndarray
     """(fits,): each fit's own seed, so that its result does not depend on its company."""
-    classes: int
-    """The number of classes; 0 for regression."""
+    labels: tuple[str, ...]
+    """The classes that `y` indexes; empty for regression."""
     start: int
     """Predictions are wanted from this column of X on: 0 to include the training rows."""
+    sample: Sample
+    """Where the rows and features come from."""
+    origins: np.ndarray
+    """(fits, training rows): each row's index in the sample."""
+    columns: np.ndarray
+    """(fits, features): each feature's index in the sample, or −1 for a column of zeros that pads."""
+    with_scores: bool = False
+    """Whether a lone fit of a user's estimator is to give its `Scores` too."""
+
+    @property
+    def classes(self) -> int:
+        """The number of classes; 0 for regression."""
+        return len(self.labels)
 
     @property
     def rows(self) -> int:
@@ -53,7 +67,8 @@ class Batch:
         return (y == np.arange(self.classes)[:, None]).astype(float) if self.classes else y
 
     def only(self, fits: np.ndarray | slice) -> Self:
-        return replace(self, X=self.X[fits], y=self.y[fits], sizes=self.sizes[fits], seeds=self.seeds[fits])
+        by_fit = ("X", "y", "sizes", "seeds", "origins", "columns")
+        return replace(self, **{name: getattr(self, name)[fits] for name in by_fit})
 
     def mean(self, A: np.ndarray) -> np.ndarray:
         """(fits, features, 1): the mean over each fit's training rows."""
@@ -81,6 +96,14 @@ class Batch:
         return replace(self, X=np.where(gaps, means, self.X))
 
 
+class Scores(NamedTuple):
+    """What a classifier ranks examples by."""
+
+    scale: Literal["probability", "decision_function"]
+    values: np.ndarray
+    """(points, classes): the higher, the more it favours that class."""
+
+
 @dataclass(frozen=True, eq=False)
 class Outcome:
     """What one model made of a batch."""
@@ -91,6 +114,7 @@ class Outcome:
     """(fits,)."""
     weights: np.ndarray | None = None
     """(fits, units, 1 + columns), bias first, in the data's own units."""
+    scores: Scores | None = None
 
 
 def magnitude(A: np.ndarray) -> np.ndarray:

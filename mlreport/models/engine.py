@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,9 @@ class Job:
     seed: int
     on_training: bool = False
     """Whether predictions start with the (padded) training rows."""
+    columns: np.ndarray | None = None
+    """(fits, features): the sample's columns that each fit uses, padded with −1. By default, all."""
+    with_scores: bool = False
 
     def check(self, models: Sequence[Spec]) -> None:
         rows = np.array([len(train) for train in self.trains])
@@ -55,7 +59,7 @@ class Job:
         """For one family of models: which fits, the sample's rows in each, and their batch. Like sizes go together."""
         sizes = np.array([len(train) for train in self.trains])
         seeds = fit_seeds(self.seed, len(sizes))
-        columns, waiting = np.ascontiguousarray(self.sample.X.T, dtype=float), np.argsort(-sizes, kind="stable")
+        by_feature, waiting = np.ascontiguousarray(self.sample.X.T, dtype=float), np.argsort(-sizes, kind="stable")
         shape = self._size(0)
         while len(waiting):
             longest = int(sizes[waiting[0]])
@@ -67,9 +71,26 @@ class Job:
                 train, points = self.trains[one], self.points[one]
                 own[:] = train[0]
                 own[: len(train)], own[longest : longest + len(points)] = train, points
-            X, y = columns.take(rows, axis=1).transpose(1, 0, 2), self.sample.y.take(rows[:, :longest])
-            start = 0 if self.on_training else longest
-            yield fits, rows, Batch(X, y if shape.classes else y * 1.0, sizes[fits], seeds[fits], shape.classes, start)
+            if self.columns is None:
+                X = by_feature.take(rows, axis=1).transpose(1, 0, 2)
+                columns = np.broadcast_to(np.arange(X.shape[1]), X.shape[:2])
+            else:
+                columns = self.columns[fits]
+                X = np.where(columns[..., None] >= 0, by_feature[columns[..., None], rows[:, None]], 0)
+            y = self.sample.y.take(rows[:, :longest])
+            batch = Batch(
+                X=X,
+                y=y if shape.classes else y * 1.0,
+                sizes=sizes[fits],
+                seeds=seeds[fits],
+                labels=self.sample.classes,
+                start=0 if self.on_training else longest,
+                sample=self.sample,
+                origins=rows[:, :longest],
+                columns=columns,
+                with_scores=self.with_scores,
+            )
+            yield fits, rows, batch
 
     def run(self, models: Sequence[Spec]) -> Iterator[tuple[list[int], np.ndarray, np.ndarray, Batch, list[Outcome]]]:
         """For each batch: the places of its models, what `batches` gives, and an outcome for each of those models."""
@@ -80,7 +101,8 @@ class Job:
                 yield places, fits, rows, batch, _fit_family(family, batch)
 
     def _size(self, rows: int) -> limits.Size:
-        return limits.Size(rows, self.sample.X.shape[1], max(map(len, self.points)), len(self.sample.classes))
+        features = (self.sample.X if self.columns is None else self.columns).shape[1]
+        return limits.Size(rows, features, max(map(len, self.points)), len(self.sample.classes))
 
 
 def fit_batch(models: Sequence[Spec], batch: Batch) -> list[Outcome]:
@@ -103,7 +125,7 @@ def _fit_family(models: Sequence[Spec], batch: Batch) -> list[Outcome]:
         return [Outcome(np.ones((len(batch.X), 1, batch.points)), np.ones(len(batch.X), dtype=bool))] * len(models)
     outcomes = FITS[name](models, batch.imputed())
     always = np.ones(len(batch.X), dtype=bool)
-    return [Outcome(one.predictions, always & one.converged, one.weights) for one in outcomes]
+    return [replace(one, converged=always & one.converged) for one in outcomes]
 
 
 def _with_absent_classes(models: Sequence[Spec], batch: Batch, present: np.ndarray) -> list[Outcome]:
@@ -112,7 +134,9 @@ def _with_absent_classes(models: Sequence[Spec], batch: Batch, present: np.ndarr
     converged = np.ones((len(models), len(batch.X)), dtype=bool)
     for seen in np.unique(present, axis=0):
         fits = np.flatnonzero((present == seen).all(axis=1))
-        part = replace(batch.only(fits), y=(seen.cumsum() - 1)[batch.y[fits]], classes=int(seen.sum()))
+        part = replace(
+            batch.only(fits), y=(seen.cumsum() - 1)[batch.y[fits]], labels=tuple(compress(batch.labels, seen))
+        )
         for place, outcome in enumerate(_fit_family(models, part)):
             predictions[place][np.ix_(fits, seen)], converged[place, fits] = outcome.predictions, outcome.converged
     return [Outcome(own, done) for own, done in zip(predictions, converged, strict=True)]

@@ -86,7 +86,10 @@ def _subsets(batch: Batch, rows: np.ndarray, sizes: np.ndarray, seeds: np.ndarra
     rows = rows.reshape(len(owner), -1)
     training = batch.X[owner[:, None, None], np.arange(batch.X.shape[1])[:, None], rows[:, None]]
     X = np.concatenate([training, batch.X[owner, :, start:]], axis=2)
-    return Batch(X, batch.y[owner[:, None], rows], sizes, seeds.ravel(), batch.classes, rows.shape[1])
+    y, origins, columns = batch.y[owner[:, None], rows], batch.origins[owner[:, None], rows], batch.columns[owner]
+    return replace(
+        batch, X=X, y=y, sizes=sizes, seeds=seeds.ravel(), start=rows.shape[1], origins=origins, columns=columns
+    )
 
 
 def _by_fit(outcome: Outcome, fits: int) -> Outcome:

@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,8 +14,13 @@ import numpy as np
 from mlreport.base.faults import Fault, suggest, under
 from mlreport.base.files import Files
 from mlreport.base.plugins import load_module, user_errors
-from mlreport.models.batch import Batch, Outcome
+from mlreport.models import estimator_inputs as inputs
+from mlreport.models.batch import Batch, Outcome, Scores
+from mlreport.models.estimator_parts import global_seed, named_labels, parts_of, seed_parts, selects_by_name
 from mlreport.models.specs import Bagging, Estimator, Spec, Stacking
+
+TIE_BREAK = 1e-9
+"""The probability that is moved to the predicted class where it is level with another."""
 
 
 def bind(model: Spec, files: Files, key: tuple[str | int, ...] = ("model",)) -> Spec:
@@ -28,7 +34,7 @@ def bind(model: Spec, files: Files, key: tuple[str | int, ...] = ("model",)) -> 
         return model
     bound = model.model_copy()
     with under(*key, "estimator"):
-        bound._make, bound._blaming = _load(model.estimator, files), partial(user_errors, files)
+        bound._make, bound._user_errors = _load(model.estimator, files), partial(user_errors, files)
     return bound
 
 
@@ -47,37 +53,73 @@ def _load(path: str, files: Files) -> Any:
 
 
 def fit(models: Sequence[Estimator], batch: Batch) -> list[Outcome]:
-    """A fresh estimator for each fit. It gets the features unscaled, and classes numbered from 0."""
-    outcomes = []
-    for model in models:
-        predictions, converged = np.empty((len(batch.X), batch.outputs, batch.points)), np.ones(len(batch.X), bool)
-        for one, (X, y, size, seed) in enumerate(zip(batch.X, batch.y, batch.sizes, batch.seeds, strict=True)):
-            with _guarded(model) as raised:
-                estimator = _create(model, int(seed) % 2**31)
-                estimator.fit(X[:, :size].T.copy(), y[:size].copy())
-                if batch.points:
-                    predictions[one] = _predict(model, estimator, X[:, batch.start :].T.copy(), batch.classes)
-            converged[one] = not any("Convergence" in warning.category.__name__ for warning in raised)
-        outcomes.append(Outcome(predictions, converged))
-    return outcomes
+    """A fresh estimator for each fit."""
+    return [_fit_each(model, batch) for model in models]
+
+
+@dataclass(frozen=True)
+class _Trained:
+    model: Estimator
+    estimator: Any
+    points: Any
+    """Where it is to predict: an array or a data frame."""
+    labels: np.ndarray
+    """What it was told that each class is called. Empty for regression."""
+
+
+def _fit_each(model: Estimator, batch: Batch) -> Outcome:
+    predictions = np.empty((len(batch.X), batch.outputs, batch.points))
+    converged, scores = np.ones(len(batch.X), dtype=bool), None
+    for one in range(len(batch.X)):
+        seed = int(batch.seeds[one]) % 2**31
+        with _guarded(model) as raised, global_seed(seed):
+            trained = _train(model, batch, one, seed)
+            if batch.points:
+                predictions[one] = _class_probabilities(trained) if batch.classes else _values(trained)
+            if batch.with_scores:
+                scores = _scores(trained)
+        converged[one] = not any("Convergence" in warning.category.__name__ for warning in raised)
+    return Outcome(predictions, converged, scores=scores)
+
+
+def _train(model: Estimator, batch: Batch, one: int, seed: int) -> _Trained:
+    estimator, sample, size = _create(model, seed), batch.sample, batch.sizes[one]
+    parts = parts_of(estimator)
+    seed_parts(parts, seed)
+    X, y, points = batch.X[one, :, :size].T.copy(), batch.y[one, :size].copy(), batch.X[one, :, batch.start :].T.copy()
+    framed = model.input == "frame" or (model.input == "auto" and selects_by_name(parts))
+    if framed:
+        columns = batch.columns[one][batch.columns[one] >= 0]
+        X, points = inputs.data_frame(X, sample, columns), inputs.data_frame(points, sample, columns)
+    labels = inputs.numbered(batch.labels)
+    if batch.classes:
+        typed, named = inputs.as_typed(sample.classes), named_labels(parts)
+        if set(named) <= set(typed.tolist()) and (framed or named):
+            labels = typed[[sample.classes.index(label) for label in batch.labels]]
+        y = labels[y]
+    estimator.fit(X, y)
+    return _Trained(model, estimator, points, labels)
 
 
 @contextmanager
 def _guarded(model: Estimator) -> Iterator[list[warnings.WarningMessage]]:
     """Collect the estimator's warnings, keep what it prints out of the results, and make its exceptions faults."""
     try:
-        with model._blaming(), warnings.catch_warnings(record=True) as raised, redirect_stdout(io.StringIO()):
+        with model._user_errors(), warnings.catch_warnings(record=True) as raised, redirect_stdout(io.StringIO()):
             warnings.simplefilter("always")
             yield raised
     except Fault:
         raise
     except (Exception, SystemExit) as error:
         cause = f"`{model.estimator}` failed: {type(error).__name__}: {' '.join(str(error).split())[:400]}"
-        raise Fault(cause, "check its options, and that it suits the target") from None
+        hint = "check its options, and that it suits the target"
+        if model.input != "frame":
+            hint += "; if it needs column names or the labels as typed, set `input: frame`"
+        raise Fault(cause, hint) from None
 
 
 def _create(model: Estimator, seed: int) -> Any:
-    """The estimator, with every `random_state` that the course left open set to `seed`."""
+    """The estimator, made from the options in the config."""
     if model._make is None:
         raise Fault(f"`{model.estimator}` has not been loaded", "call `bind(model, files)` before fitting")
     parameters, arguments = inspect.signature(model._make).parameters, dict(model.arguments)
@@ -89,23 +131,69 @@ def _create(model: Estimator, seed: int) -> Any:
     estimator = model._make(**arguments)
     if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
         raise Fault(f"`{model.estimator}` does not make a model", "a model needs the methods `fit` and `predict`")
-    if hasattr(estimator, "get_params") and hasattr(estimator, "set_params"):
-        unset = [key for key, value in estimator.get_params().items() if key.endswith("random_state") and value is None]
-        estimator.set_params(**dict.fromkeys(unset, seed))
     return estimator
 
 
-def _predict(model: Estimator, estimator: Any, points: np.ndarray, classes: int) -> np.ndarray:
-    """(outputs, points). An estimator without `predict_proba` gives all the probability to the class it predicts."""
-    if classes and hasattr(estimator, "predict_proba"):
-        found = np.asarray(estimator.predict_proba(points), dtype=float).T
-        if found.shape != (classes, len(points)) or not np.allclose(found.sum(axis=0), 1, atol=1e-4):
-            cause = f"`predict_proba` of `{model.estimator}` did not give probabilities"
-            raise Fault(cause, "return a row for each point and a column for each class, each row adding up to 1")
-        return found
-    found = np.asarray(estimator.predict(points), dtype=float).reshape(1, -1)
-    if found.size != len(points) or not np.isfinite(found).all():
-        raise Fault(f"`predict` of `{model.estimator}` did not give one finite number for each point", "mend it")
-    if classes and not np.isin(found, np.arange(classes)).all():
-        raise Fault(f"`{model.estimator}` predicts values, but the target holds classes", "name a classifier")
-    return found == np.arange(classes)[:, None] if classes else found
+def _values(trained: _Trained) -> np.ndarray:
+    values = np.asarray(trained.estimator.predict(trained.points), dtype=float).ravel()
+    if len(values) != len(trained.points) or not np.isfinite(values).all():
+        cause = f"`predict` of `{trained.model.estimator}` did not give one finite number for each example"
+        raise Fault(cause, "mend it")
+    return values
+
+
+def _class_probabilities(trained: _Trained) -> np.ndarray:
+    """(classes, points), in which the most probable class is always the one that `predict` gives.
+
+    Where `predict` overrules `predict_proba`, as a threshold does, the two classes exchange their probabilities.
+    Without `predict_proba`, the predicted class gets all the probability.
+    """
+    chosen = _chosen(trained)
+    if not hasattr(trained.estimator, "predict_proba"):
+        return chosen
+    probabilities, points = _probabilities(trained), np.arange(chosen.shape[1])
+    predicted, likeliest = (chosen.argmax(axis=0), points), (probabilities.argmax(axis=0), points)
+    probabilities[predicted], probabilities[likeliest] = probabilities[likeliest], probabilities[predicted]
+    tied = (probabilities > probabilities[predicted] - TIE_BREAK).sum(axis=0) > 1
+    return probabilities + TIE_BREAK * tied * (chosen - probabilities)
+
+
+def _chosen(trained: _Trained) -> np.ndarray:
+    """(classes, points): the classes that `predict` gives, one-hot."""
+    name, predicted = trained.model.estimator, np.asarray(trained.estimator.predict(trained.points)).ravel()
+    if len(predicted) != len(trained.points):
+        raise Fault(f"`predict` of `{name}` did not give one class for each example", "mend it")
+    chosen = predicted.astype(object) == trained.labels[:, None]
+    if not chosen.any(axis=0).all():
+        raise Fault(f"`{name}` predicts values, but the target holds classes", "name a classifier")
+    return chosen.astype(float)
+
+
+def _probabilities(trained: _Trained) -> np.ndarray:
+    found = np.asarray(trained.estimator.predict_proba(trained.points), dtype=float).T
+    if found.shape != (len(trained.labels), len(trained.points)) or not np.allclose(found.sum(axis=0), 1, atol=1e-4):
+        cause = f"`predict_proba` of `{trained.model.estimator}` did not give probabilities"
+        raise Fault(cause, "return a row for each example and a column for each class, each row adding up to 1")
+    return _in_class_order(found, trained)
+
+
+def _scores(trained: _Trained) -> Scores | None:
+    """What the estimator ranks examples by, if anything."""
+    if hasattr(trained.estimator, "predict_proba"):
+        return Scores("probability", _probabilities(trained).T)
+    if not hasattr(trained.estimator, "decision_function"):
+        return None
+    found = np.asarray(trained.estimator.decision_function(trained.points), dtype=float).T
+    if len(trained.labels) == 2 and found.size == len(trained.points):
+        found = np.stack([-found.ravel(), found.ravel()])
+    by_pairs = len(trained.labels) > 2 and any(
+        getattr(part, "decision_function_shape", None) == "ovo" for part in parts_of(trained.estimator)
+    )
+    if by_pairs or found.shape != (len(trained.labels), len(trained.points)) or not np.isfinite(found).all():
+        return None
+    return Scores("decision_function", _in_class_order(found, trained).T)
+
+
+def _in_class_order(by_label: np.ndarray, trained: _Trained) -> np.ndarray:
+    """Rows for the sample's classes, from an estimator's rows for its sorted labels."""
+    return by_label[trained.labels.argsort().argsort()]

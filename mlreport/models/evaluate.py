@@ -9,11 +9,11 @@ from mlreport.base.faults import Fault
 from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
 from mlreport.models import ensembles
-from mlreport.models.batch import fit_seeds, scramble
-from mlreport.models.costs import Cost, losses
+from mlreport.models.batch import Scores, fit_seeds, scramble
+from mlreport.models.costs import Cost, decide, losses
 from mlreport.models.engine import Job, fit_batch
 from mlreport.models.limits import check_kept
-from mlreport.models.specs import Bagging, Forest, Spec
+from mlreport.models.specs import Bagging, Estimator, Forest, Perceptron, Spec
 from mlreport.models.splits import Split
 
 
@@ -48,6 +48,14 @@ class Fitted:
     A row for each class if there are three or more; with two, they score the positive class. None if the model has no
     such weights, or a class was absent.
     """
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    predicted: np.ndarray
+    """(points,): the index of the class that the model itself predicts."""
+    scores: Scores | None
+    converged: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +101,15 @@ def fit(model: Spec, sample: Sample, rows: np.ndarray, points: np.ndarray, seed:
     if weights is not None and len(weights) == 1:
         weights = -weights[0] if sample.classes and sample.positive == 0 else weights[0]
     return Fitted(_finite(_outward(sample, outcome.predictions[0])), bool(np.all(outcome.converged)), weights)
+
+
+def classify(model: Spec, sample: Sample, split: Split, seed: int) -> Classified:
+    """One fit to the split's training rows, with its predictions and scores for the rows held out."""
+    own = isinstance(model, Estimator)
+    [(*_, [outcome])] = Job(sample, [split.train], [split.validation], seed, with_scores=own).run([model])
+    probabilities = _finite(_outward(sample, outcome.predictions[0]))
+    scores = outcome.scores if own or isinstance(model, Perceptron) else Scores("probability", probabilities)
+    return Classified(decide(probabilities, sample.positive), scores, bool(np.all(outcome.converged)))
 
 
 def resample(sample: Sample, count: int, seed: int, rows: np.ndarray | None = None) -> Resamples:

@@ -263,8 +263,10 @@ class Estimator(Spec):
     """A class, or a function that returns a model: `sklearn.svm.SVC`, or `my_models.Thing` beside the config."""
     arguments: dict[str, Value] = Field({}, alias="options")
     """Its keyword arguments. Numbers, `true`, `false` and `none` are typed; anything else is text."""
+    input: Literal["auto", "array", "frame"] = "auto"
+    """`frame` gives it a pandas data frame and the labels as typed. `auto` does if it picks columns by name."""
     _make: Callable[..., Any] | None = PrivateAttr(None)
-    _blaming: Callable[[], AbstractContextManager[None]] = PrivateAttr(nullcontext)
+    _user_errors: Callable[[], AbstractContextManager[None]] = PrivateAttr(nullcontext)
 
     def options(self) -> dict[str, Any]:
         return dict(self.arguments)
@@ -275,7 +277,8 @@ class Estimator(Spec):
 
     def line(self) -> str:
         options = f", options: {flow(self.arguments)}" if self.arguments else ""
-        return f"{{estimator: {self.estimator}{options}}}"
+        form = "" if self.input == "auto" else f", input: {self.input}"
+        return f"{{estimator: {self.estimator}{options}{form}}}"
 
 
 MODELS: dict[str, type[Spec]] = {

@@ -1,6 +1,6 @@
 """Predictions in one shape, from a matrix, from lists or columns, or from a model."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
@@ -13,8 +13,8 @@ from mlreport.data.table import Column
 from mlreport.evaluation.modelling import setting_for, source_facts
 from mlreport.kinds import Context
 from mlreport.kinds.metrics.options import Options
-from mlreport.models import costs, evaluate, splits
-from mlreport.models.specs import Spec
+from mlreport.models import evaluate, splits
+from mlreport.models.specs import Estimator, Spec
 from mlreport.versions.drawing import MOST_ROWS
 
 LISTS = ("actual", "predicted", "scores")
@@ -83,21 +83,26 @@ def from_model(options: Options, model: Spec, context: Context) -> Predictions:
     setting = setting_for(model, context, "classification")
     sample, classes = setting.sample, list(setting.sample.classes)
     positive = _positive(options.positive, classes, []) if options.positive else sample.positive
-    train, test = splits.holdout(sample, options.test_size, context.seed)
+    split = splits.holdout(sample, options.test_size, context.seed)
     with under("model"):
-        fitted = evaluate.fit(setting.model, sample, train, sample.X[test], context.seed)
-    predicted, actual = costs.decide(fitted.values, positive), sample.y[test]
-    scores = None if positive is None or model.name == "perceptron" else fitted.values[:, positive]
-    cut = scores is not None and len(classes) == 2
-    if cut and scores is not None and positive is not None:
-        if not 0 <= options.threshold <= 1:
-            raise Fault("a model's scores are probabilities", "use a threshold from 0 to 1", key=("threshold",))
-        # A mean of votes that should equal the threshold can miss it in the last digit.
-        scores = np.where(np.isclose(scores, float(options.threshold), 1e-12, 0), float(options.threshold), scores)
-        predicted = np.where(scores >= float(options.threshold), positive, 1 - positive)
-    given = setting.given | {"trained": len(train), "cut": cut}
+        found = evaluate.classify(setting.model, replace(sample, positive=positive), split, context.seed)
+    predicted, actual = found.predicted, sample.y[split.validation]
+    scores, scale, cut = None, None, False
+    if found.scores is not None and positive is not None:
+        scores, scale = found.scores.values[:, positive], found.scores.scale
+        # A user's estimator has a rule of its own, which only a threshold set on this experiment replaces.
+        cut = len(classes) == 2 and (not isinstance(model, Estimator) or "threshold" in context.written)
+        if cut:
+            if scale == "probability" and not 0 <= options.threshold <= 1:
+                cause = "this model's scores are probabilities"
+                raise Fault(cause, "use a threshold from 0 to 1", key=("threshold",))
+            # A mean of votes that should equal the threshold can miss it in the last digit.
+            threshold = float(options.threshold)
+            scores = np.where(np.isclose(scores, threshold, 1e-12, 0), threshold, scores)
+            predicted = np.where(scores >= threshold, positive, 1 - positive)
+    given = setting.given | {"trained": len(split.train), "cut": cut, "scale": scale}
     matrix = _counted(actual, predicted, len(classes))
-    return Predictions(classes, positive, matrix, actual == positive, scores, given, fitted.converged)
+    return Predictions(classes, positive, matrix, actual == positive, scores, given, found.converged)
 
 
 def _gathered(options: Options, context: Context) -> tuple[dict[str, list[Any]], dict[str, Any]]:
@@ -132,7 +137,7 @@ def _from_columns(names: dict[str, str], context: Context) -> tuple[dict[str, li
     lost = np.logical_or.reduce(list(gaps.values()))
     if 3 * lost.sum() >= chosen.sum():
         worst = max(gaps, key=lambda option: gaps[option].sum())
-        cause = f"gaps would drop {lost.sum():,} of the {chosen.sum():,} rows, most of them in column `{names[worst]}`"
+        cause = f"missing values would drop {lost.sum():,} of the {chosen.sum():,} rows, most of them in column `{names[worst]}`"
         raise Fault(cause, "fill them in; if a mark such as `NA` is a class, set the dataset's `gaps`", key=(worst,))
     rows = np.flatnonzero(chosen & ~lost).tolist()
     lists = {

@@ -29,7 +29,7 @@ from mlreport.kinds import Context, DataOptions, Fault, Real
 from mlreport.kinds.gradient_descent.descent import Problem, milestones, repeat, row_by_row, squash
 from mlreport.kinds.gradient_descent.figures import spread
 from mlreport.kinds.gradient_descent.outcome import minimum
-from mlreport.models.batch import Batch
+from mlreport.models.engine import standardised
 from mlreport.models.specs import parse
 from mlreport.models.units import sigmoid
 
@@ -121,9 +121,7 @@ def _problem(sample: Sample) -> tuple[Problem, int]:
     if np.ptp(y) == 0:
         cause = f"{'all' if y[0] else 'none'} of the training rows are of the class `{sample.classes[positive]}`"
         raise Fault(cause, "train on rows of both classes", key=("dataset",))
-    batch = Batch(sample.X[rows].T[None], y[None], np.array([len(y)]), np.zeros(1), 2, 0).imputed()
-    mean, deviation = batch.scale(batch.X)
-    return Problem(np.column_stack([np.ones(len(y)), ((batch.X - mean) / deviation)[0].T]), y, True), positive
+    return Problem(np.column_stack([np.ones(len(y)), standardised(sample, rows)]), y, True), positive
 
 
 def _epochs(asked: int | None, count: int, size: int) -> int:

@@ -11,7 +11,7 @@ from mlreport.base.faults import Fault
 from mlreport.data.sample import Sample
 from mlreport.models import ensembles, estimator, limits, linear, logistic, neighbours, network, perceptron, tree
 from mlreport.models.batch import Batch, Outcome, fit_seeds
-from mlreport.models.specs import Spec
+from mlreport.models.specs import Linear, Spec
 
 FITS: dict[str, Callable[[Any, Batch], list[Outcome]]] = {
     "linear": linear.fit,
@@ -105,6 +105,14 @@ class Job:
         return limits.Size(rows, features, max(map(len, self.points)), len(self.sample.classes))
 
 
+def standardised(sample: Sample, rows: np.ndarray) -> np.ndarray:
+    """(rows, features): these rows as a model sees them, with missing values filled and each feature standardised."""
+    [(_, _, batch)] = Job(sample, [rows], [rows[:0]], 0).batches([Linear()])
+    X = batch.imputed().X
+    mean, deviation = batch.scale(X)
+    return ((X - mean) / deviation)[0].T
+
+
 def fit_batch(models: Sequence[Spec], batch: Batch) -> list[Outcome]:
     """An outcome for each of any models."""
     found: dict[int, Outcome] = {}
@@ -123,7 +131,11 @@ def _fit_family(models: Sequence[Spec], batch: Batch) -> list[Outcome]:
         return _with_absent_classes(models, batch, present)
     if batch.classes == 1:
         return [Outcome(np.ones((len(batch.X), 1, batch.points)), np.ones(len(batch.X), dtype=bool))] * len(models)
-    outcomes = FITS[name](models, batch.imputed())
+    try:
+        outcomes = FITS[name](models, batch.imputed())
+    except np.linalg.LinAlgError:
+        cause = f"`{name}` cannot be fitted, because its features are too nearly dependent"
+        raise Fault(cause, "use fewer features, or a lower degree") from None
     always = np.ones(len(batch.X), dtype=bool)
     return [replace(one, converged=always & one.converged) for one in outcomes]
 

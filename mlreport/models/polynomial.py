@@ -70,7 +70,7 @@ class Design:
 
     def directions(self, columns: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The singular value decomposition U, s, Vᵀ of the first columns of R, with s = 0 where it is only rounding."""
-        U, s, Vt = np.linalg.svd(self.R[:, :columns, :columns], full_matrices=False)
+        U, s, Vt = _svd(self.R[:, :columns, :columns])
         floor = np.linalg.norm(self.noise[:, :columns], axis=1, keepdims=True)
         return U, np.where(s > floor, s, 0), Vt
 
@@ -119,6 +119,20 @@ def design(models: Sequence[Polynomial], batch: Batch) -> Design:
     noise = 2e-15 * root * (1 + size / spread + (remoteness * moved).max(axis=1))
     units = expand(unit, degree)[..., 0]
     return Design(Z, centred / spread[:, None], target, mean, spread, first, units, noise, origin, degree)
+
+
+def _svd(A: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """U, s and Vᵀ of each matrix.
+
+    LAPACK's method now and then fails to converge where many singular values are only rounding, as they are for
+    products of one-hot columns. The transpose has the same decomposition, and is rounded differently.
+    """
+    try:
+        U, s, Vt = np.linalg.svd(A, full_matrices=False)
+    except np.linalg.LinAlgError:
+        V, s, Ut = np.linalg.svd(A.mT, full_matrices=False)
+        return Ut.mT, s, V.mT
+    return U, s, Vt
 
 
 def row_blocks(rows: int, columns: int) -> list[slice]:

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
 from mlreport.models import ensembles, evaluate
-from mlreport.models.batch import Batch, fit_seeds
+from mlreport.models.engine import Job
 from mlreport.models.specs import parse
 
 
@@ -120,7 +120,8 @@ def test_stacking(classes):
     near = make_pipeline(
         SampleScaler(), (neighbors.KNeighborsClassifier if classes else neighbors.KNeighborsRegressor)()
     )
-    fold = ensembles._deal(Batch(sample.X.T[None], sample.y[None], np.array([63]), fit_seeds(0, 1), classes, 0), 5)[0]
+    [(_, _, batch)] = Job(sample, [np.arange(63)], [np.arange(0)], 0).batches([parse(name)])
+    fold = ensembles._deal(batch, 5)[0]
     kind = ensemble.StackingClassifier if classes else ensemble.StackingRegressor
     theirs = kind([("a", oracle(name, 1, 1)), ("b", near)], oracle(name, 1, 1), cv=PredefinedSplit(fold))
     found = fitted({"name": "stacking", "models": [{"name": name, "lambda": 1}, "knn"]}, sample, points)

@@ -219,3 +219,16 @@ def test_neighbours_are_those_of_a_plain_search(seed):
     found = fitted({"name": "knn", "k": k}, sample_of(X, y), np.vstack([points, [[1e30]]])).values
     np.testing.assert_allclose(found[:-1], expected, atol=1e-12)
     assert np.isfinite(found).all()
+
+
+def test_a_decomposition_that_does_not_converge_is_found_from_the_transpose(monkeypatch):
+    sample, svd = made(30, 2), np.linalg.svd
+    expected = fitted({"name": "linear", "degree": 2}, sample).values
+
+    def failing_on_upper_triangles(A, **options):
+        if not np.tril(A, -1).any():
+            raise np.linalg.LinAlgError
+        return svd(A, **options)
+
+    monkeypatch.setattr(np.linalg, "svd", failing_on_upper_triangles)
+    assert_allclose(fitted({"name": "linear", "degree": 2}, sample).values, expected)

@@ -137,7 +137,7 @@ def _from_columns(names: dict[str, str], context: Context) -> tuple[dict[str, li
     lost = np.logical_or.reduce(list(gaps.values()))
     if 3 * lost.sum() >= chosen.sum():
         worst = max(gaps, key=lambda option: gaps[option].sum())
-        cause = f"missing values would drop {lost.sum():,} of the {chosen.sum():,} rows, most of them in column `{names[worst]}`"
+        cause = f"missing values, mostly in `{names[worst]}`, would drop {lost.sum():,} of the {chosen.sum():,} rows"
         raise Fault(cause, "fill them in; if a mark such as `NA` is a class, set the dataset's `gaps`", key=(worst,))
     rows = np.flatnonzero(chosen & ~lost).tolist()
     lists = {

@@ -11,7 +11,7 @@ from mlreport.base.faults import Fault
 from mlreport.data.sample import Sample
 from mlreport.models import ensembles, estimator, limits, linear, logistic, neighbours, network, perceptron, tree
 from mlreport.models.batch import Batch, Outcome, fit_seeds
-from mlreport.models.specs import Linear, Spec
+from mlreport.models.specs import Spec, parse
 
 FITS: dict[str, Callable[[Any, Batch], list[Outcome]]] = {
     "linear": linear.fit,
@@ -107,7 +107,7 @@ class Job:
 
 def standardised(sample: Sample, rows: np.ndarray) -> np.ndarray:
     """(rows, features): these rows as a model sees them, with missing values filled and each feature standardised."""
-    [(_, _, batch)] = Job(sample, [rows], [rows[:0]], 0).batches([Linear()])
+    [(_, _, batch)] = Job(sample, [rows], [rows[:0]], 0).batches([parse("linear")])
     X = batch.imputed().X
     mean, deviation = batch.scale(X)
     return ((X - mean) / deviation)[0].T

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import compress
+from itertools import compress, islice
 from unicodedata import normalize
 
 import numpy as np
@@ -26,6 +26,13 @@ _INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 _SIMPLE = {mark: re.compile(rf"[-+0-9eE{mark}]*") for mark in ".,"}
 
 
+class Unreadable(str):
+    """A cell whose value the file does not give. It is a fault only if it turns out to lie in a column in use."""
+
+    cause: str
+    hint: str
+
+
 @dataclass
 class Cells:
     """A table as a reader found it. Every cell is text, without spaces round it."""
@@ -37,16 +44,18 @@ class Cells:
     """Columns that the file itself declares to be categories."""
     numbers: list[str] = field(default_factory=list)
     """Columns that it declares to be numbers."""
-    gaps: list[str] | None = None
-    """What marks a gap, if the format says."""
+    missing_marks: list[str] | None = None
+    """What marks a missing value, if the format says."""
     decimal: str | None = None
     """The decimal mark, if the format says."""
+    separator: str = ""
+    """What stands between the cells of delimited text."""
 
 
 def make_table(cells: Cells, spec: DatasetSpec, *, as_text: bool = False) -> Table:
     """Type each column. With `as_text` all are categories, and only an empty cell is a gap."""
     names = [normalize("NFC", name) or f"c{place}" for place, name in enumerate(cells.names, 1)]
-    listed = [] if as_text else cells.gaps if spec.gaps is None else spec.gaps
+    listed = [] if as_text else cells.missing_marks if spec.gaps is None else spec.gaps
     gaps = None if listed is None else {"", *listed}
     texts = set(names if as_text else [*spec.categories, *cells.categories])
     marks = _decimal_marks(cells, spec, [name not in texts for name in names])
@@ -55,6 +64,7 @@ def make_table(cells: Cells, spec: DatasetSpec, *, as_text: bool = False) -> Tab
     for name, column, mark in zip(names, cells.columns, marks, strict=True):
         with gathering(faults):
             try:
+                _check_readable(name, column, cells.source)
                 share = 1.0 if name in cells.numbers else SLIP_SHARE
                 typed = None if name in texts else _numbers(name, column, mark, gaps, share, cells.source)
                 columns.append(typed or _category(name, column, gaps, cells.source))
@@ -66,27 +76,51 @@ def make_table(cells: Cells, spec: DatasetSpec, *, as_text: bool = False) -> Tab
     return Table(columns, cells.source, unnamed_first=not cells.names[0])
 
 
+def _check_readable(name: str, cells: Sequence[str], source: Source) -> None:
+    if set(map(type, cells)) != {str}:
+        for row, cell in enumerate(cells):
+            if isinstance(cell, Unreadable):
+                raise source.fault(row, f"{cell.cause}, in column `{name}`", cell.hint)
+
+
 def _decimal_marks(cells: Cells, spec: DatasetSpec, wanted: list[bool]) -> list[str]:
     """Each column's decimal mark, by its own evidence or else by the other columns'; "?" if that leaves it open."""
     if given := spec.decimal or cells.decimal:
         return [given] * len(wanted)
     commas = [want and "," in "".join(column) for want, column in zip(wanted, cells.columns, strict=True)]
-    if not any(commas):
+    doubtful = [
+        has_comma or (want and _may_group_thousands(column, cells))
+        for want, has_comma, column in zip(wanted, commas, cells.columns, strict=True)
+    ]
+    if not any(doubtful):
         return ["."] * len(wanted)
     own = [_own_mark(column) if want else "" for want, column in zip(wanted, cells.columns, strict=True)]
     proven = set(own) - {"", "?"}
     marks = []
-    for mark, has_comma in zip(own, commas, strict=True):
+    for mark, has_comma, in_doubt in zip(own, commas, doubtful, strict=True):
         if mark == "?" and has_comma:
             mark = next(iter(proven)) if len(proven) == 1 else "?"
-        elif mark == "?" and "," not in proven:
+        elif mark == "?" and "," not in proven and (proven or not in_doubt):
             mark = "."
-        marks.append(mark or ".")
+        marks.append("." if not mark or (mark == "," and not any(commas)) else mark)
     return marks
 
 
+def _may_group_thousands(column: Sequence[str], cells: Cells) -> bool:
+    """Whether a column of a file gives cause to think that 125.000 could be 125 thousand.
+
+    One cause is a separator that leaves the comma free to be the decimal mark. The other is 125.000 beside 950, since
+    whatever pads one number's decimals with zeros pads the other's too.
+    """
+    pointed = list(islice((cell for cell in column if "." in cell), 100))
+    if not (cells.source.file and pointed and all(mark_shown(cell) == "?" for cell in pointed)):
+        return False
+    padded = any(cell.endswith("0") for cell in pointed) and any(cell.isdecimal() and int(cell[:9]) for cell in column)
+    return padded or cells.separator in (";", "\t", "|")
+
+
 def _own_mark(column: Sequence[str]) -> str:
-    """The mark that most of a column's first telling cells prove."""
+    """The decimal mark that most of a column's cells prove, judged from the first 100 that prove one."""
     shown: Counter[str] = Counter()
     for cell in column:
         if "," in cell or "." in cell:

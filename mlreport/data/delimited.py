@@ -40,9 +40,10 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def delimited_rows(text: str, name: str, spec: DatasetSpec) -> Iterator[Row]:
+def delimited_rows(text: str, name: str, separator: str) -> Iterator[Row]:
     """Each row's first line and its cells."""
-    separator = _separator(text, name, spec)
+    if "'" in text:
+        text = _with_double_quotes(text, separator)
     if separator == " ":
         yield from enumerate(map(_words, io.StringIO(text)), 1)
         return
@@ -58,14 +59,29 @@ def delimited_rows(text: str, name: str, spec: DatasetSpec) -> Iterator[Row]:
         raise Fault("a quoted cell that starts here does not end properly", hint, file=name, line=line) from None
 
 
-def _separator(text: str, name: str, spec: DatasetSpec) -> str:
+def _with_double_quotes(text: str, separators: str) -> str:
+    """The text with each cell that is wholly in single quotes, as Weka and SQL write them, put in double quotes."""
+    edge = re.escape(separators) + (r"\s" if " " in separators else r"\n")
+    spaces = "" if " " in separators else " *+"
+    cell = rf"""(?<![^{edge}]){spaces}(?:"(?:[^"]|"")*+"|'((?:[^'\\\n]|\\.|'')*+)'{spaces}(?![^{edge}]))"""
+
+    def requoted(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return found[0]
+        inner = re.sub(r"""\\(['"%\\])|'(')""", lambda escape: escape[1] or escape[2], found[1])
+        return '"' + inner.replace('"', '""') + '"'
+
+    return re.sub(cell, requoted, text)
+
+
+def find_separator(text: str, name: str, spec: DatasetSpec) -> str:
     """The character between cells: " " for runs of spaces, or NONE for a single column."""
     if spec.separator:
         return {"tab": "\t", "\\t": "\t", "space": " "}.get(spec.separator, spec.separator)
     from clevercsv import Detector
 
     top = text[:200_000].split("\n")[0 if isinstance(spec.header, bool | None) else spec.header - 1 :]
-    lines = list(islice((line[:1000] for line in top if line.strip()), 60))
+    lines = list(islice((_with_double_quotes(line[:1000], " ,;|") for line in top if line.strip()), 60))
     sample = "\n".join(lines)
     unquoted = re.sub(r'"[^"]*"', "", sample).split("\n")
     # Commas are at home in text and numbers, so they yield to a mark that is on every line.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from mlreport.base.faults import Fault, raise_all
-from mlreport.data.columns import NUMBER_GAPS, Cells
+from mlreport.data.columns import NUMBER_GAPS, Cells, Unreadable
 from mlreport.data.numerals import is_numeral
 from mlreport.data.spec import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from mlreport.data.table import Source
@@ -61,7 +61,11 @@ def lay_out(found: Iterable[Row], file: str, header: bool | int | None) -> Cells
     _check_rows(body, names, file)
     source = Source(file, [line for line, _ in body])
     padded = (cells if len(cells) == len(names) else (cells + ("",) * len(names))[: len(names)] for _, cells in body)
-    kept = [(name, cells) for name, cells in zip(names, zip(*padded, strict=True), strict=True) if name or any(cells)]
+    every = list(zip(*padded, strict=True))
+    for heading, cells in zip(rows[0][1] if named else (), every, strict=False):
+        if isinstance(heading, Unreadable) and any(cells):
+            raise Fault(f"{heading.cause}, among the column names", heading.hint, file=file, line=rows[0][0])
+    kept = [(name, cells) for name, cells in zip(names, every, strict=True) if name or any(cells)]
     names, columns = [name for name, _ in kept], [cells for _, cells in kept]
     if not named:
         return Cells([f"c{place + 1}" for place in range(len(names))], list(columns), source)

@@ -3,7 +3,7 @@
 from mlreport.base.faults import Fault, raise_all
 from mlreport.data.arff import arff_cells
 from mlreport.data.columns import Cells, make_table
-from mlreport.data.delimited import decode, delimited_rows
+from mlreport.data.delimited import decode, delimited_rows, find_separator
 from mlreport.data.layout import lay_out
 from mlreport.data.spec import DatasetSpec, file_format
 from mlreport.data.table import Source, Table
@@ -33,9 +33,12 @@ def read_table(content: bytes, name: str, spec: DatasetSpec | None = None, *, as
     if file_format(name) == "spreadsheet":
         from mlreport.data.workbook import sheet_rows
 
-        cells = lay_out(sheet_rows(content, name, spec), name, spec.header)
+        cells = lay_out(sheet_rows(content, name, spec, as_text=as_text), name, spec.header)
     elif file_format(name) == "arff":
         cells = arff_cells(decode(content, name, spec.encoding), name)
     else:
-        cells = lay_out(delimited_rows(decode(content, name, spec.encoding), name, spec), name, spec.header)
+        text = decode(content, name, spec.encoding)
+        separator = find_separator(text, name, spec)
+        cells = lay_out(delimited_rows(text, name, separator), name, spec.header)
+        cells.separator = separator
     return make_table(cells, spec, as_text=as_text)

@@ -5,41 +5,92 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import product
+from xml.etree.ElementTree import ParseError
 from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import MB
+from mlreport.data.columns import Unreadable
 from mlreport.data.layout import Row, check_size
 from mlreport.data.numerals import mark_shown
+from mlreport.data.sheet_markup import Markup, column_number, ods_markup, xlsx_markup
 from mlreport.data.spec import DatasetSpec
 
 MAX_UNPACKED = 300 * MB
-_DAMAGED = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, RuntimeError, ValueError, EOFError)
+_DAMAGED = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    ParseError,
+    RuntimeError,
+    ValueError,
+    KeyError,
+    EOFError,
+)
 _FILLED_CELL = re.compile(rb"""[<:]c [^<>]*?\br=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]*>(?!</)""")
 
 
-def sheet_rows(content: bytes, name: str, spec: DatasetSpec) -> Iterator[Row]:
+class _Merged(Unreadable):
+    cause = "a merged cell covers part of the table here"
+    hint = "unmerge it, and give each cell its own value"
+
+
+class _Uncalculated(Unreadable):
+    cause = "a formula here has no stored value"
+    hint = "open the workbook in a spreadsheet program, recalculate it and save it"
+
+
+def sheet_rows(content: bytes, name: str, spec: DatasetSpec, *, as_text: bool = False) -> Iterator[Row]:
     """Each row's number and its cells as text."""
     try:
-        _check_extent(content, name)
-        sheet = _choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), name, spec.sheet)
-        rows: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _check_extent(archive, name)
+            sheet = _choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), name, spec.sheet)
+            markup = (ods_markup if "content.xml" in archive.namelist() else xlsx_markup)(archive, sheet.name)
+        values = sheet.to_python(preserve_errors=True)
     except _DAMAGED:
         hint = "open it and save it again as xlsx, without a password"
         raise Fault("this is not a workbook that can be read", hint, file=name) from None
     # Beside text such as 1,5 a true number must not be written 1.234, which could then be read as 1234.
-    commas = any(isinstance(cell, str) and "," in cell and mark_shown(cell.strip()) for row in rows for cell in row)
-    for line, row in enumerate(rows, (sheet.start or (0, 0))[0] + 1):
-        yield line, tuple(_text(cell, spec.decimal or ".", commas) for cell in row)
+    commas = any(isinstance(cell, str) and "," in cell and mark_shown(cell.strip()) for row in values for cell in row)
+    rows = [[_text(cell, spec.decimal or ".", commas) for cell in row] for row in values]
+    top, left = sheet.start or (0, 0)
+    _apply(markup, rows, top, left, as_text, name)
+    return enumerate(map(tuple, rows), top + 1)
 
 
-def _text(cell: object, decimal: str, guarded: bool) -> str:
+def _apply(markup: Markup, rows: list[list[str]], top: int, left: int, as_text: bool, name: str) -> None:
+    """Write the markup into the rows, whose first cell is in row `top` and column `left` of the sheet."""
+    bottom, right = top + len(rows), left + max(map(len, rows), default=0)
+    for (row, column), shown in markup.shown.items():
+        if as_text or shown.isdecimal():  # 5 shown as `5 kg` stays a number in a dataset
+            rows[row - top][column - left] = shown
+    for row, column in markup.uncalculated:
+        if not (top <= row < bottom and left <= column < right):
+            raise Fault(_Uncalculated.cause, _Uncalculated.hint, file=name, line=row + 1)
+        rows[row - top][column - left] = _Uncalculated("?")
+    covered = 0
+    for first, last in markup.merged:
+        down, across = (
+            range(max(first[0], top), min(last[0] + 1, bottom)),
+            range(max(first[1], left), min(last[1] + 1, right)),
+        )
+        covered += len(down) * len(across)
+        check_size(name, cells=covered)
+        if first[0] in down and first[1] in across and rows[first[0] - top][first[1] - left]:
+            for row, column in product(down, across):
+                rows[row - top][column - left] = rows[row - top][column - left] or _Merged()
+
+
+def _text(cell: object, decimal: str, beside_commas: bool) -> str:
     if isinstance(cell, float):
         text = f"{cell:z.0f}" if cell.is_integer() and abs(cell) < 2**53 else f"{cell:.15g}".replace(".", decimal)
-        return text + "0" if guarded and mark_shown(text) == "?" else text
+        return text + "0" if beside_commas and mark_shown(text) == "?" else text
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
@@ -67,20 +118,19 @@ def _choose(book: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSh
     return tables[0]
 
 
-def _check_extent(content: bytes, name: str) -> None:
+def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
     """Refuse a workbook that is small only on disk. A sheet is loaded as a full rectangle, empty cells and all."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-            cause = f"this workbook unpacks to more than {MAX_UNPACKED // MB} MB, which is the limit"
-            raise Fault(cause, "save the sheet that you need as CSV", file=name)
-        cells = 0
-        for member in archive.namelist():
-            if member == "content.xml":
-                _check_ods(archive.read(member), name)
-            elif member.lower().startswith("xl/") and member.lower().endswith(".xml"):
-                rows, columns = _xlsx_extent(archive.read(member))
-                cells += rows * columns
-                check_size(name, rows, columns, cells)
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+        cause = f"this workbook unpacks to more than {MAX_UNPACKED // MB} MB, which is the limit"
+        raise Fault(cause, "save the sheet that you need as CSV", file=name)
+    cells = 0
+    for member in archive.namelist():
+        if member == "content.xml":
+            _check_ods(archive.read(member), name)
+        elif member.lower().startswith("xl/") and member.lower().endswith(".xml"):
+            rows, columns = _xlsx_extent(archive.read(member))
+            cells += rows * columns
+            check_size(name, rows, columns, cells)
 
 
 def _xlsx_extent(xml: bytes) -> tuple[int, int]:
@@ -88,7 +138,7 @@ def _xlsx_extent(xml: bytes) -> tuple[int, int]:
     for cell in _FILLED_CELL.finditer(xml):
         letters.add(cell[1])
         numbers.add(cell[2])
-    columns = [sum((letter - 64) * 26**power for power, letter in enumerate(column[::-1])) for column in letters]
+    columns = [column_number(column.decode()) for column in letters]
     return max(map(int, numbers), default=0), max(columns, default=0)
 
 

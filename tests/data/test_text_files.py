@@ -135,6 +135,9 @@ def test_whether_there_is_a_header(saved, text, names, rows):
         ("x,y\n" + "1,2\n" * 30 + "1,two\n", 32, "`two`"),
         ("x;y\n1,5;1\n2,5;1\n3.5;1\n", 4, "decimal mark"),
         ("x;y\n1,234;1\n2,345;2\n", 2, "`decimal"),
+        ("area;price\n50;125.000\n70;180.500\n2;950\n", 2, "`decimal"),
+        ("area\tprice\n50\t125.123\n70\t180.567\n", 2, "`decimal"),
+        ("area,price\n2,950\n50,125.000\n", 3, "`decimal"),
         ("x\n1,5\n2,5\n", 0, "`decimal"),
         ("0,1,2\n0.5,0.25,1\n0.1,0.2,0\n", 1, "`header"),
         ("town,2019,2020\nLeeds,5,6\nYork,7,8\n", 1, "`header"),
@@ -232,7 +235,10 @@ def test_arff(saved):
     assert (table.columns[0].text, list(table.lines)) == (["clear", "cloudy, wet"], [8, 9])
 
 
-@pytest.mark.parametrize("row", ["misty,1,1", "clear,hot,1", "clear,1", "clear,1,1,1", "{0 clear}", "'clear,1,1"])
+@pytest.mark.parametrize(
+    "row",
+    ["misty,1,1", "clear,hot,1", "clear,1", "clear,1,1,1", "{3 1}", "{1 1, 0 clear}", "clear,1,1,{0.5}", "'clear,1,1"],
+)
 def test_a_bad_arff_row(saved, fault, row):
     assert fault(saved, ARFF + row, "d.arff").line == 10
 
@@ -252,3 +258,45 @@ def test_brackets_make_a_number_negative_unless_they_number_the_rows(saved):
     gain, item = saved('gain,item\n(1.5),(1)\n2,(2)\n"($1,200.50)",(3)\n$(4),(1)\n').table.columns
     assert gain.values.tolist() == [-1.5, 2, -1200.5, -4]
     assert item.levels == ("(1)", "(2)", "(3)")
+
+
+@pytest.mark.parametrize("text", ["x,y\n1.250,1\n3.000,2\n", "x;y\n1.250;0.5\n3;2\n", "x y\n1.250 1\n3.000 2\n"])
+def test_three_decimals_need_no_option_where_nothing_suggests_thousands(saved, text):
+    assert contents(saved(text))["x"] == [1.25, 3]
+
+
+@pytest.mark.parametrize("separator", [",", ", ", ";", "\t", " "])
+def test_single_quotes_are_removed(saved, separator):
+    rows = [["'x'", "'the kind'"], ["1", "'Iris setosa'"], ["2", "'a, b'"], ["3", r"'it\'s'"], ["4", "'it''s'"]]
+    table = saved("\n".join(map(separator.join, rows))).table
+    assert table.names == ["x", "the kind"]
+    assert table.columns[1].text == ["Iris setosa", "a, b", "it's", "it's"]
+
+
+def test_apostrophes_are_kept(saved):
+    table = saved("""x,name,era\n1,'t Hooft,'90s\n2,O'Brien,"a,'b',c"\n""").table
+    assert [column.text for column in table.columns[1:]] == [["'t Hooft", "O'Brien"], ["'90s", "a,'b',c"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "rows"),
+    [
+        ("1 2 yes", [("1", "2", "yes")]),
+        ("1,\t2 , 'no',", [("1", "2", "no")]),
+        ("1,2,yes,{3}", [("1", "2", "yes")] * 3),
+        ("1 ? '?' {2} % twice", [("1", "", "?")] * 2),
+        ("{1 7}", [("0", "7", "yes")]),
+        ("{0 4, 2 no}, {2}", [("4", "0", "no")] * 2),
+        ("1,,no", [("1", "", "no")]),
+    ],
+)
+def test_arff_rows_are_read_as_weka_reads_them(saved, line, rows):
+    header = "@relation r\n@attribute a real\n@attribute b integer [0,9]\n@attribute c {yes no '?'}\n@data\n"
+    table = saved(header + line, "d.arff").table
+    assert list(zip(*(column.text for column in table.columns), strict=True)) == rows
+    assert table.columns[2].missing == 0
+
+
+def test_arff_values_with_unquoted_spaces(saved):
+    text = "@attribute a {very hot, cold}\n@attribute b real\n@data\nvery hot, 1\ncold, 2\n"
+    assert saved(text, "d.arff").column("a").text == ["very hot", "cold"]

@@ -1,11 +1,13 @@
 import io
 import zipfile
 
+import openpyxl
 import pytest
 
 from mlreport.data.reading import read_table
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+ODS_NAMES = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
 
 
 def zipped(members):
@@ -48,7 +50,7 @@ def ods(*rows):
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest:manifest/>",
-            "content.xml": f'<table:table table:name="a">{table}</table:table>',
+            "content.xml": f'<table:table {ODS_NAMES} table:name="a">{table}</table:table>',
         }
     )
 
@@ -114,3 +116,69 @@ def test_a_damaged_workbook(saved, fault):
     book = xlsx(a=MARKS)
     for content in (b"", b"x,y\n1,2\n", book[:-40], book[:60] + b"0000" + book[64:], zipped({"a.txt": "hello"})):
         assert fault(saved, content, "d.xlsx").file == "d.xlsx"
+
+
+def written(rows, merge=(), **formats):
+    """A workbook as openpyxl saves it, which is without the values of formulas."""
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    for cells in merge:
+        book.active.merge_cells(cells)
+    for address, code in formats.items():
+        book.active[address].number_format = code
+    book.save(content)
+    return content.getvalue()
+
+
+def edited(book, old, new):
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        members = {
+            name: archive.read(name).replace(b"<v />", b"<v></v>").replace(b"<v/>", b"<v></v>")
+            for name in archive.namelist()
+        }
+    assert any(old in text for text in members.values())
+    return zipped({name: text.replace(old, new) for name, text in members.items()})
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "shown"),
+    [
+        (7, "000", "007"),
+        (12345, "000", "12345"),
+        (1234567, "000\\-00\\-0000", "001-23-4567"),
+        (42, '"S"0000', "S0042"),
+        (7, "0.00", "7"),
+        (1234, "#,##0", "1234"),
+    ],
+)
+def test_formatted_ids_are_read_as_shown(number, code, shown):
+    book = written([["id", "name"], [number, "Ann"], [8, "Bo"]], A2=code)
+    assert read_table(book, "r.xlsx", as_text=True).columns[0].text == [shown, "8"]
+    assert read_table(book, "r.xlsx").columns[0].values.tolist() == [number, 8]
+
+
+def test_a_formula_needs_a_stored_value(saved, fault):
+    book = written([["x", "twice", "y"], [1, 2, 5], [2, "=2*A3", 6], [3, 6, 7]])
+    for unstored in (book, edited(book, b"<v></v>", b"<v>0</v>")):
+        found = fault(saved, unstored, "d.xlsx")
+        assert (found.line, found.cause) == (3, "a formula here has no stored value, in column `twice`")
+    assert saved(book, "d.xlsx", features=["x"]).sample("regression").y.tolist() == [5, 6, 7]
+    assert saved(edited(book, b"<v></v>", b"<v>4</v>"), "d.xlsx").column("twice").values.tolist() == [2, 4, 6]
+
+
+def test_merged_cells_are_refused_in_the_table_alone(saved, fault):
+    rows = [["Marks"], [], ["set", "x", "y"], ["a", 1, 2], [None, 3, 4], ["b", 5, 6]]
+    assert saved(written(rows, ["A1:C1"]), "d.xlsx").table.rows == 3
+    for cells, line in (("A4:A5", 5), ("B6:C6", 6), ("B3:C3", 3)):
+        found = fault(saved, written(rows, [cells]), "d.xlsx")
+        assert (found.line, "merged" in found.cause) == (line, True)
+
+
+def test_ods_formats_formulas_and_merged_cells(saved, fault):
+    padded = '<table:table-cell office:value-type="float" office:value="7"><text:p>007</text:p></table:table-cell>'
+    assert read_table(ods((2, padded + ods_cell(1))), "r.ods", as_text=True).columns[0].text == ["007", "007"]
+    formula = '<table:table-cell table:formula="of:=1+1"/>'
+    assert "formula" in fault(saved, ods((3, ods_cell(1.5, 2)), (1, ods_cell(2) + formula)), "d.ods").cause
+    merged = ods_cell(2).replace("/>", ' table:number-columns-spanned="2"/><table:covered-table-cell/>')
+    assert "merged" in fault(saved, ods((3, ods_cell(1.5, 2)), (1, merged)), "d.ods").cause

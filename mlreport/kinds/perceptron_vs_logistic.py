@@ -2,8 +2,8 @@
 
 The sigmoid unit follows the chain rule and logistic regression its likelihood, in separate calculations that are then
 compared. Both units are also trained a row at a time, in one seeded order and at the rate η/m. Features are
-standardised, every run starts from zeros, and a sum of exactly zero counts as positive. Of three classes or more, the
-dataset's `positive`, or else the rarest, is set against the rest. Under a `split`, only the training rows are used.
+standardised, every run starts from zeros, and `at_zero` settles a tie as for `perceptron`. Of three classes or more,
+the dataset's `positive`, or else the rarest, is set against the rest. Under a `split`, only the training set is used.
 There may be 200 inputs, and 2,000,000 steps a row at a time.
 
 Questions: `rule`, `agreement`, `activation`, `order`.
@@ -15,7 +15,7 @@ and `cross_entropy`, and so has `best`, the fit of greatest likelihood, which is
 """
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -34,6 +34,7 @@ from mlreport.models.specs import parse
 from mlreport.models.units import sigmoid
 
 MAX_INPUTS, MAX_STEPS, USUAL_STEPS = 200, 2_000_000, 100_000
+AtZero = Literal["negative", "positive", "mistake"]
 RATES = (2, 1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01)
 
 
@@ -42,6 +43,8 @@ class Options(DataOptions):
     """The rate of a batch step. Default: a round number, at most 2, at which the cross-entropy is sure not to rise."""
     epochs: Annotated[int, Field(ge=1, le=20_000)] | None = None
     """The number of passes over the rows. Default: 200, or fewer for more than 500 rows."""
+    at_zero: AtZero = "negative"
+    """What a sum of exactly zero gives. `mistake` is wrong for either label."""
     symbols: Symbols = Symbols.model_construct()
     """The letters on the sheet, as in `{weight: w, rate: alpha}`."""
 
@@ -55,23 +58,24 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     rate = options.learning_rate or next(rate for rate in RATES if rate <= safe)
     order = np.random.default_rng(seed_for(context.seed, "order")).permutation(count)
     mixed = replace(problem, X=X[order], y=y[order])
+    tie = options.at_zero
     rules = {
         "sigmoid": lambda w: w - rate * chain_rule(X, y, w),
         "logistic": lambda w: w + rate * likelihood_slope(X, y, w) / count,
-        "step": lambda w: w + rate * (y - step(X @ w)) @ X / count,
+        "step": lambda w: w + rate * (y - step(X @ w, y, tie)) @ X / count,
         "sigmoid_online": row_by_row(mixed, rate / count, squash),
-        "step_online": row_by_row(mixed, rate / count, step),
+        "step_online": lambda w: _perceptron_epoch(mixed, w, rate / count, tie),
     }
     paths = {name: repeat(rule, np.zeros(size), epochs) for name, rule in rules.items()}
     gaps = {name: np.abs(path - paths["sigmoid"]).max(axis=1) for name, path in paths.items()}
     best, at = minimum(problem, np.zeros(size)), spread(epochs + 1)
-    runs = {name: _scored(problem, path[-1]) for name, path in paths.items()}
+    runs = {name: _scored(problem, path[-1], tie) for name, path in paths.items()}
     noise = 1e-9 * max(np.abs(paths["sigmoid"]).max(), rate)
     return runs | {
         "same": gaps["logistic"].max() <= noise,
         "difference": gaps["logistic"].max(),
-        "disagreements": (step(X @ paths["step"][-1]) != step(X @ paths["sigmoid"][-1])).sum(),
-        "best": best and _scored(problem, best.weights),
+        "disagreements": (step(X @ paths["step"][-1], y, tie) != step(X @ paths["sigmoid"][-1], y, tie)).sum(),
+        "best": best and _scored(problem, best.weights, tie),
         "given": setting.given
         | {"learning_rate": rate, "epochs": epochs, "count": count, "names": setting.sample.names}
         | {"positive": setting.sample.classes[positive], "positives": int(y.sum())},
@@ -83,7 +87,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             ],
             "epochs": at,
             "costs": {name: problem.costs(paths[name][at]) for name in ("sigmoid", "sigmoid_online")},
-            "mistakes": {name: [_mistakes(problem, w) for w in paths[name][at]] for name in ("sigmoid", "step")},
+            "mistakes": {name: [_mistakes(problem, w, tie) for w in paths[name][at]] for name in ("sigmoid", "step")},
             "ends": {name: gap[-1] if gap[-1] > noise else 0 for name, gap in gaps.items()},
             "safe": rate <= 2 * safe,
             "rows": _picture(problem, order) if size == 3 else None,
@@ -91,9 +95,17 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     }
 
 
-def step(sums: Any) -> Any:
-    """Whether a sum is at least zero. Rounding must not decide a tie."""
-    return sums >= -1e-13
+def step(sums: Any, y: Any, at_zero: AtZero) -> Any:
+    """Whether the unit outputs 1, for labels `y`. A sum within rounding of zero is a tie."""
+    tie_gives_one = y == 0 if at_zero == "mistake" else at_zero == "positive"
+    return (sums > 1e-13) | ((sums >= -1e-13) & tie_gives_one)
+
+
+def _perceptron_epoch(problem: Problem, w: np.ndarray, rate: float, at_zero: AtZero) -> np.ndarray:
+    for x, y in zip(problem.X, problem.y.tolist(), strict=True):
+        if error := y - step(float(x @ w), y, at_zero):
+            w = w + rate * error * x
+    return w
 
 
 def chain_rule(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
@@ -132,12 +144,12 @@ def _epochs(asked: int | None, count: int, size: int) -> int:
     return asked or min(most, next((n for n in (200, 100, 50, 20, 10) if n * count <= USUAL_STEPS), 5))
 
 
-def _mistakes(problem: Problem, w: np.ndarray) -> int:
-    return int((step(problem.X @ w) != problem.y).sum())
+def _mistakes(problem: Problem, w: np.ndarray, at_zero: AtZero) -> int:
+    return int((step(problem.X @ w, problem.y, at_zero) != problem.y).sum())
 
 
-def _scored(problem: Problem, w: np.ndarray) -> dict[str, Any]:
-    wrong = _mistakes(problem, w)
+def _scored(problem: Problem, w: np.ndarray, at_zero: AtZero) -> dict[str, Any]:
+    wrong = _mistakes(problem, w, at_zero)
     tidy = np.where(np.abs(w) < 1e-12, 0, w)  # centred features leave rounding where a weight should be 0
     return {
         "weights": tidy,

@@ -31,10 +31,10 @@ def test_both_routes_reach_scikit_learns_fit(course):
 
 
 def test_one_epoch_by_hand(course):
-    # Standardised, x is −1, 0 and 1. The sigmoid outputs a half, and the step 1, for every row.
+    # Standardised, x is −1, 0 and 1. The sigmoid outputs a half, and the step 0, for every row.
     result = compare(course, [[1, 0], [2, 1], [3, 1]], learning_rate=3, epochs=1).result()
     assert result["sigmoid"]["weights"] == pytest.approx([0.5, 1])
-    assert result["step"]["weights"] == pytest.approx([-1, 1])
+    assert result["step"]["weights"] == pytest.approx([2, 1])
 
 
 def test_agreement_is_measured(course, monkeypatch):

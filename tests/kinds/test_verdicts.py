@@ -136,3 +136,11 @@ def test_wild_predictions_are_not_called_bias(course, seed):
     assert found["verdict"] == "high_variance" and found["bias"] < 0.2
     assert not re.search(r"\d{4}(\.\d)?%", course.text())
     assert all(one["effect"] == "hurts" for one in found["remedies"] if one["error"] > 10 * found["validation"])
+
+
+def test_a_tie_at_zero_goes_the_perceptrons_way(course):
+    # From zero weights every sum is a tie, so the first batch step moves the bias by the mean of y − ŷ.
+    dataset, options = table(np.c_[0:4], [0, 1, 1, 1]), {"kind": "perceptron_vs_logistic", "learning_rate": 1}
+    for rule, bias in [({}, 3 / 4), ({"at_zero": "positive"}, -1 / 4), ({"at_zero": "mistake"}, 1 / 2)]:
+        found = course.experiment(options | {"epochs": 1}, dataset, conventions=rule).result()
+        assert found["step"]["weights"][0] == approx(bias)

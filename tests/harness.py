@@ -107,10 +107,10 @@ class Course:
         return " ".join((tree if solutions else questions_only(tree)).words().split())
 
     def versions(self, students, name="e"):
-        """The experiment as drawn and solved for each student."""
+        """The experiment as sampled and solved for each student."""
         files, course = self._loaded()
         versions = Versions(files, course["jobs"][name])
-        return [versions.draw(str(student), lambda _: "")[0] for student in students]
+        return [versions.sample(str(student))[0] for student in students]
 
     def _loaded(self):
         files, faults = Files(self.root), []

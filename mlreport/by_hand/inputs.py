@@ -29,11 +29,6 @@ def positive(value: Fraction) -> Fraction:
     return value
 
 
-def about_as_many(original: int, version: int) -> bool:
-    """Whether a version takes about as much work: some if the original takes any, and within a quarter, or one."""
-    return bool(original) == bool(version) and abs(version - original) <= max(1, original // 4)
-
-
 def hand_rows(context: Context, *, rows: int, features: int, cells: int = 0, target: bool = True) -> Rows:
     """The dataset exactly as typed, if it is within a kind's limits."""
     data = context.dataset.by_hand(target)

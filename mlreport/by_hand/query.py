@@ -1,8 +1,7 @@
 """The new row that a by-hand kind is asked about."""
 
 from fractions import Fraction
-from math import prod
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator
 
@@ -11,9 +10,7 @@ from mlreport.base.schema import Label, listed
 from mlreport.data.labels import meaning
 from mlreport.data.numerals import as_fraction
 from mlreport.data.rows import Rows
-from mlreport.versions.drawing import ROWS, Drawer, step_of
 
-ENOUGH = 4000  # different queries, for a class of 200 to have few alike
 Cell = Fraction | str
 Query = Annotated[list[Label] | dict[str, Label], BeforeValidator(listed)]
 
@@ -33,32 +30,6 @@ def read_query(typed: list[str] | dict[str, str], rows: Rows, *, unseen: bool = 
                 cells.append(_category(text, name, levels, unseen) if levels else _number(text, name))
         raise_all(faults)
     return cells
-
-
-def redraw_query(query: list[Cell], rows: Rows, drawer: Drawer, between: bool = True) -> list[Cell]:
-    """A student's own query, if `query` varies: categories that `rows` have, and numbers within their ranges.
-
-    Where that leaves few to choose from, numbers go in finer steps. Without `between`, they are ones that rows have.
-    """
-    if not drawer.varies("query"):
-        return query
-    wanted, dice = drawer.varying["query"], drawer.dice
-    columns: list[list[Any]] = [sorted(set(column)) for column in zip(*rows.x, strict=True)]
-    steps = [None if isinstance(cell, str) else step_of([*own, cell]) for own, cell in zip(columns, query, strict=True)]
-    counts = [(own[-1] - own[0]) // step for own, step in zip(columns, steps, strict=True) if step]
-    parts = next((n for n in (1, 2) if prod(n * count + 1 for count in counts) >= ENOUGH or drawer.varies(ROWS)), 10)
-    drawn = []
-    for cell, own, step in zip(query, columns, steps, strict=True):
-        if isinstance(wanted, list):
-            suitable = [one for one in wanted if (not isinstance(meaning(one), str) if step else one in own)]
-            drawn.append(dice.choice(suitable or [cell]))
-        elif step and wanted:
-            drawn.append(drawer.numbers("query", [cell, *own])[0])
-        elif step and between and own != [0, 1]:
-            drawn.append(own[0] + step / parts * dice.between(0, (own[-1] - own[0]) * parts // step))
-        else:
-            drawn.append(dice.choice(own))
-    return drawn
 
 
 def _in_order(typed: list[str] | dict[str, str], features: list[str]) -> list[tuple[str | int, str]]:

@@ -16,6 +16,10 @@ BOUNDS = {"min": ">=", "max": "<="}
 HINT = "correct the experiment, or the expectation and any prose that rests on it"
 
 
+class NotInResult(Fault):
+    """An expectation names something that the result does not have."""
+
+
 def unmet(expected: Any, result: Any, key: Key = (), name: str = "") -> Iterator[Fault]:
     """A fault for each expectation that fails, with its key under `expect`."""
     if isinstance(expected, dict) and name and not isinstance(result, dict) and expected.keys() <= BOUNDS.keys():
@@ -26,7 +30,7 @@ def unmet(expected: Any, result: Any, key: Key = (), name: str = "") -> Iterator
             try:
                 found = look_up(result, path)
             except Fault as fault:
-                yield Fault(fault.cause, fault.hint, key=(*key, path))
+                yield NotInResult(fault.cause, fault.hint, key=(*key, path))
             else:
                 yield from unmet(inner, found, (*key, path), f"{name}.{path}" if name else path)
     elif isinstance(expected, list) and isinstance(result, list) and len(expected) == len(result):

@@ -14,14 +14,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, Exact, KindOptions
-from mlreport.versions.drawing import Drawer
+from mlreport.versions import Sampler
 
 MAX_VOTERS = 1001
 TIE_SHARES = {"coin": Fraction(1, 2), "wrong": Fraction(1), "right": Fraction(0)}
 HALF = Fraction(1, 2)
-VARIES = ("voters", "error")
 
 
 def _probability(value: Fraction) -> Fraction:
@@ -83,24 +81,20 @@ def _outcomes(voters: int, error: Fraction) -> tuple[list[int], int]:
     return ways, error.denominator**voters
 
 
-def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
-    """About as many voters, and an error in thousandths on the same side of a half."""
-    n, p, asked = original.given["voters"], original.given["error"], drawer.varying
-    changes: dict[str, Any] = {}
-    if asked.get("voters", "fixed") is None:
-        reach = max(2, n // 10)
-        changes["voters"] = (
-            drawer.dice.choice([m for m in range(n - 2 * reach, n + 2 * reach + 1, 2) if 2 < m <= MAX_VOTERS])
-            if n > 2
-            else n
-        )
-    if asked.get("error", "fixed") is None:
-        drawn = Fraction(drawer.dice.between(10, 490), 1000)
-        changes["error"] = p if p in (0, HALF, 1) else drawn if p < HALF else 1 - drawn
-    return changes
+def _about_as_many_voters(typed: int, sampler: Sampler) -> int:
+    reach = 2 * max(2, typed // 10)
+    choices = [count for count in range(typed - reach, typed + reach + 1, 2) if 2 < count <= MAX_VOTERS]
+    return sampler.dice.choice(choices) if typed > 2 else typed
 
 
-def alike(original: Solved, version: Solved) -> bool:
+def _on_the_same_side_of_a_half(typed: Fraction, sampler: Sampler) -> Fraction:
+    error = Fraction(sampler.dice.between(10, 490), 1000)
+    return typed if typed in (0, HALF, 1) else error if typed < HALF else 1 - error
+
+
+VARIES = {"voters": _about_as_many_voters, "error": _on_the_same_side_of_a_half}
+
+
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """Voting helps or not as it did, and ties are possible only if they were."""
-    lessons = [(one.result["helps"], one.given["voters"] % 2) for one in (original, version)]
-    return lessons[0] == lessons[1]
+    return {"outcome": result["helps"], "ties": result["given"]["voters"] % 2}

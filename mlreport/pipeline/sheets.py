@@ -55,7 +55,7 @@ def write_sheets(config: Path, name: str, students: list[Student], numbered: boo
         _check_data_shown(
             course,
             original["with_setup"],
-            [n for n, drawn in versions.items() if "rows" in drawn[0]["drawn"] and _own_rows(drawn)],
+            [name for name, sampled in versions.items() if _own_rows(sampled)],
         )
         own = [{name: drawn[place] for name, drawn in versions.items()} for place in range(len(students))]
         composed = _compose(
@@ -103,7 +103,7 @@ def _check_data_shown(course: Course, shown: list[str], varying: list[str]) -> N
 
 
 def _own_rows(versions: list[Any]) -> bool:
-    return any(version["drawn"]["rows"] != versions[0]["drawn"]["rows"] for version in versions)
+    return any(version["drawn"]["datasets"] != versions[0]["drawn"]["datasets"] for version in versions)
 
 
 def _compose(runner: Runner, course: Course, guide: Guide, theme: str, problems: list[dict[str, str]]) -> list[Any]:

@@ -1,8 +1,9 @@
-"""A student's own version of an experiment: drawn, solved, and drawn again until it teaches the same lesson."""
+"""A student's own version of an experiment: sampled, solved, and sampled again until it teaches the same lesson."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -10,17 +11,24 @@ from typing import Any
 from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import Files
 from mlreport.base.plugins import user_errors
+from mlreport.base.schema import NUMBER, exact
 from mlreport.base.seeds import Dice
 from mlreport.base.serialise import plain
 from mlreport.data.rows import Rows
 from mlreport.experiments.options import KindOptions
 from mlreport.experiments.solving import Solved, prepare, solve
-from mlreport.versions.drawing import BOLD_ATTEMPTS, MOST_ROWS, ROWS, Drawer
+from mlreport.versions.lessons import first_difference
+from mlreport.versions.sampler import FEW_NUMBERS, MOST_ROWS, ROWS, Sampler, Table, numbers_in
+from mlreport.versions.shapes import POINTS, like, points_among
 
 ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
-UNLIKE = "it was not like the original"
+PACE_WITHOUT_TABLE = 80  # with no table to shift or mirror, variety comes only from changing many numbers
+PACE_WITH_MIXED_LABELS = 2  # changes to labels as well soon lose the lesson
+TRIALS = 24  # samples from which to judge what can change at all
 SETTINGS = (int, str, bool)  # as against a problem's numbers, which are fractions
-Judge = Callable[[dict[str, Any]], str]  # says what is wrong with a result, or nothing
+
+Judge = Callable[[Solved], str]  # says what is wrong with a version, or nothing
+Values = dict[str, Any]  # fresh values by option name, and the table under ROWS
 
 
 class Versions:
@@ -29,100 +37,196 @@ class Versions:
         self.original = solve(*prepare(files, job))
         kind, options = self.original.kind, self.original.options
         varies = getattr(kind, "VARIES", ())
-        usual = varies(options) if callable(varies) else varies
-        self.rows = self._rows() if ROWS in usual else None
-        self.varying = self._varying(usual)
+        varies = varies(options) if callable(varies) else varies
+        self.shapes: dict[str, Any] = dict(varies) if isinstance(varies, Mapping) else dict.fromkeys(varies)
+        self.length = self.original.given.get("data", {}).get("count", 0)
+        self.rows = self._all_rows() if ROWS in self.shapes and 0 < self.length <= MOST_ROWS else None
+        self.columns = [*self.rows.features, *filter(None, [self.rows.target])] if self.rows else []
+        self.varying = self._varying()
+        self.blank_sampler = self._blank_sampler()
         self.models: dict[str, Solved] = {"{}": self.original}
-        if options.versions.vary:
-            self._check_varied(options.versions.vary)
+        self._check_varied()
 
-    def draw(self, student: str, judge: Judge) -> tuple[Solved, Any]:
-        """A version, and what was drawn for it. It depends on the seed, the experiment and the student alone."""
+    def sample(self, student: str, judge: Judge = lambda _: "") -> tuple[Solved, Any]:
+        """A version and its job; or the original and None, if nothing varies."""
         if not self.varying:
             return self.original, None
         dice = Dice(self.job["seed"], "version", self.job["name"], student)
-        alike = getattr(self.original.kind, "alike", lambda _original, _version: True)
         refusals: Counter[str] = Counter()
-        attempts = COSTLY_ATTEMPTS if self._length() > MOST_ROWS else ATTEMPTS
+        attempts = COSTLY_ATTEMPTS if self.length > MOST_ROWS else ATTEMPTS
         for attempt in range(attempts):
             try:
-                drawn, job = self._job(Drawer(dice, self.varying, attempt))
+                values = self._values(dice, attempt)
+                if self._is_original(values):
+                    refusals["it was the same as the original"] += 1
+                    continue
+                job = self._job(values)
                 version = solve(*prepare(self.files, job))
-                model = self._model(version, drawn)
+                refusal = judge(version) or self._difference(version, values)
             except Fault as fault:
-                refusals[fault.cause] += 1
-                continue
-            with user_errors(self.files):
-                refusal = judge(version.result) or ("" if alike(model, version) else UNLIKE)
+                refusal = fault.cause
             if not refusal:
-                return version, drawn
+                return version, job
             refusals[refusal] += 1
         cause = f"none of {attempts:,} fresh versions would do; most often, {refusals.most_common(1)[0][0]}"
         raise Fault(cause, "widen `versions: vary`, or loosen `versions: where` and `expect`", key=("versions",))
 
-    def _model(self, version: Solved, drawn: Any) -> Solved:
+    def named(self, solved: Solved) -> dict[str, Any]:
+        """What a condition may name: the result, and the entries of an option that vary one by one."""
+        entries = {name.partition(".")[2]: _typed_value(solved, name) for name in self.shapes if "." in name}
+        return entries | solved.result
+
+    def _all_rows(self) -> Rows:
+        return self.original.context.dataset.by_hand(getattr(self.original.kind, "HAS_TARGET", True))
+
+    def _varying(self) -> dict[str, Any]:
+        """Each name that varies, with the lecturer's range or list for it, if any."""
+        wanted: Any = self.original.options.versions.vary
+        if wanted is None:
+            wanted = dict.fromkeys(name for name in self.shapes if name != ROWS or self.rows)
+        options = [name for name in self.original.options.keys() if name not in [*KindOptions.keys(), "dataset"]]  # noqa: SIM118
+        entries = [name for name in self.shapes if "." in name]
+        known = {name: [name] for name in [*options, *self.columns, *entries]}
+        known |= {ROWS: [*self.columns, ROWS]} if self.rows else {}
+        for name in entries:
+            option, _, entry = name.partition(".")
+            known |= {option: [other for other in entries if other.startswith(f"{option}.")], entry: [name]}
+        varying: dict[str, Any] = {}
+        for name in sorted(wanted, key=lambda name: -len(known.get(name, []))):  # a column's own entry beats `rows`
+            if name not in known:
+                raise Fault(f"`{name}` cannot be varied here", suggest(name, known), key=("versions", "vary", name))
+            varying |= dict.fromkeys(known[name], None if wanted[name] == "any" else wanted[name])
+        return varying
+
+    def _blank_sampler(self) -> Sampler:
+        """A sampler that lacks only its dice and its attempt."""
+        table = self.shapes.get(ROWS) or Table()
+        if self.original.given.get("task") == "regression":
+            table = replace(table, labels="amounts")
+        columns = [*self.rows.features, *[self.rows.target] * (table.labels == "amounts")] if self.rows else []
+        cells = sum(len(self.rows.x) for name in columns if self.rows and name in self.varying)
+        numbers = numbers_in([_typed_value(self.original, name) for name in self._options()])
+        scarce = (cells or len(numbers)) <= FEW_NUMBERS
+        chosen = self.original.options.versions.vary is not None
+        sampler = Sampler(Dice(), self.varying, 0, chosen, table, cells, scarce)
+        if not self.length:
+            return replace(sampler, pace=PACE_WITHOUT_TABLE)
+        return replace(sampler, pace=PACE_WITH_MIXED_LABELS) if cells and table.labels == "mixed" else sampler
+
+    def _options(self) -> list[str]:
+        """The options that vary, and the entries of options, as `option.entry`."""
+        keys = self.original.options.keys()
+        return sorted(name for name in self.varying if name in keys or ("." in name and name in self.shapes))
+
+    def _values(self, dice: Dice, attempt: int) -> Values:
+        """What the kind's `redraw` gives, and the usual sample of whatever it leaves out."""
+        original, sampler = self.original, replace(self.blank_sampler, dice=dice, attempt=attempt)
+        with user_errors(self.files):
+            values = original.kind.redraw(original, self.rows, sampler) if hasattr(original.kind, "redraw") else {}
+            typed = {name: _typed_value(original, name) for name in self._options() if name not in values}
+            points = {name: one for name, one in typed.items() if one and self.shapes.get(name) == POINTS}
+            if self.rows and not values.get(ROWS):
+                values |= self._table(self.rows, points, sampler)
+            for name in (name for name in typed if name not in values):
+                if name in points:
+                    fresh = points_among(values.get(ROWS) or self._all_rows(), name, _listed(points[name]), sampler)
+                    values[name] = fresh if isinstance(points[name][0], list) else fresh[0]
+                elif sampler.is_free(name) and typed[name] is not None:
+                    values[name] = (self.shapes.get(name) or like)(typed[name], sampler)
+                else:
+                    values[name] = sampler.numbers(name, typed[name])
+        return {name: value for name, value in values.items() if value is not None}
+
+    def _table(self, rows: Rows, points: dict[str, Any], sampler: Sampler) -> Values:
+        """The rows, with the points that can move along with them."""
+        together = all(map(sampler.is_free, [*rows.features, *points]))
+        moving = {name: _listed(value) for name, value in points.items() if together}
+        fresh, moved = sampler.rows_with_points(rows, [point for own in moving.values() for point in own])
+        values: Values = {ROWS: fresh}
+        for name, own in moving.items():
+            values[name] = moved[: len(own)] if isinstance(points[name][0], list) else moved[0]
+            moved = moved[len(own) :]
+        return values
+
+    def _is_original(self, values: Values) -> bool:
+        """Rows in another order do not make another problem."""
+        if self.rows and sorted(_dataset(values[ROWS])["rows"]) != sorted(_dataset(self.rows)["rows"]):
+            return False
+        names = (name for name in self._options() if name in values)
+        return all(_as_typed(_exact(values[n])) == _as_typed(_exact(_typed_value(self.original, n))) for n in names)
+
+    def _job(self, values: Values) -> Any:
+        """The experiment as a lecturer would have typed it with these values."""
+        options, datasets = dict(self.job["options"]), self.job["datasets"]
+        for name, value in values.items():
+            option, _, entry = name.partition(".")
+            if name != ROWS:
+                options[option] = options.get(option, {}) | {entry: _as_typed(value)} if entry else _as_typed(value)
+        if rows := values.get(ROWS):
+            if self.rows and all(rows.numeric) and _distinct(rows) < _distinct(self.rows):
+                raise Fault("two rows came out the same")
+            datasets = dict.fromkeys(datasets, _dataset(rows))
+        return self.job | {"options": options, "datasets": datasets}
+
+    def _difference(self, version: Solved, values: Values) -> str:
+        """How a version fails to teach the original's lesson, if it does."""
+        kind, model = self.original.kind, self._model(version, values)
+        with user_errors(self.files):
+            if hasattr(kind, "lesson") and (trait := first_difference(_lesson(model), _lesson(version))):
+                return f"it was not like the original in its {trait}"
+            return "" if not hasattr(kind, "alike") or kind.alike(model, version) else "it was not like the original"
+
+    def _model(self, version: Solved, values: Values) -> Solved:
         """What a version should be like: the original, with any count or convention from the lecturer's own values."""
         options = plain(version.options) if any(self.varying.values()) else {}
         own = {
-            name: drawn[name] for name, value in options.items() if self.varying.get(name) and type(value) in SETTINGS
+            name: _as_typed(values[name])
+            for name, value in options.items()
+            if self.varying.get(name) and name in values and type(value) in SETTINGS
         }
         if str(own) not in self.models:
             self.models[str(own)] = solve(*prepare(self.files, self.job | {"options": self.job["options"] | own}))
         return self.models[str(own)]
 
-    def _check_varied(self, wanted: dict[str, Any]) -> None:
-        """Refuse to vary what no draw changes, such as a class label, rather than hand everyone the same."""
-        dice, draws = Dice("trial"), []
-        for attempt in range(BOLD_ATTEMPTS):
+    def _check_varied(self) -> None:
+        """Refuse what the lecturer asks to vary and no sample changes. If they asked nothing, the problem is fixed."""
+        dice, trials = Dice("trial"), []
+        for attempt in range(TRIALS if self.varying else 0):
             with suppress(Fault):
-                drawn = self._job(Drawer(dice, self.varying, attempt))[0]
-                columns = zip(self._columns(), zip(*drawn.get(ROWS, []), strict=True), strict=True)
-                draws.append(drawn | dict(columns))
+                trials.append(self._values(dice, attempt))
+        if len(trials) <= TRIALS // 2:
+            return
+        wanted = self.original.options.versions.vary or {}
         for name, how in wanted.items():
             single = len(how) == 1 if isinstance(how, list) else how != "any" and how.start == how.to
-            if len(draws) > BOLD_ATTEMPTS // 2 and not single and len({str(one.get(name)) for one in draws}) == 1:
+            if not single and len({str(self._part(values, name)) for values in trials}) == 1:
                 hint = "give an option or feature a list of values, or a range if it is a number; class labels stay"
                 raise Fault(f"`{name}` would be the same in every version", hint, key=("versions", "vary", name))
+        if all(map(self._is_original, trials)):
+            if wanted:
+                hint = "offer other values, or write `vary: []` to give everyone the original"
+                raise Fault("every version would be the same as the original", hint, key=("versions", "vary"))
+            self.varying = {}
 
-    def _columns(self) -> list[str]:
-        return [*self.rows.features, *filter(None, [self.rows.target])] if self.rows else []
+    def _part(self, values: Values, name: str) -> Any:
+        """The values that one name under `vary` stands for."""
+        if name in self.columns and name not in values:
+            return [row[self.columns.index(name)] for row in _dataset(values[ROWS])["rows"]]
+        return [value for key, value in values.items() if name in (key, *key.split(".", 1))]
 
-    def _length(self) -> int:
-        return self.original.given.get("data", {}).get("count", 0)
 
-    def _rows(self) -> Rows | None:
-        if not 0 < self._length() <= MOST_ROWS:
-            return None
-        return self.original.context.dataset.by_hand(getattr(self.original.kind, "HAS_TARGET", True))
+def _lesson(solved: Solved) -> dict[str, Any]:
+    apart = {"given": solved.given, "working": solved.working, "vary": solved.options.versions.vary}
+    return solved.kind.lesson(solved.result | apart)
 
-    def _varying(self, usual: Any) -> dict[str, Any]:
-        columns = self._columns()
-        wanted: Any = self.original.options.versions.vary
-        if wanted is None:
-            wanted = dict.fromkeys(name for name in usual if name != ROWS or self.rows)
-        options = [name for name in self.original.options.keys() if name not in KindOptions.keys()]  # noqa: SIM118
-        known = [*(name for name in options if name != "dataset"), *columns, *([ROWS] if self.rows else [])]
-        for name in wanted:
-            if name not in known:
-                raise Fault(f"`{name}` cannot be varied here", suggest(name, known), key=("versions", "vary", name))
-        varying = {name: None if how == "any" else how for name, how in wanted.items()}
-        return {name: varying[ROWS] for name in columns if ROWS in varying} | varying
 
-    def _job(self, drawer: Drawer) -> tuple[Any, Any]:
-        original = self.original
-        with user_errors(self.files):
-            changes = original.kind.redraw(original, self.rows, drawer) if hasattr(original.kind, "redraw") else {}
-        rows = changes.pop(ROWS, None) or (self.rows and drawer.rows(self.rows))
-        if rows and self.rows and all(rows.numeric) and _distinct(rows) < _distinct(self.rows):
-            raise Fault("two rows came out the same")
-        for name in sorted(self.varying.keys() & set(original.options.keys()) - changes.keys()):
-            changes[name] = drawer.numbers(name, original.given[name])
-        typed = {name: _typed(plain(value)) for name, value in changes.items() if value is not None}
-        job = self.job | {"options": self.job["options"] | typed}
-        if not rows:
-            return typed, job
-        dataset = _dataset(rows)
-        return typed | {ROWS: dataset["rows"]}, job | {"datasets": dict.fromkeys(job["datasets"], dataset)}
+def _typed_value(solved: Solved, name: str) -> Any:
+    option, _, entry = name.partition(".")
+    return _exact(solved.given[option][entry]) if entry else solved.given[option]
+
+
+def _listed(points: list[Any]) -> list[Any]:
+    return points if isinstance(points[0], list) else [points]
 
 
 def _distinct(rows: Rows) -> int:
@@ -136,18 +240,27 @@ def _dataset(rows: Rows) -> dict[str, Any]:
     texts = [name for name, numeric in zip(rows.features, rows.numeric, strict=True) if not numeric]
     dataset = {
         "columns": [*rows.features, *filter(None, [rows.target])],
-        "rows": _typed(table),
+        "rows": _as_typed(table),
         "features": rows.features,
     }
     named = {key: value for key, value in roles.items() if value and (key == "target" or value in rows.labels)}
     return dataset | named | ({"categories": texts} if texts else {})
 
 
-def _typed(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _typed(item) for key, item in value.items() if item is not None}
+def _exact(value: Any) -> Any:
+    """With any text that spells a number as that number."""
     if isinstance(value, list):
-        return [_typed(item) for item in value]
+        return [_exact(item) for item in value]
+    return exact(value) if isinstance(value, str) and NUMBER.fullmatch(value) else value
+
+
+def _as_typed(value: Any) -> Any:
+    """As the config holds it, where every scalar is text."""
+    value = plain(value)
+    if isinstance(value, dict):
+        return {key: _as_typed(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [_as_typed(item) for item in value]
     if isinstance(value, Fraction) and value.denominator > 1 and 10**12 % value.denominator == 0:
         return f"{Decimal(value.numerator) / value.denominator:f}"
     return str(value)

@@ -143,7 +143,7 @@ def test_prose_follows_the_version_and_only_words_are_expected_of_it(course):
 
 
 def test_sheets_that_coincide_are_reported(course):
-    course.write("config.yaml", QUICK + "    versions: {vary: {learning_rate: [0.2]}}\n")
+    course.write("config.yaml", QUICK + "    versions: {vary: {learning_rate: [0.2, 0.1]}}\n")
     assert "These sheets coincide: 1, 2, 3" in course.ok("sheets", "one_epoch", "--count", 3)
 
 

@@ -27,20 +27,19 @@ from pydantic import Field
 
 from mlreport.by_hand.coded import coded_columns
 from mlreport.by_hand.inputs import hand_rows
-from mlreport.by_hand.lookalike import lookalike, rows_and_query
 from mlreport.by_hand.query import Query, read_query
 from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
-from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions, Fault
 from mlreport.kinds.adaboost import figures
 from mlreport.kinds.adaboost.boosting import Round, Stump, Test, all_tests, boost, running_totals
+from mlreport.versions import POINTS, ROWS, AtMost, Table
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_ROUNDS, MAX_WEIGHTS = 5000, 64, 50_000, 200, 250_000
 MOST_WORKED, MOST_CANDIDATES = 6, 12
 FIGURES = (figures.weighted_rows,)
-VARIES, redraw = rows_and_query, lookalike
+VARIES = {ROWS: Table("free", labels="mixed"), "query": POINTS}
 
 
 class Options(DataOptions):
@@ -104,21 +103,16 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     }
 
 
-def alike(original: Solved, version: Solved) -> bool:
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """The same ending, a vote that is perfect only if it was, fractions as short, and no more ties."""
-
-    def lesson(solved: Solved) -> list[Any]:
-        result = solved.result
-        return [result["status"], result["rounds_run"], result["accuracy"] == 1, result["score"] == 0]
-
-    def burdens(solved: Solved) -> list[int]:
-        working = solved.working
-        longest = max(Fraction(weight).denominator for own in solved.result["weights"][:3] for weight in own)
-        return [sum(bool(one["rivals"]) for one in working["rounds"]), len(working["level"]), len(str(longest))]
-
-    (*old, old_digits), (*new, new_digits) = burdens(original), burdens(version)
-    fewer = all(now <= before for before, now in zip(old, new, strict=True))
-    return lesson(original) == lesson(version) and fewer and new_digits <= max(2, old_digits)
+    working = result["working"]
+    longest = max(Fraction(weight).denominator for own in result["weights"][:3] for weight in own)
+    return {
+        "outcome": (result["status"], result["rounds_run"], result["accuracy"] == 1, result["score"] == 0),
+        "tied stumps": AtMost(sum(bool(one["rivals"]) for one in working["rounds"])),
+        "tied votes": AtMost(len(working["level"])),
+        "fractions": AtMost(max(2, len(str(longest)))),
+    }
 
 
 def _signs(rows: Rows) -> tuple[list[str], list[int]]:

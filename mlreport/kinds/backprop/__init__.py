@@ -11,7 +11,6 @@ Result: `outputs` and `loss` before the step; `layers` (`weights`, `biases`) aft
 output 0), and `estimate`: the first weight's gradient by central differences.
 """
 
-from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
@@ -21,17 +20,16 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from mlreport.base.schema import Schema, listed
 from mlreport.by_hand import inputs
 from mlreport.by_hand.rounding import same
-from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, Exact, Fault, KindOptions, Letter
 from mlreport.kinds.backprop import figures
 from mlreport.kinds.backprop.passes import Net, Pass, column
 from mlreport.models.network import ACTIVATIONS
-from mlreport.versions.drawing import Drawer
+from mlreport.versions import AtMost, either_sign
 
 MAX_LAYERS, MAX_UNITS = 6, 10
 NUDGE = Fraction(1, 1000)
 FIGURES = (figures.network,)
-VARIES = ("input", "layers")
+VARIES = {"input": either_sign, "layers": either_sign}
 
 Numbers = Annotated[list[Exact], BeforeValidator(listed), Field(min_length=1, max_length=MAX_UNITS)]
 
@@ -86,37 +84,17 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         ) from None
 
 
-def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
-    """Each layer's numbers are like its own. A layer whose units start alike still does, and zero biases stay 0."""
-    drawer = replace(drawer, attempt=drawer.attempt // 10)  # attempts are cheap, so stay bold for longer
-    layers = []
-    for layer in original.given["layers"]:
-        weights, biases = layer["weights"], layer["biases"]
-        twins = len(weights) if weights.count(weights[0]) == len(weights) else 1
-        weights = _fresh("layers", weights[::twins], drawer) * twins
-        if biases and any(biases):
-            shared = len(biases) if len(set(biases)) == 1 else 1
-            biases = drawer.numbers("layers", biases[::shared]) * shared
-        layers.append(layer | {"weights": weights, "biases": biases})
-    return {"layers": layers, "input": _fresh("input", [original.given["input"]], drawer)[0]}
-
-
-def alike(original: Solved, version: Solved) -> bool:
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """The step helps or not alike, as many ReLUs are off, no more gradients vanish, and the loss is no harder."""
-    old, new = original.result, version.result
-    return (
-        all(old[key] == new[key] for key in ("improved", "inactive"))
-        and all(version.working[key] <= original.working[key] for key in ("kinks", "zeros", "saturated"))
-        and new["loss"] <= 4 * max(1, old["loss"])
-    )
-
-
-def _fresh(name: str, rows: list[list[Fraction]], drawer: Drawer) -> list[list[Fraction]]:
-    """New numbers, with no zero where the original has none: a zero would cut a connection."""
-    drawn = drawer.numbers(name, rows)
-    if drawer.varying.get(name) is not None:
-        return drawn
-    return [[new or old for new, old in zip(*pair, strict=True)] for pair in zip(drawn, rows, strict=True)]
+    working = result["working"]
+    return {
+        "outcome": result["improved"],
+        "inactive units": result["inactive"],
+        "sums of exactly zero": AtMost(working["kinks"]),
+        "zero gradients": AtMost(working["zeros"]),
+        "saturated units": AtMost(working["saturated"]),
+        "loss": AtMost(max(1, result["loss"]), times=4),
+    }
 
 
 def _check_shapes(options: Options) -> None:

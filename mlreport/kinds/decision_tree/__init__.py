@@ -23,20 +23,19 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from mlreport.by_hand.coded import coded_columns, coded_labels
-from mlreport.by_hand.inputs import about_as_many, hand_rows
-from mlreport.by_hand.lookalike import lookalike, rows_and_query
+from mlreport.by_hand.inputs import hand_rows
 from mlreport.by_hand.query import Query, read_query
 from mlreport.by_hand.shown_rows import shown_rows
-from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions
 from mlreport.kinds.decision_tree import figures
 from mlreport.kinds.decision_tree.growing import Grower
 from mlreport.kinds.decision_tree.impurity import entropy, gini, score
 from mlreport.kinds.decision_tree.sheet import Sheet, best_by_column
+from mlreport.versions import POINTS, ROWS, About, AtMost, Table
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_CLASSES = 2000, 64, 25_000, 20
 FIGURES = (figures.tree, figures.partition)
-VARIES, redraw = rows_and_query, lookalike
+VARIES = {ROWS: Table("free", labels="mixed"), "query": POINTS}
 
 
 class Options(DataOptions):
@@ -92,20 +91,16 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     }
 
 
-def alike(original: Solved, version: Solved) -> bool:
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """As deep and about as large, stopped and tested by the query in the same ways, and with no more ties."""
-
-    def lesson(solved: Solved) -> list[Any]:
-        found = solved.working
-        stranded = [bool(node["number"]) for node in found["route"][-1:]]
-        misled = found["by_gain"] != solved.result["root"]
-        return [solved.result["depth"], bool(found["idle"]), *map(bool, found["stops"].values()), stranded, misled]
-
-    old, new = original.working, version.working
-    return (
-        lesson(original) == lesson(version)
-        and about_as_many(original.result["leaves"], version.result["leaves"])
-        and about_as_many(old["inner"], new["inner"])
-        and all(new[key] <= old[key] for key in ("ties", "even_leaves"))
-        and new["root"]["tied"] == old["root"]["tied"]
-    )
+    working = result["working"]
+    return {
+        "depth": result["depth"],
+        "leaves": About(result["leaves"]),
+        "inner nodes": About(working["inner"]),
+        "reasons to stop": (bool(working["idle"]), *map(bool, working["stops"].values())),
+        "query's route": [bool(node["number"]) for node in working["route"][-1:]],
+        "root": (working["by_gain"] != result["root"], working["root"]["tied"]),
+        "tied tests": AtMost(working["ties"]),
+        "tied leaves": AtMost(working["even_leaves"]),
+    }

@@ -21,25 +21,22 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from mlreport import versions
 from mlreport.base.numbers import Style, show
 from mlreport.by_hand.inputs import Symbols, numeric_rows, positive
-from mlreport.by_hand.starts import TRAINED, redraw_training
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
-from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions, Exact, Fault
 from mlreport.kinds.gradient_descent import descent, figures
 from mlreport.kinds.gradient_descent.descent import Problem, Step
 from mlreport.kinds.gradient_descent.outcome import Minimum, growth, minimum
 from mlreport.models import polynomial
 from mlreport.models.specs import Model, Polynomial, parse
-from mlreport.versions.drawing import Drawer
 
 MAX_ROWS, MAX_TERMS, MAX_CELLS, MAX_EPOCHS, MAX_SIZE = 10_000, 64, 100_000, 100_000, 1e30
 MAX_WORK = {"batch": 200_000_000, "online": 3_000_000}  # epochs × rows, for the logistic unit
 EXACT_CELLS, TRACED, WORKED = 400, 24, {"batch": 3, "online": 6}
 FIGURES = (figures.fitted,)
-VARIES = TRAINED
 
 
 class Options(DataOptions):
@@ -115,24 +112,20 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     }
 
 
-def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
-    """A regression's targets vary too."""
-    return redraw_training(original, rows, drawer, amounts=not original.given["logistic"])
+def VARIES(options: Options) -> dict[str, Any]:
+    table = versions.Table("free", labels="kept" if options.model.name == "logistic" else "amounts")
+    return {versions.ROWS: table, "weights": versions.starting_weights, "learning_rate": versions.rate}
 
 
-def alike(original: Solved, version: Solved) -> bool:
-    """The same outcome, with no more zeros in the gradient and hardly more numbers to round."""
-    lessons = [
-        (one.result["status"], one.result["overflow"], one.working["trend"], one.working["unique"])
-        for one in (original, version)
-    ]
-    zeros = [sum(abs(slope) < 1e-12 for slope in one.result["gradient_before"]) for one in (original, version)]
-    return lessons[0] == lessons[1] and zeros[1] <= zeros[0] and _rounded_steps(version) <= _rounded_steps(original)
-
-
-def _rounded_steps(solved: Solved) -> int:
-    steps = solved.result["steps"][: solved.given["worked"]]
-    return sum(not all(one is not None and show(one, Style()).exact for one in step["weights"]) for step in steps)
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
+    """The same outcome, with no more zeros in the gradient and no more steps to round."""
+    working, steps = result["working"], result["steps"][: result["given"]["worked"]]
+    exact = [all(one is not None and show(one, Style()).exact for one in step["weights"]) for step in steps]
+    return {
+        "outcome": (result["status"], result["overflow"], working["trend"], working["unique"]),
+        "zero gradients": versions.AtMost(sum(abs(slope) < 1e-12 for slope in result["gradient_before"])),
+        "rounded steps": versions.AtMost(exact.count(False)),
+    }
 
 
 def _problem(options: Options, rows: Rows) -> tuple[Problem, dict[str, Any]]:

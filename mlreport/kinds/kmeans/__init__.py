@@ -20,21 +20,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from mlreport.by_hand.inputs import about_as_many, numeric_rows
+from mlreport.by_hand.inputs import numeric_rows
 from mlreport.by_hand.scatter import grouped, places, plane
 from mlreport.by_hand.shown_rows import shown_places, shown_rows
 from mlreport.data.rows import Rows
-from mlreport.experiments.solving import Solved
 from mlreport.figures import marks
 from mlreport.kinds import Context, DataOptions, Exact, Fault
 from mlreport.kinds.kmeans.lloyd import Iteration, Points, iterations, squared_distance
-from mlreport.versions.drawing import MOST_ROWS, ROWS, Drawer, step_of
-from mlreport.versions.nearby import as_easy, moved_together
+from mlreport.versions import MOST_ROWS, POINTS, ROWS, About, AsEasy, AtMost, Table, step_of
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS = 5000, 64, 50_000
 MAX_CENTRES, MAX_ITERATIONS = 20, 100
 MOST_WORKED, MOST_BLANK_ROWS = 6, 8
-VARIES = (ROWS, "centres")
+VARIES = {ROWS: Table(), "centres": POINTS}
 HAS_TARGET = False
 
 
@@ -105,35 +103,22 @@ def clusters(x: Points, step: Any, names: list[str], labels: list[str], title: s
 FIGURES = (clusters,)
 
 
-def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
-    """Centres that start on rows still do."""
-    start, x = original.given["centres"], original.given["x"]
-    on_rows = all(centre in x for centre in start) and drawer.varying.get("centres", "fixed") is None
-    if rows and original.options.versions.vary is None:
-        rows, fresh = moved_together(rows, start, drawer)
-        return {ROWS: rows, "centres": fresh}
-    rows = rows and drawer.rows(rows)
-    if on_rows:
-        return {ROWS: rows, "centres": [drawer.dice.choice(rows.x if rows else x) for _ in start]}
-    columns = [drawer.numbers("centres", list(column)) for column in zip(*start, strict=True)]
-    return {ROWS: rows, "centres": [list(centre) for centre in zip(*columns, strict=True)]}
-
-
-def alike(original: Solved, version: Solved) -> bool:
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """The same outcome from as many iterations, with means as simple, and ties only if the original has them."""
-    old, new = original.result, version.result
-    means = [list(chain(*chain(*(step["centres"] for step in result["steps"])))) for result in (old, new)]
-    step = step_of(list(chain(*original.given["x"])))  # a mean of as many rows as one of the original's is as easy
-    means[0] += [step / len(rows) for one in original.working["iterations"] for rows in one["members"] if rows]
-    by_hand = len(old["clusters"]) <= MOST_ROWS and original.options.versions.vary is None
-    ties = original.working["ties"], version.working["ties"]
-    return (
-        all(old[key] == new[key] for key in ("status", "settled", "emptied"))
-        and about_as_many(old["iterations_run"], new["iterations_run"])
-        and ties[1] <= ties[0]
-        and (not by_hand or (old["iterations_run"] == new["iterations_run"] and all(ties) == any(ties)))
-        and (not by_hand or as_easy(*means))
-    )
+    given, working = result["given"], result["working"]
+    traits = {
+        "outcome": (result["status"], result["settled"], result["emptied"]),
+        "iterations": About(result["iterations_run"]),
+        "ties": AtMost(working["ties"]),
+    }
+    on_rows = {"start": all(centre in given["x"] for centre in given["centres"])}
+    chosen = result["vary"]
+    if chosen is not None or len(result["clusters"]) > MOST_ROWS:
+        return traits | (on_rows if (chosen or {}).get("centres", "any") == "any" else {})
+    step = step_of(list(chain(*given["x"])))
+    shares = [step / len(rows) for one in working["iterations"] for rows in one["members"] if rows]
+    means = AsEasy([shares, [one["centres"] for one in result["steps"]]])
+    return traits | on_rows | {"run": (result["iterations_run"], bool(working["ties"])), "means": means}
 
 
 def _start(options: Options, rows: Rows) -> Points:

@@ -20,23 +20,21 @@ from pydantic import Field
 
 from mlreport.base.faults import under
 from mlreport.by_hand.inputs import hand_rows
-from mlreport.by_hand.query import Cell, Query, read_query, redraw_query
+from mlreport.by_hand.query import Cell, Query, read_query
 from mlreport.by_hand.rounding import same
 from mlreport.by_hand.shown_rows import shown_places, shown_rows
 from mlreport.data.rows import Rows
 from mlreport.data.suitability import decide_task
-from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions, Fault
 from mlreport.kinds.knn import figures
 from mlreport.kinds.knn.distances import MEASURES, Distance, gap
 from mlreport.kinds.knn.voting import Vote, vote
-from mlreport.versions.drawing import ROWS, Drawer
-from mlreport.versions.nearby import moved_together, nudged_point
+from mlreport.versions import POINTS, ROWS, AtMost, Table
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS = 5000, 64, 50_000
 MOST_KS = 9
 FIGURES = (figures.neighbourhood,)
-VARIES = (ROWS, "query")
+VARIES = {ROWS: Table(), "query": POINTS}
 
 
 class Options(DataOptions):
@@ -117,30 +115,20 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     }
 
 
-def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
-    query, task = original.given["query"], original.given["task"]
-    if original.options.versions.vary is not None:
-        rows = rows and drawer.rows(rows, amounts=task == "regression")
-        query = redraw_query(query, rows or original.context.dataset.by_hand(), drawer)
-    elif rows:
-        rows, [query] = moved_together(rows, [query], drawer)
-    else:
-        query = nudged_point(query, original.given["x"], drawer)
-    return {ROWS: rows, "query": query, "task": task}
-
-
-def alike(original: Solved, version: Solved) -> bool:
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """Ties and exact matches only where the original has them, and a vote that is as divided."""
-    fewer = all(len(version.working[key]) <= len(original.working[key]) for key in ("unseen", "level"))
-    return _lesson(original) == _lesson(version) and fewer and version.working["ties"] <= original.working["ties"]
-
-
-def _lesson(solved: Solved) -> list[Any]:
-    result, working = solved.result, solved.working
-    targets = [solved.given["labels"][row - 1] for row in result["neighbours"]]
-    voting = [len(set(targets)) == 1, targets[0] == result["prediction"], working["agree"]]
-    ties = [result["tie_at_k"], result["tied_vote"], bool(working["other"]["tied"]), 0 in result["distances"]]
-    return ties + (voting if result["votes"] else voting[:1])
+    given, working = result["given"], result["working"]
+    targets = [given["labels"][row - 1] for row in result["neighbours"]]
+    return {
+        "task": given["task"],
+        "unanimity": len(set(targets)) == 1,
+        "vote": bool(result["votes"]) and (targets[0] == result["prediction"], working["agree"]),
+        "tied votes": (result["tie_at_k"], result["tied_vote"], bool(working["other"]["tied"])),
+        "exact matches": 0 in result["distances"],
+        "equal distances": AtMost(working["ties"]),
+        "ties for the last place": AtMost(len(working["level"])),
+        "unseen categories": AtMost(len(working["unseen"])),
+    }
 
 
 def _task(options: Options, context: Context) -> str:

@@ -17,7 +17,6 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from mlreport.by_hand.inputs import Symbols, numeric_rows, whole_numbers
-from mlreport.by_hand.lookalike import rows_and_query
 from mlreport.by_hand.query import Query, read_query
 from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.rows import Rows
@@ -25,15 +24,14 @@ from mlreport.kinds import Context, DataOptions, Exact, Fault
 from mlreport.kinds.least_squares import figures
 from mlreport.kinds.least_squares.algebra import Matrix, Solution, Vector, dot, dots, solve_normal, transposed
 from mlreport.kinds.least_squares.design import design, factors, normal_matrix
-from mlreport.kinds.least_squares.versions import alike, redraw
+from mlreport.kinds.least_squares.versions import VARIES, lesson, redraw
 from mlreport.models.polynomial import width
 
-__all__ = ["Options", "alike", "redraw", "solve"]
+__all__ = ["VARIES", "Options", "lesson", "redraw", "solve"]
 
 MAX_ROWS, MAX_COLUMNS, MAX_DIGITS = 5000, 25, 1500
 MOST_ELIMINATED = 5
 FIGURES = (figures.fit,)
-VARIES = rows_and_query
 
 
 def _not_negative(value: Fraction) -> Fraction:

@@ -12,58 +12,44 @@ from mlreport.data.rows import Rows
 from mlreport.experiments.solving import Solved
 from mlreport.kinds.least_squares.algebra import Matrix, Vector, solve_normal, transposed
 from mlreport.kinds.least_squares.design import design, normal_matrix
-from mlreport.versions.drawing import ROWS, Drawer, step_of
-from mlreport.versions.nearby import as_easy, easy_denominator, nudged_point
+from mlreport.versions import POINTS, ROWS, AsEasy, Sampler, Table, step_of
 
 TRIES, PATIENCE = 300, 30
+VARIES = {ROWS: Table("free", labels="amounts"), "query": POINTS}
 
 
-def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
+def redraw(original: Solved, rows: Rows | None, sampler: Sampler) -> dict[str, Any]:
+    """Chance alone seldom gives simple weights, so the targets are searched for. The query moves with the rows."""
     given = original.given
-    changes: dict[str, Any] = {}
-    if rows and rows.y and drawer.attempt >= PATIENCE and original.options.versions.vary is None:
-        return _scaled(rows, rows.y, given["intercept"], drawer.dice) | {"query": given["query"]}
-    if rows and rows.y:
-        columns = [
-            drawer.column(name, cells) if drawer.varying.get(name, "fixed") is not None else _moved(cells, drawer)
-            for name, cells in zip(rows.features, transposed(given["x"]), strict=True)
-        ]
-        x: Any = transposed(columns)
-        own = drawer.varying.get(rows.target, "fixed") is None
-        y = _targets(original, x, drawer.dice) if own else drawer.column(rows.target, rows.y)
-        changes[ROWS] = rows = replace(rows, x=x, y=y, labels=[str(value) for value in y], positive=None)
-    if given["query"] is not None:
-        changes["query"] = _query(original, rows, drawer)
-    return changes
-
-
-def alike(original: Solved, version: Solved) -> bool:
-    """The same columns depend on one another, the fit is exact or not, and the weights are as simple and as signed."""
-    wanted = original.options.versions.vary or {}
-    if any(how != "any" for how in wanted.values()):
-        return original.result["rank"] == version.result["rank"]
-    old, new = original.result["weights"], version.result["weights"]
-    return _lesson(original) == _lesson(version) and as_easy(old, new)
-
-
-def _lesson(solved: Solved) -> list[Any]:
-    result, working = solved.result, solved.working
-    return [
-        [[bool(cell) for cell in row] for row in [*result["gram"], *working["solution"]["directions"]]],
-        [(weight > 0) - (weight < 0) for weight in result["weights"][solved.given["intercept"] :]],
-        (result["sse"] == 0, result["r2"] is None or result["r2"] > Fraction(1, 2), min(solved.given["labels"]) >= 0),
-        (working["outside"], working["determined"]),
+    if not rows or not rows.y:
+        return {}
+    if sampler.attempt >= PATIENCE and not sampler.chosen:
+        return _scaled(rows, rows.y, given["intercept"], sampler.dice) | {"query": given["query"]}
+    columns = [
+        _moved(cells, sampler) if sampler.is_free(name) else sampler.column(name, cells)
+        for name, cells in zip(rows.features, transposed(given["x"]), strict=True)
     ]
+    x: Any = transposed(columns)
+    y = _targets(original, x, sampler.dice) if sampler.is_free(rows.target) else sampler.column(rows.target, rows.y)
+    values: dict[str, Any] = {ROWS: replace(rows, x=x, y=y, labels=[str(value) for value in y], positive=None)}
+    if given["query"] and sampler.is_free("query") and x != given["x"]:
+        values["query"] = [cell + new - old for cell, old, new in zip(given["query"], given["x"][0], x[0], strict=True)]
+    return values
 
 
-def _query(original: Solved, rows: Rows | None, drawer: Drawer) -> list[Any]:
-    """Unless the lecturer gives its range, the query moves with the rows, or a little if they stay."""
-    query, x = original.given["query"], original.given["x"]
-    if drawer.varying.get("query", "fixed") is not None:
-        return drawer.numbers("query", query)
-    if rows and rows.x != x:
-        return [cell + new - old for cell, old, new in zip(query, x[0], rows.x[0], strict=True)]
-    return nudged_point(query, x, drawer)
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
+    """The same columns depend on one another, the fit is exact or not, and the weights are as simple and as signed."""
+    given, working = result["given"], result["working"]
+    if any(how != "any" for how in (result["vary"] or {}).values()):  # the lecturer's own values allow no more
+        return {"rank": result["rank"]}
+    return {
+        "zeros": [[bool(cell) for cell in row] for row in [*result["gram"], *working["solution"]["directions"]]],
+        "signs": [(weight > 0) - (weight < 0) for weight in result["weights"][given["intercept"] :]],
+        "fit": (result["sse"] == 0, result["r2"] is None or result["r2"] > Fraction(1, 2)),
+        "targets": min(given["labels"]) >= 0,
+        "query": (working["outside"], working["determined"]),
+        "weights": AsEasy(result["weights"]),
+    }
 
 
 def _scaled(rows: Rows, y: Vector, intercept: bool, dice: Dice) -> dict[str, Any]:
@@ -73,12 +59,12 @@ def _scaled(rows: Rows, y: Vector, intercept: bool, dice: Dice) -> dict[str, Any
     return {ROWS: replace(rows, y=y, labels=[str(value) for value in y], positive=None)}
 
 
-def _moved(cells: Vector, drawer: Drawer) -> Vector:
+def _moved(cells: Vector, sampler: Sampler) -> Vector:
     """A column shifted a little. Some attempts leave it alone, since a shift can change what depends on what."""
     step = step_of(cells)
-    if drawer.attempt % 3 == 2 or not sum(cells) or set(cells) <= {0, 1}:
+    if sampler.attempt % 3 == 2 or not sum(cells) or set(cells) <= {0, 1}:
         return cells
-    shift = step * drawer.dice.between(-min(2, min(cells) // step) if min(cells) >= 0 else -2, 2 + 9 // len(cells))
+    shift = step * sampler.dice.between(-min(2, min(cells) // step) if min(cells) >= 0 else -2, 2 + 9 // len(cells))
     return [cell + shift for cell in cells]
 
 
@@ -93,7 +79,7 @@ def _targets(original: Solved, x: Matrix, dice: Dice) -> Vector:
     trends = [[int(cell / step_of(column)) for cell in column] for column in transposed(X)]
     noise = isqrt(int(result["mse"] / step**2)) + 1 if result["sse"] else 0
     # The weights are linear in the targets: this is what one step of each target adds to each, times `bottom`.
-    bottom = easy_denominator(result["weights"]) or 0
+    bottom = AsEasy(result["weights"]).denominator or 0
     matrix = normal_matrix(X, given["lambda"], given["intercept"])[1]
     effects = transposed([solve_normal(matrix, row).shortest for row in X])
     tests = [whole_numbers([effect * step * bottom for effect in row]) for row in effects]

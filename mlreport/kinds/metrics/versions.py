@@ -7,24 +7,25 @@ from typing import Any
 from mlreport.experiments.solving import Solved
 from mlreport.kinds.metrics.options import Options
 from mlreport.kinds.metrics.sources import LISTS
-from mlreport.versions.drawing import Drawer
+from mlreport.versions import Sampler
 
 SHORT, MOST_DRIFT = 7, Fraction(15, 100)
+BOLD_ATTEMPTS = 25
 
 
 def varies(options: Options) -> list[str]:
     return [name for name in ("matrix", *LISTS) if getattr(options, name) is not None]
 
 
-def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
+def redraw(original: Solved, rows: None, sampler: Sampler) -> dict[str, Any]:
     """The classes and the positive one stay. Long lists and files are the same for everyone."""
     given = original.given
     kept = {"classes": given["classes"], "positive": given["positive"]}
     if given["form"] == "matrix":
-        return kept | {"matrix": _matrix(given["matrix"], drawer)}
+        return kept | {"matrix": _matrix(given["matrix"], sampler)}
     if "table" not in given:
         return {name: given[name] for name in LISTS}
-    return kept | _table(given["table"], given["threshold"], drawer) | {"dataset": ""}
+    return kept | _table(given["table"], given["threshold"], sampler) | {"dataset": ""}
 
 
 def alike(original: Solved, version: Solved) -> bool:
@@ -74,42 +75,43 @@ def _order(one: Any, other: Any) -> int:
     return 0 if one is None or other is None else (one > other) - (one < other)
 
 
-def _matrix(typed: list[list[int]], drawer: Drawer) -> Any:
+def _matrix(typed: list[list[int]], sampler: Sampler) -> Any:
     """Counts within a half of the original's, or a few of it. Zeros stay, and mostly a total of 100 or more."""
-    if drawer.varying.get("matrix", "fixed") is not None:
-        return drawer.numbers("matrix", typed, 0)
+    if not sampler.is_free("matrix"):
+        return sampler.numbers("matrix", typed, 0)
     cells = [count for row in typed for count in row]
     unit = next(
         unit for unit in (1000, 100, 10, 1) if unit == 1 or gcd(*cells) % unit == 0 < sum(cells) // (200 * unit)
     )
-    drawn = []
+    counts = []
     for count in (count // unit for count in cells):
         reach = max({2: 10, 3: 3}.get(len(typed), 1), count // 2)
-        drawn.append(unit * drawer.dice.between(max(1, count - reach), count + reach) if count else 0)
+        counts.append(unit * sampler.dice.between(max(1, count - reach), count + reach) if count else 0)
     if sum(cells) >= 100 and 4 <= sum(map(bool, cells)) <= 9:
-        drawn[cells.index(max(cells))] += sum(cells) - sum(drawn)
-    return [drawn[start : start + len(typed)] for start in range(0, len(cells), len(typed))]
+        counts[cells.index(max(cells))] += sum(cells) - sum(counts)
+    return [counts[start : start + len(typed)] for start in range(0, len(cells), len(typed))]
 
 
-def _table(typed: dict[str, list[Any]], threshold: Fraction, drawer: Drawer) -> dict[str, list[Any]]:
+def _table(typed: dict[str, list[Any]], threshold: Fraction, sampler: Sampler) -> dict[str, list[Any]]:
     """Some labels copied from other rows, new scores in the same order, and then the rows shuffled."""
-    table, dice, count = {name: list(values) for name, values in typed.items()}, drawer.dice, len(typed["actual"])
+    table, dice, count = {name: list(values) for name, values in typed.items()}, sampler.dice, len(typed["actual"])
+    bold = sampler.attempt < BOLD_ATTEMPTS or sampler.attempt % 3 == 0
     for name in ("actual", "predicted"):
-        if name in table and drawer.varies(name):
-            most = count // 2 + 1 if drawer.bold else 1
-            changes = count if _short(typed) and drawer.bold else dice.between(0, most)
+        if name in table and sampler.varies(name):
+            most = count // 2 + 1 if bold else 1
+            changes = count if _short(typed) and bold else dice.between(0, most)
             for row in dice.shuffled(range(count))[:changes]:
                 table[name][row] = dice.choice(typed[name])
     if "scores" in table:
-        table["scores"] = _scores(typed["scores"], threshold, drawer)
-    order = dice.shuffled(range(count)) if all(map(drawer.varies, table)) else range(count)
+        table["scores"] = _scores(typed["scores"], threshold, sampler)
+    order = dice.shuffled(range(count)) if all(map(sampler.varies, table)) else range(count)
     return {name: [values[row] for row in order] for name, values in table.items()}
 
 
-def _scores(typed: list[Fraction], threshold: Fraction, drawer: Drawer) -> Any:
+def _scores(typed: list[Fraction], threshold: Fraction, sampler: Sampler) -> Any:
     """Ties stay as they are, and each score stays on its side of the threshold."""
-    if drawer.varying.get("scores", "fixed") is not None:
-        return drawer.numbers("scores", typed)
+    if not sampler.is_free("scores"):
+        return sampler.numbers("scores", typed)
     step = Fraction(1, next((10**n for n in range(6) if all((score * 10**n) % 1 == 0 for score in typed)), 1000))
     low, high = (Fraction(0), Fraction(1)) if 0 <= min(typed) <= max(typed) <= 1 else (min(typed) - 3, max(typed) + 3)
     new = {threshold: threshold}
@@ -117,6 +119,6 @@ def _scores(typed: list[Fraction], threshold: Fraction, drawer: Drawer) -> Any:
         old = sorted({score for score in typed if _order(score, threshold) == side})
         first, last, places = start // step + 1, -(-end // step) - 1, set[int]()
         while len(places) < len(old) <= last - first + 1:
-            places.add(drawer.dice.between(first, last))
+            places.add(sampler.dice.between(first, last))
         new |= dict(zip(old, [place * step for place in sorted(places)] or old, strict=True))
     return [new[score] for score in typed]

@@ -24,21 +24,18 @@ from pydantic import AfterValidator
 
 from mlreport.by_hand.coded import coded_labels
 from mlreport.by_hand.inputs import hand_rows
-from mlreport.by_hand.lookalike import lookalike, reordered
 from mlreport.by_hand.query import Query, read_query
 from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.rows import Rows
-from mlreport.experiments.solving import Solved
 from mlreport.kinds import Context, DataOptions, Exact
 from mlreport.kinds.naive_bayes import checks, figures
 from mlreport.kinds.naive_bayes.estimating import Groups, Measurement, Outcome, categorical, multinomial, normal
 from mlreport.kinds.naive_bayes.scoring import WIDEST_LOG, Score, posterior
-from mlreport.versions.drawing import Drawer, step_of
+from mlreport.versions import POINTS, ROWS, AtMost, Table
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_CLASSES = 10_000, 500, 200_000, 10
 MOST_TRACED = 8
 FIGURES = (figures.densities, figures.evidence)
-VARIES = ("rows", "query")
 
 
 def _not_negative(value: Fraction) -> Fraction:
@@ -113,40 +110,24 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     }
 
 
-def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
+def VARIES(options: Options) -> dict[str, Any]:
     """Measurements move class by class, so that their means and variances stay as easy as they were."""
-    gaussian = original.given["likelihood"] == "gaussian"
-    if not gaussian or rows is None or original.options.versions.vary is not None:
-        return lookalike(original, rows, drawer, renumber=gaussian)
-    dice, columns = drawer.dice, []
-    for column in zip(*rows.x, original.given["query"], strict=True):
-        cells: list[Any] = list(column)
-        if not isinstance(cells[0], str):
-            step, low, high = step_of(cells[:-1]), min(cells), max(cells)
-            shifts = {
-                label: dice.between(0, 3 + 12 // len(cells) // len(rows.features)) * step
-                for label in [*rows.classes, None]
-            }
-            cells = [low + high - cell for cell in cells] if dice.between(0, 1) else cells
-            start = dice.between(0, 9) * step
-            cells = [cell + start + shifts[label] for cell, label in zip(cells, [*rows.labels, None], strict=True)]
-        columns.append(cells)
-    return reordered(rows, columns, dice)
+    table = Table("by_class") if options.likelihood == "gaussian" else Table("reused", labels="mixed")
+    return {ROWS: table, "query": POINTS}
 
 
-def alike(original: Solved, version: Solved) -> bool:
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """Zero counts, smoothing and the prior play the same parts, and classes tie only if they did."""
-
-    def lesson(solved: Solved) -> list[Any]:
-        found, other = solved.working["found"], solved.working["other"]
-        vetoed = len({zero["class"] for zero in found["zeros"]})
-        swayed = other and other["prediction"] != found["prediction"]
-        even = len(set(solved.working["priors"])) == 1
-        upset = not even and found["prediction"] != solved.working["commonest"]
-        ties = [one and len(one["leaders"]) for one in (found, other)]
-        return [vetoed, swayed, even, upset, ties, len(solved.given["unseen"])]
-
-    return lesson(original) == lesson(version) and version.working["found"]["tiny"] <= original.working["found"]["tiny"]
+    working = result["working"]
+    found, other, even = working["found"], working["other"], len(set(working["priors"])) == 1
+    return {
+        "zero counts": len({zero["class"] for zero in found["zeros"]}),
+        "effect of smoothing": other and other["prediction"] != found["prediction"],
+        "priors": (even, not even and found["prediction"] != working["commonest"]),
+        "ties": [one and len(one["leaders"]) for one in (found, other)],
+        "unseen values": len(result["given"]["unseen"]),
+        "tiny scores": AtMost(found["tiny"]),
+    }
 
 
 def _unseen(likelihood: str, rows: Rows, query: list[Any]) -> list[str]:

@@ -17,7 +17,6 @@ from itertools import chain, islice
 from typing import Any
 
 from mlreport.by_hand.inputs import numeric_rows
-from mlreport.by_hand.starts import TRAINED
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
 from mlreport.kinds import Context
@@ -25,15 +24,14 @@ from mlreport.kinds.perceptron import figures
 from mlreport.kinds.perceptron.problem import Options, rule_of, start_of, unit_of
 from mlreport.kinds.perceptron.separability import decide
 from mlreport.kinds.perceptron.training import Rule, Step, Training, Unit, Vector, count_updates, epochs, train
-from mlreport.kinds.perceptron.versions import alike, redraw
+from mlreport.kinds.perceptron.versions import VARIES, lesson, redraw
 
-__all__ = ["FIGURES", "VARIES", "Options", "alike", "redraw", "solve"]
+__all__ = ["FIGURES", "VARIES", "Options", "lesson", "redraw", "solve"]
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS = 5000, 64, 50_000
 CAP_EPOCHS, CAP_STEPS = 1000, 100_000  # when `epochs` is not given
 MOST_BLANK_ROWS, MOST_CHECKED_ROWS, MOST_PANELS = 24, 60, 6
 FIGURES = (figures.unit, figures.boundary, figures.visible)
-VARIES = TRAINED
 
 
 def solve(options: Options, context: Context) -> dict[str, Any]:

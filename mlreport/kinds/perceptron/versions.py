@@ -4,58 +4,58 @@ from dataclasses import replace
 from typing import Any
 
 from mlreport.base.seeds import Dice
-from mlreport.by_hand.inputs import about_as_many
-from mlreport.by_hand.starts import nearby_rate, redraw_training
 from mlreport.data.rows import Rows
 from mlreport.experiments.solving import Solved
 from mlreport.kinds import Fault
 from mlreport.kinds.perceptron.problem import rule_of, unit_of
 from mlreport.kinds.perceptron.training import Vector, count_updates, train
-from mlreport.versions.drawing import Drawer
-from mlreport.versions.search import UNLIKE
+from mlreport.versions import ROWS, About, AtMost, Sampler, Table, rate, starting_weights
 
-PATIENCE = 15_000  # about how many steps are spent on trial runs for one version
-
-
-def redraw(original: Solved, rows: Rows | None, drawer: Drawer) -> dict[str, Any]:
-    """A short trial run turns most draws away before they are solved. Rows that `order` names keep their places."""
-    options: Any = original.options
-    if options.versions.vary is not None or not rows:
-        return redraw_training(original, rows, drawer)
-    if isinstance(options.order, list):
-        drawer = replace(drawer, varying={name: None for name in drawer.varying if name != "rows"})
-    drawn, old = redraw_training(original, rows, drawer), original.result
-    if spent := drawer.attempt * (len(old["steps"]) + 30) > PATIENCE:  # the last resort is the original, turned
-        start, rate = original.given["weights"], options.learning_rate
-        rate = rate if any(start) or options.threshold else nearby_rate(rate, drawer)
-        drawn = {"rows": rows, "weights": start, "learning_rate": rate}
-    if spent or not drawer.bold or len(rows.x) <= 2:
-        drawn["rows"], drawn["weights"] = turned(drawn["rows"], drawn["weights"], drawer.dice)
-    rule = replace(rule_of(options, len(rows.x)), rate=drawn["learning_rate"])
-    most = min(original.given["cap"], old["epochs_run"] * 5 // 4 + 1)
-    trial = train(unit_of(options, drawn["rows"]), rule, drawn["weights"], most, stop_at_cycle=not options.epochs)
-    if trial.status != old["status"] or not about_as_many(old["updates"], count_updates(trial, rule)):
-        raise Fault(UNLIKE)
-    return drawn
+PLAIN_ATTEMPTS = 48  # before any feature may change sign
+PATIENCE = 15_000  # about how many training steps are spent in search of one version
 
 
-def alike(original: Solved, version: Solved) -> bool:
+def VARIES(options: Any) -> dict[str, Any]:
+    """Rows that `order` names keep their places."""
+    table = Table("free", shuffled=not isinstance(options.order, list))
+    return {ROWS: table, "weights": starting_weights, "learning_rate": rate}
+
+
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """The same outcome from about as many updates, and no ties unless the original has them."""
-    old, new = original.result, version.result
-    return (
-        all(old[key] == new[key] for key in ("status", "separable"))
-        and (old["accuracy_after"] == 1) == (new["accuracy_after"] == 1)
-        and about_as_many(old["updates"], new["updates"])
-        and about_as_many(old["epochs_run"], new["epochs_run"])
-        and _ties(version) <= _ties(original)
-    )
+    working = result["working"]
+    return {
+        "outcome": (result["status"], result["separable"], result["accuracy_after"] == 1),
+        "updates": About(result["updates"]),
+        "epochs": About(result["epochs_run"]),
+        "ties": AtMost(working["ties"] + sum(len(working[when]["ties"]) for when in ("before", "after"))),
+    }
 
 
-def _ties(solved: Solved) -> int:
-    return solved.working["ties"] + sum(len(solved.working[when]["ties"]) for when in ("before", "after"))
+def redraw(original: Solved, rows: Rows | None, sampler: Sampler) -> dict[str, Any]:
+    """The usual sample, but a short trial run turns most away before they are solved in full."""
+    if sampler.chosen or not rows:
+        return {}
+    options: Any = original.options
+    old, weights = original.result, original.given["weights"]
+    if sampler.attempt * (len(old["steps"]) + 30) > PATIENCE:  # the last resort is the original, turned
+        rate_matters = any(weights) or options.threshold
+        learning_rate = options.learning_rate if rate_matters else rate(options.learning_rate, sampler)
+        rows, weights = _turned(rows, weights, sampler.dice)
+    else:
+        rows, weights = sampler.rows(rows), starting_weights(weights, sampler)
+        learning_rate = rate(options.learning_rate, sampler)
+        if sampler.scarce or sampler.attempt >= PLAIN_ATTEMPTS:
+            rows, weights = _turned(rows, weights, sampler.dice)
+    rule = replace(rule_of(options, len(rows.x)), rate=learning_rate)
+    most = min(original.given["cap"], old["epochs_run"] * 5 // 4 + 1)
+    trial = train(unit_of(options, rows), rule, weights, most, stop_at_cycle=not options.epochs)
+    if trial.status != old["status"] or not About(old["updates"]).admits(About(count_updates(trial, rule))):
+        raise Fault("it was not like the original in its outcome")
+    return {ROWS: rows, "weights": weights, "learning_rate": learning_rate}
 
 
-def turned(rows: Rows, weights: Vector, dice: Dice) -> tuple[Rows, Vector]:
+def _turned(rows: Rows, weights: Vector, dice: Dice) -> tuple[Rows, Vector]:
     """Features trade places and change sign along with their weights, so that every sum stays the same."""
     count = len(rows.features)
     moves = [(place - count, dice.choice([1, -1])) for place in dice.shuffled(range(count))]

@@ -4,9 +4,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from mlreport.base.files import MB, Files
-from mlreport.base.templates import own_template, template
+from mlreport.base.templates import BUILT_IN, own_template, template
 from mlreport.figures.fonts import course_fonts
-from mlreport.maths.font import maths_font
 from mlreport.pipeline.store import Store
 
 STYLES = ("style.css", "maths.css")
@@ -26,7 +25,7 @@ def site_assets(files: Files, store: Store) -> dict[str, Any]:
     styles = [f"assets/{name}" for name in assets]
     assets |= {name: template(files, f"site/{name}").encode() for name in SCRIPTS}
     assets |= {name: files.read(source, 50 * MB) for name, source in fonts.items()}
-    assets["maths.ttf"] = maths_font()
+    assets |= {path.name: path.read_bytes() for path in sorted((BUILT_IN / "site/vendor").iterdir())}
     logo = next((name for name in LOGOS if files.watch(f"templates/{name}").is_file()), None)
     if logo:
         assets[logo] = files.read(f"templates/{logo}")

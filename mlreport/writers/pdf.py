@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import typst
 
-from mlreport.base.faults import Fault
+from mlreport.base.faults import Fault, raise_all
 from mlreport.base.files import Files
-from mlreport.base.templates import template
+from mlreport.base.templates import own_template, template
 from mlreport.document.tree import Node
 from mlreport.figures.fonts import course_fonts, covering
 from mlreport.writers.typst import TypstWriter, array, value
@@ -20,6 +21,7 @@ from mlreport.writers.typst import TypstWriter, array, value
 Chapter = tuple[dict[str, Any], Node]  # a guide's name, title and notes; and its tree
 TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ")
 _UNSET = re.compile(r'the text `"(.+)"` could not be displayed')
+_PLACE = re.compile(r"\.typ:(\d+):\d+")
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
 
@@ -39,11 +41,35 @@ def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, 
     course = {"title": theme["title"], "paper": theme["paper"], "language": language, "region": region}
     course |= {"contents": theme["words"]["contents"], **front}
     source = "\n".join([*(template(files, name) for name in TEMPLATES), f"#handout({value(course)}, {bodies})"])
+    images = _printable(images, chapters)
     with tempfile.TemporaryDirectory() as folder:
         for name, content in images.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_bytes(content)
         return _compile(source, folder, files, theme["language"])
+
+
+def _printable(images: Mapping[str, bytes], chapters: list[Chapter]) -> dict[str, bytes]:
+    """The images as Typst can draw them. One that it would draw without its labels is refused at its line."""
+    printable = dict(images)
+    for _, tree in chapters:
+        for image in tree.find("image"):
+            name = image.attrs["file"]
+            if name.endswith(".svg") and "path" in image.attrs:
+                printable[name] = _without_html(images[name], image)
+    return printable
+
+
+def _without_html(svg: bytes, image: Node) -> bytes:
+    root = ElementTree.fromstring(svg)
+    foreign = [(parent, child) for parent in root.iter() for child in parent.findall("{*}foreignObject")]
+    if any("".join(child.itertext()).strip() or child.find(".//{*}img") is not None for _, child in foreign):
+        cause = f"`{image.attrs['path']}` has its labels as HTML (`foreignObject`), which a PDF cannot show"
+        hint = "export it as PNG, or with plain text labels: in Mermaid, set `htmlLabels: false`"
+        raise Fault(cause, hint, line=image.attrs.get("line", 0))
+    for parent, empty in foreign:
+        parent.remove(empty)
+    return ElementTree.tostring(root) if foreign else svg
 
 
 def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
@@ -56,17 +82,33 @@ def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
             code = f"#let more-fonts = {value(families)}\n{source}".encode()
             fonts = _fonts(paths, Path(folder, "fonts")) if paths else _own_fonts()
             compiler = typst.Compiler(code, root=folder, font_paths=fonts, ignore_system_fonts=True)
-            return compiler.compile(format="pdf", pdf_standards=["ua-1"]) or b""  # type: ignore[return-value]
+            made, warnings = compiler.compile_with_warnings(format="pdf", pdf_standards=["ua-1"])
         except typst.TypstError as error:
             unset = set(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(_UNSET.findall(error.diagnostic))))
             if unset <= lacking:
-                hint = "; ".join(error.hints) or "check the guide's images, and any template in `templates/pdf/`"
-                raise Fault(f"the PDF cannot be made: {error.message}", hint) from None
+                raise _fault("the PDF cannot be made", error, files) from None
             lacking |= unset
             faces = covering(lacking, files, language)
             bold = [face.path.with_name(face.path.name.replace("Regular", "Bold")) for face in faces]
             paths += [face.path for face in faces] + [files.watch(str(path)) for path in bold if path.is_file()]
             families = [face.family for face in faces]
+        else:
+            raise_all(_fault("the PDF would not be as written", warning, files) for warning in warnings)
+            return made  # type: ignore[return-value]
+
+
+def _fault(outcome: str, report: typst.TypstError | typst.TypstWarning, files: Files) -> Fault:
+    """What Typst reports, at its line if that is in a template of the course's own."""
+    hint = "; ".join(report.hints) or "check the guide's images, and any template in `templates/pdf/`"
+    fault = Fault(f"{outcome}: {report.message}", hint)
+    place = _PLACE.search(report.diagnostic)
+    line = int(place[1]) - 1 if place else 0  # the templates follow the one line that lists fonts
+    for name in TEMPLATES:
+        length = template(files, name).count("\n") + 1
+        if 0 < line <= length and own_template(files, name) is not None:
+            fault.file, fault.line = f"templates/{name}", line
+        line -= length
+    return fault
 
 
 @cache

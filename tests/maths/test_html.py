@@ -1,11 +1,13 @@
-import io
 import re
 
 from fontTools.ttLib import TTFont
 
-from mlreport.maths.font import maths_font
+from mlreport.base.templates import BUILT_IN
 from mlreport.maths.html import to_html
 from mlreport.maths.latex import text, to_mathml
+from mlreport.maths.marks import SPACING
+
+MARKS = str.maketrans(SPACING)
 
 
 def html(latex, display=False):
@@ -36,7 +38,7 @@ def test_only_what_cannot_break_scrolls_and_the_keyboard_reaches_it():
 def test_breaking_loses_nothing(formulas):
     for latex in formulas:
         mathml = to_mathml(latex, False, {})
-        assert letters(to_html(mathml)).replace("→", "\u20d7") == letters(mathml).replace("→", "\u20d7")
+        assert letters(to_html(mathml)).translate(MARKS) == letters(mathml).translate(MARKS)
 
 
 def test_labels_are_escaped():
@@ -50,6 +52,7 @@ def test_the_stylesheet_knows_every_class(formulas, template):
 
 
 def test_the_font_can_set_maths():
-    font = TTFont(io.BytesIO(maths_font()))
+    font = TTFont(BUILT_IN / "site/vendor/maths.woff2")
     assert font["name"].getBestFamilyName() == "STIX Two Math"
     assert "MATH" in font
+    assert set(map(ord, "𝑥𝜃𝐰ℝ𝒩∑∫√⏟‖⟨≈⊤∇")) <= set(font.getBestCmap())

@@ -6,6 +6,7 @@ import pytest
 from harness import pdf_text, png, tool
 from matplotlib import font_manager
 
+from mlreport.base.templates import BUILT_IN
 from mlreport.figures import fonts
 
 AWKWARD = (
@@ -73,3 +74,20 @@ def test_japanese_with_a_font_of_the_machine_or_of_the_course(course, monkeypatc
     drawn = b"".join(content for name, content in site.items() if name.endswith(".svg"))
     assert b"LastResort" not in drawn  # matplotlib's font of boxes
     assert len(set(re.findall(rb'<path id="([A-Za-z]+)', drawn)) - {b"m"}) >= 2
+
+
+def diagram(label):
+    html = f'<foreignObject width="80" height="20"><p xmlns="http://www.w3.org/1999/xhtml">{label}</p></foreignObject>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="90" height="40">{html}<text y="30">Encoder</text></svg>'
+
+
+def test_labels_that_a_pdf_would_lose_are_refused_at_their_line(course):
+    course.guide("# Diagram\n\n![A network](net.svg)").write("net.svg", diagram("Decoder"))
+    assert course.fault("build").startswith("g.md:3: `net.svg` has its labels as HTML")
+    assert "Encoder" in pdf_text(course.write("net.svg", diagram("")).build()["g.pdf"])
+
+
+@pytest.mark.parametrize("slip", ['#set text(font: "No Such Font")', "#no-such-function()"])
+def test_a_warning_or_an_error_is_reported_at_its_line_in_a_template(course, slip):
+    course.guide("Text.").write("templates/pdf/handout.typ", f"\n{slip}\n" + (BUILT_IN / "pdf/handout.typ").read_text())
+    assert re.match(r"templates/pdf/handout.typ:2: the PDF .*no.such.f", course.fault("build"))

@@ -11,7 +11,9 @@ from playwright.sync_api import sync_playwright
 from selenium import webdriver
 
 ENGINES = ["chromium", "firefox", "webkit"]
-PAINTED = "document.fonts.ready.then(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))))"
+PAINTED = (
+    "document.fonts.ready.then(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))))"
+)
 OFFLINE_CHROMIUM = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
 OFFLINE_FIREFOX = {
     "network.dns.disabled": True,

@@ -6,7 +6,22 @@ Firefox sets well, and gains classes by which the stylesheet draws it in Chromiu
 
 from xml.etree.ElementTree import Element
 
-from mlreport.maths.tree import PRIMES, RULES, SCRIPTED, accent, content, core, em, gaps, is_large, is_low, row_of, stretches, style, width
+from mlreport.maths.tree import (
+    PRIMES,
+    RULES,
+    SCRIPTED,
+    accent,
+    content,
+    core,
+    em,
+    gaps,
+    is_large,
+    is_low,
+    row_of,
+    stretches,
+    style,
+    width,
+)
 
 DRAWN = {
     "\u0302": "hat",

@@ -107,12 +107,13 @@ def make_files(runner: Runner, doing: str, task: Task, calls: Mapping[str, tuple
     A fault is raised at that source; at the very line, if a font lacks a character there.
     """
     made = dict(zip(calls, runner.attempt_all(doing, task, [args for args, _ in calls.values()]), strict=True))
-    faults = [(one, calls[file][1]) for file, one in made.items() if isinstance(one, Fault)]
+    failed = {file: fault for file, fault in made.items() if isinstance(fault, Fault)}
+    faults = [(one, calls[file][1]) for file, fault in failed.items() for one in fault.apart()]
     for fault, source in faults:
         lacking: set[str] = getattr(fault, "characters", set())
         texts = {name: runner.files.text(name).split("\n") for name in (source, runner.config)}
         places = ((name, n) for name, lines in texts.items() for n, line in enumerate(lines, 1) if lacking & set(line))
         if not fault.file:
-            fault.file, fault.line = next(places, (source, 1))
+            fault.file, fault.line = next(places, (source, fault.line or 1))
     raise_all(fault for fault, _ in faults)
     return made

@@ -55,10 +55,32 @@ def started(course):
 
 def test_init_starts_a_course_and_overwrites_nothing(started):
     assert "week1.pdf" in started.build()
-    assert {".mlreport/", "site-staff/", "sheets/", "banks/"} <= set((started.root / ".gitignore").read_text().split())
     before = contents(started.write("config.yaml", "mine").root)
     assert "already there" in started.fault("init", started.root)
     assert contents(started.root) == before
+
+
+def test_init_works_in_a_fresh_clone(course):
+    before = contents(course.write(".gitignore", "*.log").write("README.md", "#").write("requirements.txt", "x").root)
+    course.ok("init", course.root)
+    assert contents(course.root).items() >= before.items()
+    course.ok("check")
+
+
+def test_the_workflow_installs_the_courses_requirements(started):
+    steps = yaml.safe_load((started.root / ".github/workflows/pages.yml").read_text())["jobs"]["build"]["steps"]
+    [script] = [step["run"] for step in steps if "Install" in step.get("name", "")]
+    call = [tool("bash"), "-ec", 'SOURCE=mlreport.whl; pip() { echo "$@"; }\n' + script]
+    done = subprocess.run(call, cwd=started.root, capture_output=True, text=True)
+    assert done.stdout.splitlines() == ["install mlreport.whl", "install -r requirements.txt"]
+
+
+def test_a_days_release_is_published_that_morning_in_every_zone(started):
+    workflow = (started.root / ".github/workflows/pages.yml").read_text()
+    [(minute, step)] = re.findall(r'cron: "(\d+) \*/(\d+) \* \* \*"', workflow)
+    runs = [60 * hour + int(minute) for hour in range(0, 24, int(step))]
+    for offset in range(-12 * 60, 14 * 60 + 1, 15):
+        assert min((run + offset) % (24 * 60) for run in runs) <= 6 * 60
 
 
 def test_the_schema_takes_good_configs_and_not_bad_ones(started):

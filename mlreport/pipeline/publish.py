@@ -5,19 +5,20 @@ A manifest in the folder lists what mlreport wrote, by content. Nothing else is 
 
 import json
 import os
-import signal
-import threading
+import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from mlreport.base.faults import Fault, raise_all
 from mlreport.base.files import digest, fingerprint
+from mlreport.pipeline.gitignore import keep_out_of_git
+from mlreport.pipeline.replacing import DRAFT, replace_all
 
 MANIFEST = ".mlreport-files.json"
 FORMAT = 1
-DRAFT = ".mlreport-draft"
 STUDENT, SHEETS = "student", "sheets"
 
 
@@ -72,35 +73,58 @@ def publish(
     held, owned = read_manifest(folder)
     present = {name: fingerprint(folder / name) for name in {*files, *owned}}
     owned |= {extended: [present[extended]]} if extended else {}
-    new = sorted(name for name in files if present[name] != files[name])
     stale = sorted(name for name in owned if name not in files and present[name])
-    raise_all(fault for name in new + stale if (fault := _obstacle(folder, name, present[name], owned)))
+    renamed = _renamed(folder, [name for name in files if present[name] and name not in owned], stale)
+    owned |= {name: owned[old] for name, old in renamed.items()}
+    new = sorted(name for name in files if present[name] != files[name] or name in renamed)
+    faults = [fault for name in new + stale if (fault := _obstacle(folder, name, present[name], owned))]
+    raise_all(faults + (_left_over(folder, files) if not held and holds != SHEETS else []))
     listed = {name: [files[name]] for name in sorted(files)}
-    if not new and not stale and (held, owned) == (holds, listed):
-        return Published([], [])
-    drafts = folder / DRAFT
-    try:
-        drafts.mkdir(parents=True, exist_ok=True)
-        for index, name in enumerate(new):
-            (drafts / str(index)).write_bytes(content(files[name]))
-        with _uninterrupted():
-            # Should the machine stop half-way, the next build knows both the old files and the new as its own.
-            _write_manifest(folder, holds, {n: sorted({*owned.get(n, []), *listed.get(n, [])}) for n in present})
-            for index, name in sorted(enumerate(new), key=lambda pair: pair[1].endswith(".html")):
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (drafts / str(index)).replace(folder / name)
-            for name in stale:
-                (folder / name).unlink()
-                for parent in PurePosixPath(name).parents[:-1]:
-                    with suppress(OSError):
-                        (folder / parent).rmdir()
-            _write_manifest(folder, holds, listed)
-    finally:
-        with suppress(OSError):
-            for draft in drafts.iterdir():
-                draft.unlink()
-            drafts.rmdir()
+    private = [] if holds == STUDENT else [MANIFEST, DRAFT, *files]
+    if new or stale or (held, owned) != (holds, listed):
+        if private:
+            keep_out_of_git(folder, MANIFEST, {*private, *stale})
+        # Should the machine stop half-way, the next build knows both the old files and the new as its own.
+        both = {name: sorted({*owned.get(name, []), *listed.get(name, [])}) for name in present}
+        changes = chain(
+            [(MANIFEST, _manifest(holds, both))],
+            ((name, None) for name in stale),  # first, since one may differ from a new name only in letter case
+            ((name, content(files[name])) for name in sorted(new, key=lambda name: name.endswith(".html"))),
+            [(MANIFEST, _manifest(holds, listed))],
+        )
+        replace_all(folder, changes)
+        for parent in (parent for name in stale for parent in PurePosixPath(name).parents[:-1]):
+            with suppress(OSError):
+                (folder / parent).rmdir()
+    if private or held not in ("", STUDENT):
+        keep_out_of_git(folder, MANIFEST, private)
     return Published(new, stale)
+
+
+def _renamed(folder: Path, unlisted: list[str], stale: list[str]) -> dict[str, str]:
+    """New names that are one file with an old name, as `Week1.pdf` and `week1.pdf` are on Windows and macOS."""
+    return {name: old for name in unlisted for old in stale if (folder / name).samefile(folder / old)}
+
+
+def _left_over(folder: Path, files: Mapping[str, str]) -> list[Fault]:
+    """With no manifest, an earlier site's files are known by their look. They may hold what is now held back."""
+    found = [*folder.glob("*"), *folder.glob("figures/*"), *folder.glob("files/*/*"), *folder.glob("assets/*")]
+    others = {path.relative_to(folder).as_posix(): path for path in sorted(found) if path.is_file()}
+    cause = f"this seems to be left from an earlier site, whose `{MANIFEST}` is lost, and it may hold solutions"
+    return [
+        Fault(cause, "delete it, or the whole site", file=str(path.absolute()))
+        for name, path in others.items()
+        if name not in files and _looks_like_ours(name, path)
+    ]
+
+
+def _looks_like_ours(name: str, path: Path) -> bool:
+    if "/" in name:
+        return bool(re.fullmatch(r"figures/[0-9a-f]{16}\.\w+|files/[0-9a-f]{8}/.*|assets/search-index\.js", name))
+    if path.suffix == ".html":
+        return bool(re.search(rb'id="main:text"|assets/guide\.js|<details class="solution', path.read_bytes()))
+    content = path.read_bytes() if path.suffix == ".pdf" else b""
+    return b"CreatorTool>Typst" in content and b"pdfuaid:part" in content
 
 
 def _obstacle(folder: Path, name: str, present: str, owned: Mapping[str, list[str]]) -> Fault | None:
@@ -126,23 +150,5 @@ def _stays_inside(name: str) -> bool:
     return not ({"..", ""} & set(name.replace("\\", "/").split("/"))) and not os.path.splitdrive(name)[0]
 
 
-def _write_manifest(folder: Path, holds: str, files: Mapping[str, list[str]]) -> None:
-    content = json.dumps({"format": FORMAT, "holds": holds, "files": files}, indent=0).encode()
-    draft = folder / DRAFT / digest(content)
-    draft.write_bytes(content)
-    draft.replace(folder / MANIFEST)
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Put off Ctrl-C and termination for the moment that the renames take."""
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-    heard: list[int] = []
-    handlers = {number: signal.signal(number, lambda got, _: heard.append(got)) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        if heard:
-            signal.raise_signal(heard[0])
+def _manifest(holds: str, files: Mapping[str, list[str]]) -> bytes:
+    return json.dumps({"format": FORMAT, "holds": holds, "files": files}, indent=0).encode()

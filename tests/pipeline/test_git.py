@@ -1,0 +1,59 @@
+"""What git sees of a course."""
+
+import subprocess
+
+import pytest
+from harness import tool
+
+OUTPUTS = [
+    ("build", "--staff", "--format", "html", "-o", "staff"),
+    ("build", "--as-of", "2999-01-01", "--format", "html", "-o", "."),
+    ("sheets", "g [1]", "--count", "2", "-o", "staff"),
+]
+
+
+def git(course, *arguments):
+    return subprocess.run([tool("git"), *arguments], cwd=course.root, check=True, capture_output=True, text=True).stdout
+
+
+def seen(course):
+    return set(git(course, "ls-files", "-z", "--others", "--exclude-standard").split("\0")) - {""}
+
+
+@pytest.fixture
+def course(course, monkeypatch):
+    monkeypatch.chdir(course.root)
+    course.guide("").write("g [1].md", "{{ one_epoch }}").write("staff/notes.txt", "mine")
+    return course.write("config.yaml", course.config.read_text().replace("[g.md]", "['g [1].md']"))
+
+
+@pytest.mark.parametrize("command", OUTPUTS)
+@pytest.mark.parametrize("own_rules", [False, True])
+def test_solutions_keep_out_of_git_and_hide_nothing_else(course, command, own_rules):
+    git(course, "init")
+    rules = [".gitignore", "staff/.gitignore"] if own_rules else []
+    for name in rules:
+        course.write(name, "*.log")
+    before = seen(course)
+    course.ok(*command)
+    course.write("staff/later.html", "mine").write("staff/figures/photo.png", "mine")
+    assert seen(course) == before | {"staff/later.html", "staff/figures/photo.png"}
+    assert all((course.root / name).read_text() == "*.log" for name in rules)
+
+
+def test_a_student_site_can_be_committed_where_a_staff_edition_was(course):
+    git(course, "init")
+    course.ok("build", "--staff", "--format", "html", "-o", "docs")
+    course.ok("build", "--format", "html", "-o", "docs")
+    assert "docs/index.html" in seen(course)
+    assert not (course.root / "docs/.gitignore").exists()
+
+
+def test_the_starter_ignores_no_source(tmp_path, course):
+    course = type(course)(tmp_path / "new")
+    course.ok("init", course.root)
+    sources = {"reports/sheets/week1.md", "data/banks/loans.csv", "reports/site/map.png"}
+    for name in [*sources, "site/index.html", "sheets/week1/key.csv"]:
+        course.write(name, "")
+    git(course, "init")
+    assert {name for name in seen(course) if "site/" in name or "sheets/" in name or "banks/" in name} == sources

@@ -32,6 +32,10 @@ class Fault(Exception):
         return place + self.cause + (f"\n  hint: {self.hint}" if self.hint else "")
 
 
+def out_of_memory() -> Fault:
+    return Fault("the machine ran out of memory", "use less data or a smaller model, or set MLREPORT_JOBS=1")
+
+
 def raise_all(faults: Iterable[Fault]) -> None:
     """Raise the faults as one, if there are any."""
     found = list({id(one): one for fault in faults for one in fault.each()}.values())

@@ -37,11 +37,17 @@ class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.seen: dict[str, str] = {}
+        self.ran_own_code = False  # if so, more may have been read than `seen` shows
 
     def watch(self, name: str) -> Path:
         """The path of a file or folder that something else will read, or look for and not find."""
-        self.seen[name] = fingerprint(self.root / name)
+        self.note(name, fingerprint(self.root / name))
         return self.root / name
+
+    def note(self, name: str, held: str) -> None:
+        """A file that changes between two reads matches nothing afterwards, so what was made from it is made again."""
+        if self.seen.setdefault(name, held) != held:
+            self.seen[name] = "changed while in use"
 
     def unchanged(self) -> bool:
         return all(fingerprint(self.root / name) == held for name, held in self.seen.items())
@@ -62,7 +68,7 @@ class Files:
             content = path.read_bytes()
         except (OSError, ValueError, RuntimeError) as error:
             raise Fault(f"`{name}` cannot be read: {getattr(error, 'strerror', error)}", "check the path") from None
-        self.seen[name] = digest(content)
+        self.note(name, digest(content))
         return content
 
     def text(self, name: str, limit: int = 2 * MB) -> str:

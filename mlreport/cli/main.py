@@ -4,13 +4,14 @@ import argparse
 import gc
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from mlreport import __version__
-from mlreport.base.faults import Fault
+from mlreport.base.faults import Fault, out_of_memory
 
 MOST_FAULTS = 50
 
@@ -88,6 +89,12 @@ def _date(text: str) -> str:
     return text
 
 
+def program() -> int:
+    """The command in a process of its own. Told to end, it clears up as it does after Ctrl-C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    return main()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     # Threads would change the order of a sum, and so its last digits, with the number of cores.
@@ -104,6 +111,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         importlib.import_module(f"mlreport.cli.{arguments.command}").main(arguments)
     except Fault as fault:
         print(report(fault), file=sys.stderr)
+        return 1
+    except MemoryError:
+        print(out_of_memory(), file=sys.stderr)
         return 1
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

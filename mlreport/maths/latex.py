@@ -33,13 +33,18 @@ def to_mathml(latex: str, display: bool, macros: Mapping[str, str]) -> str:
 
 def check_macros(macros: Mapping[str, str]) -> None:
     """Raise a fault for each of a course's macros that cannot be used."""
-    faults = []
-    for name in macros:
-        try:
-            _try_macro(name, tuple(macros.items()))
-        except Fault as fault:
-            faults.append(Fault(f"macro `{name}`: {fault.cause}", fault.hint, key=(name,)))
-    raise_all(faults)
+    faults = {name: fault for name in macros if (fault := _macro_fault(name, macros))}
+    # A sound macro fails along with one that it uses, and so each is tried again with the other faulty ones emptied.
+    alone = [name for name in faults if _macro_fault(name, {**macros, **dict.fromkeys(faults.keys() - {name}, "")})]
+    raise_all(faults[name] for name in alone or faults)
+
+
+def _macro_fault(name: str, macros: Mapping[str, str]) -> Fault | None:
+    try:
+        _try_macro(name, tuple(macros.items()))
+    except Fault as fault:
+        return Fault(f"macro `{name}`: {fault.cause}", fault.hint, key=(name,))
+    return None
 
 
 def text(user_text: str) -> str:

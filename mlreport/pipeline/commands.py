@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from mlreport.base.faults import Fault
+from mlreport.pipeline.lock import locked
 from mlreport.pipeline.publish import STUDENT, Published, check_apart, publish
-from mlreport.pipeline.runner import Runner, locked, open_runner
+from mlreport.pipeline.runner import Runner, open_runner
 
 
 def moment_of(runner: Runner, as_of: str | None) -> float:
@@ -36,8 +37,9 @@ def site_files(runner: Runner, **choices: Any) -> dict[str, Any]:
         "seen": runner.files.seen,
         "made": sorted(runner.used | runner.store.added),
     }
-    runner.store.set_entry(key, entry)
-    runner.used.add(key)
+    if not runner.files.ran_own_code:
+        runner.store.set_entry(key, entry)
+        runner.used.add(key)
     return entry
 
 

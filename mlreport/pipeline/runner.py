@@ -4,13 +4,14 @@ import json
 import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mlreport.base.faults import Fault, raise_all
+from mlreport.base.faults import Fault, out_of_memory, raise_all
 from mlreport.base.files import Files, digest, fingerprint
 from mlreport.course.course import locating
+from mlreport.pipeline.lock import locked
 from mlreport.pipeline.store import FOLDER, Damaged, Store, program_digest
 
 Task = Callable[..., Any]  # takes Files, a Store and JSON values; returns a JSON value
@@ -21,10 +22,12 @@ def perform(root: Path, folder: Path, task: Task, args: Sequence[Any]) -> Any:
     """A task's cache entry. If it fails, its value is its fault."""
     files, store = Files(root), Store(folder)
     try:
-        value = task(files, store, *args)
+        value = json.loads(json.dumps(task(files, store, *args)))
     except Fault as fault:
-        return {"value": fault, "seen": files.seen}
-    return json.loads(json.dumps({"value": value, "seen": files.seen, "made": sorted(store.added)}))
+        value = fault
+    except MemoryError:
+        value = out_of_memory()
+    return {"value": value, "seen": files.seen, "made": sorted(store.added), "ran_own_code": files.ran_own_code}
 
 
 class Runner:
@@ -34,6 +37,7 @@ class Runner:
         self.trusting = True
         self.used: set[str] = set()
         self.workers: Any = None
+        self._unrepeatable: dict[str, Any] = {}  # entries of the course's own code, which serve this run alone
 
     def key(self, *parts: Any) -> str:
         return digest(json.dumps([program_digest(), *parts]).encode())
@@ -57,7 +61,7 @@ class Runner:
     def attempt_all(self, doing: str, task: Task, calls: Sequence[Sequence[Any]]) -> list[Any]:
         """Each call's value, or its fault."""
         keys = [self.key(task.__module__, task.__name__, *args) for args in calls]
-        entries = {key: self.recall(key) for key in keys}
+        entries = {key: self._unrepeatable.get(key) or self.recall(key) for key in keys}
         missing = {key: args for key, args in zip(keys, calls, strict=True) if entries[key] is None}
         if missing:
             from mlreport.pipeline.workers import Workers
@@ -66,12 +70,7 @@ class Runner:
             work = [(self.root, self.store.folder, task, args) for args in missing.values()]
             for key, entry in zip(missing, self.workers.map(doing, perform, work), strict=True):
                 entries[key] = entry
-                self.files.seen.update(
-                    {name: held for name, held in entry["seen"].items() if name not in self.files.seen}
-                )
-                if not isinstance(entry["value"], Fault):
-                    self.store.set_entry(key, entry)
-                    self.used.update(entry["made"], [key])
+                self._note(key, entry)
         return [entries[key]["value"] for key in keys]
 
     def retry_uncached(self, job: Callable[[], T]) -> T:
@@ -80,11 +79,33 @@ class Runner:
             return job()
         except Damaged:
             self.trusting = False
+            self._unrepeatable.clear()
             return job()
 
-    def tidy(self, flavour: str) -> None:
-        if self.workers:  # otherwise nothing was added
-            self.store.tidy(flavour, self.used | self.store.added)
+    @contextmanager
+    def session(self, flavour: str) -> Iterator[None]:
+        """Afterwards, stop the workers and clear out the cache. It keeps the last builds of each `flavour`."""
+        try:
+            yield
+        except BaseException:
+            flavour = "failed"
+            raise
+        finally:
+            if self.workers:  # otherwise nothing was added
+                self.workers.close()
+                self.store.tidy(flavour, self.used | self.store.added)
+
+    def _note(self, key: str, entry: Any) -> None:
+        for name, held in entry["seen"].items():
+            self.files.note(name, held)
+        self.files.ran_own_code |= entry["ran_own_code"]
+        if isinstance(entry["value"], Fault):
+            return
+        self.used.update(entry["made"], [key])
+        if entry["ran_own_code"]:
+            self._unrepeatable[key] = entry
+        else:
+            self.store.set_entry(key, entry)
 
     def _now(self, name: str) -> str:
         if name not in self.files.seen:
@@ -93,43 +114,20 @@ class Runner:
 
 
 @contextmanager
-def open_runner(config: Path, flavour: str, cached: bool = True) -> Iterator[Runner]:
-    """A runner that has the course's cache to itself, or else a passing one of its own."""
-    with ExitStack() as stack:
-        stack.enter_context(locating(config))
-        root, folder = config.parent, config.parent / FOLDER
-        if cached and os.access(folder if folder.exists() else root, os.W_OK) and not folder.is_file():
-            stack.enter_context(locked(folder))
-        else:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        runner = Runner(config.absolute(), folder.absolute())
-        try:
-            yield runner
-        except Fault:
-            runner.tidy("failed")
-            raise
-        else:
-            runner.tidy(flavour)
-        finally:
-            if runner.workers:
-                runner.workers.close()
+def cache_folder(config: Path, cached: bool = True) -> Iterator[Path]:
+    """The course's cache, or a temporary folder where that is not wanted or cannot be written."""
+    folder = config.parent.absolute() / FOLDER
+    if cached and os.access(folder if folder.exists() else folder.parent, os.W_OK) and not folder.is_file():
+        yield folder
+    else:
+        with tempfile.TemporaryDirectory(prefix="mlreport-") as temporary:
+            yield Path(temporary)
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Wait until no other mlreport is at work in a folder. SQLite's lock is portable, and ends with its process."""
-    import sqlite3
-
-    name = digest(os.fsencode(Path.home() / "-") + os.fsencode(folder.resolve()))
-    lock = sqlite3.connect(Path(tempfile.gettempdir(), f"mlreport-{name}.lock"), timeout=0.2, isolation_level=None)
-    try:
-        while True:  # in short waits, so that Ctrl-C is heard
-            try:
-                lock.execute("BEGIN EXCLUSIVE")
-                break
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
-        yield
-    finally:
-        lock.close()
+def open_runner(config: Path, flavour: str, cached: bool = True) -> Iterator[Runner]:
+    """A runner that has a cache to itself."""
+    with locating(config), cache_folder(config, cached) as folder, locked(folder):
+        runner = Runner(config.absolute(), folder)
+        with runner.session(flavour):
+            yield runner

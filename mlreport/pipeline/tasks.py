@@ -7,7 +7,7 @@ import json
 import os
 from typing import Any
 
-from mlreport.base.faults import Fault, gathering, raise_all, under
+from mlreport.base.faults import Fault, raise_all, under
 from mlreport.base.files import Files
 from mlreport.pipeline.store import Store
 
@@ -27,10 +27,11 @@ def read_course(files: Files, _store: Store, config: str) -> Any:
 
     faults: list[Fault] = []
     course = load_course(files, config, faults)
-    with gathering(faults), under("macros"):
-        macros, course["theme"]["macros"] = course["theme"]["macros"], {}
-        check_macros(macros)
-        course["theme"]["macros"] = macros
+    try:
+        with under("macros"):
+            check_macros(course["theme"]["macros"])
+    except Fault as fault:  # any formula may use a macro, so to go on would only find this fault again
+        raise_all([*faults, fault])
     return course, [[one.cause, one.hint, one.key, one.file, one.line] for fault in faults for one in fault.each()]
 
 
@@ -62,7 +63,7 @@ def solve(files: Files, store: Store, job: Any, theme: str) -> str:
             if solved.options.versions.vary or solved.options.versions.where:
                 versions_of(files, job)
             return keep_problem(files, store, job["name"], solved, theme)
-        except (ArithmeticError, LookupError, MemoryError, TypeError, ValueError) as error:
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
             if os.environ.get("MLREPORT_DEBUG"):
                 raise
             cause = f"this experiment could not be worked out ({type(error).__name__}: {error})"
@@ -79,12 +80,14 @@ def version(files: Files, store: Store, job: Any, student: str, theme: str) -> A
 
 
 def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str) -> str:
+    from mlreport.base.plugins import user_errors
     from mlreport.base.serialise import pack
     from mlreport.document.expressions import quotable
     from mlreport.document.problem import write_problem
 
     settings = load(store, theme)
-    tree = write_problem(name, solved, files, settings["words"], settings["macros"])
+    with user_errors(files):  # a kind's template calls the functions that draw its figures
+        tree = write_problem(name, solved, files, settings["words"], settings["macros"])
     return store.put(pack([quotable(solved.result), solved.given, tree.dump()]))
 
 

@@ -3,13 +3,14 @@
 import os
 import signal
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from mlreport.base.faults import Fault
+from mlreport.base.faults import Fault, out_of_memory
 
 
 def cores() -> int:
@@ -43,15 +44,15 @@ class Workers:
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
-        self.pool = ProcessPoolExecutor(cores(), get_context(method), _start_worker)
+        self.scratch = tempfile.TemporaryDirectory(prefix="mlreport-", ignore_cleanup_errors=True)
+        self.pool = ProcessPoolExecutor(cores(), get_context(method), start_worker, (self.scratch.name,))
 
     def close(self) -> None:
         if self.pool:
-            from multiprocessing import active_children
-
-            for worker in active_children():
+            for worker in list(self.pool._processes.values()):  # `kill_workers` comes only with Python 3.14
                 worker.kill()
             self.pool.shutdown(cancel_futures=True)
+            self.scratch.cleanup()
             self.pool = None
 
 
@@ -61,10 +62,16 @@ def _outcome(future: Any) -> Any:
     try:
         return future.result()
     except BrokenExecutor:
-        raise Fault("a worker process was stopped, perhaps for want of memory", "try MLREPORT_JOBS=1") from None
+        raise worker_stopped() from None
 
 
-def _start_worker() -> None:
+def worker_stopped() -> Fault:
+    cause = "a worker process was stopped: the machine ran out of memory, or code that it ran crashed"
+    return Fault(cause, out_of_memory().hint)
+
+
+def start_worker(scratch: str) -> None:
+    """A worker may be killed at any moment, so its temporary files go in `scratch`, which its parent removes."""
     from multiprocessing import parent_process
 
     def follow_parent() -> None:
@@ -72,6 +79,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    tempfile.tempdir = scratch
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops its workers
     threading.Thread(target=follow_parent, daemon=True).start()
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 from harness import Course, contents, png
 
-from mlreport.pipeline import open_runner
+from mlreport.pipeline import runner
 
 KIND = """
 from helper import STEP
@@ -89,11 +89,19 @@ def test_one_process_sees_each_edit_to_a_courses_code(start):
 
 
 def performed(monkeypatch):
-    names, real = [], open_runner.perform
-    monkeypatch.setattr(open_runner, "perform", lambda *args: names.append(args[2].__name__) or real(*args))
+    names, real = [], runner.perform
+    monkeypatch.setattr(runner, "perform", lambda *args: names.append(args[2].__name__) or real(*args))
     return names
 
 
+@pytest.fixture
+def built_in(start):
+    """The same course with no code of its own, which is never cached."""
+    start.write("config.yaml", CHOICES["config.yaml"][0].replace("  own: {kind: own}", ""))
+    return start.write("b.md", "# B\n\n## Part {#part}\n\n$\\k$")
+
+
+@pytest.mark.usefixtures("built_in")
 def test_a_restored_cache_serves_another_folder(start, tmp_path, monkeypatch):
     good = start.build()
     shutil.copytree(
@@ -104,14 +112,15 @@ def test_a_restored_cache_serves_another_folder(start, tmp_path, monkeypatch):
     assert names == []
 
 
+@pytest.mark.usefixtures("built_in")
 def test_an_edit_redoes_one_guide_and_an_upgrade_everything(start, monkeypatch):
     start.build()
     names = performed(monkeypatch)
     start.write("a.md", CHOICES["a.md"][0] + " More.").build()
     assert names == ["compose", "page", "pdf"]
-    monkeypatch.setattr(open_runner, "program_digest", lambda: "another version")
+    monkeypatch.setattr(runner, "program_digest", lambda: "another version")
     start.build()
-    assert {"solve", "draw", "index"} <= set(names)
+    assert {"solve", "plot", "index"} <= set(names)
 
 
 def test_the_cache_does_not_grow(start):
@@ -122,6 +131,7 @@ def test_the_cache_does_not_grow(start):
     assert sizes[3] == sizes[-1]
 
 
+@pytest.mark.usefixtures("built_in")
 def test_a_prose_edit_loads_no_heavy_library(start):
     start.build()
     start.write("a.md", CHOICES["a.md"][0] + " More.")
@@ -129,3 +139,13 @@ def test_a_prose_edit_loads_no_heavy_library(start):
     loaded = subprocess.run([sys.executable, "-c", code], cwd=start.root, capture_output=True, text=True).stdout.split()
     assert "typst" in loaded
     assert not {"numpy", "matplotlib", "pydantic"} & set(loaded)
+
+
+@pytest.mark.parametrize("body", ["\\mathbf{x", "\\nosuch"])
+def test_a_bad_macro_is_reported_alone_and_at_once(course, monkeypatch, body):
+    course.guide("$\\sound \\user$", f"macros:\n  sound: y\n  bad: '{body}'\n  user: '\\bad + 1'")
+    names = performed(monkeypatch)
+    fault = course.fault()
+    assert fault.startswith("config.yaml:16: macro `bad`")
+    assert fault.count("hint:") == 1
+    assert names == ["read_course"]

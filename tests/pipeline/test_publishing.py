@@ -1,5 +1,7 @@
 import json
+import multiprocessing
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -106,12 +108,79 @@ def test_two_builds_at_once(course):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGINT to send")
-def test_ctrl_c_stops_a_build_cleanly(course):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_build_that_is_stopped_leaves_nothing_behind(course, tmp_path, stop):
+    (temporary := tmp_path / "temporary").mkdir()
     course.write("config.yaml", several(200))
-    build = command(course, "build", MLREPORT_JOBS="2")
+    build = command(course, "build", MLREPORT_JOBS="2", TMPDIR=str(temporary))
     while build.poll() is None and len(list(course.root.glob(".mlreport/*"))) < 8:
         time.sleep(0.02)
-    build.send_signal(signal.SIGINT)
+    build.send_signal(stop)
     assert build.communicate()[1].endswith("Stopped.\n")
     assert build.returncode == 130
     assert not course.site.exists()
+    assert not list(temporary.iterdir())
+
+
+def test_a_lost_manifest_leaves_no_old_solutions(course):
+    guide = "{{ one_epoch }}\n\n::: question\nWhy?\n:::\n::: solution\n[Quokka](answers.txt)\n:::"
+    course.guide(guide).write("answers.txt", "quokka").write("site/mine.html", "mine").build()
+    (course.site / publish.MANIFEST).unlink()
+    course.write("config.yaml", TOY + "guides: [h.md]\nsolutions: hidden").write("h.md", guide)
+    for name in re.findall(r"(?m)^(site/\S+):", course.fault("build")):
+        (course.root / name).unlink()
+    site = course.build()
+    course.ok("build", "-o", course.root / "clean")
+    assert site == contents(course.root / "clean") | {"mine.html": b"mine"}
+
+
+def test_a_guide_is_renamed_on_a_disk_that_ignores_case(course):
+    course.guide("Text.").build()
+    for suffix in ("html", "pdf"):  # two names for one file
+        os.link(course.site / f"g.{suffix}", course.site / f"G.{suffix}")
+    (course.root / "g.md").unlink()
+    course.write("config.yaml", TOY + "guides: [G.md]").write("G.md", "# New\n\nText.")
+    assert {name for name in course.build() if name.lower().startswith("g.")} == {"G.html", "G.pdf"}
+
+
+def test_a_pdf_that_a_viewer_holds_is_named_and_the_site_stays_whole(course, monkeypatch):
+    good, real = course.guide("Text.").build(), os.replace
+
+    def replace(source, target):
+        if str(target).endswith("g.pdf"):
+            raise PermissionError(13, "Access is denied", str(source), None, str(target))
+        real(source, target)
+
+    course.write("g.md", "New.\n\n{{ one_epoch }}")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", replace)
+        assert course.fault("build").startswith("site/g.pdf: this cannot be replaced")
+    assert contents(course.site) == good
+    assert b"New." in course.build()["g.html"]
+
+
+def test_a_build_spares_the_callers_own_processes(course, monkeypatch):
+    own = multiprocessing.get_context("spawn").Process(target=time.sleep, args=(60,))
+    own.start()
+    monkeypatch.setenv("MLREPORT_JOBS", "2")
+    try:
+        course.write("config.yaml", several(12).replace("epochs: 1}", "epochs: 1, questions: [before]}")).page("e0")
+        assert own.is_alive()
+    finally:
+        own.kill()
+
+
+def test_one_process_at_a_time_holds_a_lock(tmp_path):
+    code = """
+import pathlib
+from mlreport.pipeline.lock import locked
+count = pathlib.Path("count")
+for _ in range(100):
+    with locked(count):
+        count.write_text(str(int(count.read_text()) + 1))
+"""
+    (tmp_path / "count").write_text("0")
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    counters = [subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, env=environment) for _ in range(4)]
+    assert [counter.wait() for counter in counters] == [0] * 4
+    assert contents(tmp_path) == {"count": b"400"}

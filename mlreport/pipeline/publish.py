@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from mlreport.base.faults import Fault, raise_all
-from mlreport.base.files import digest, fingerprint
+from mlreport.base.files import fingerprint
 from mlreport.pipeline.gitignore import keep_out_of_git
 from mlreport.pipeline.replacing import DRAFT, replace_all
 

@@ -1,6 +1,6 @@
 """A course's own Python: its kinds and its estimators.
 
-Such code can read anything: a file, through a C library; the environment; a database. So no step that runs it is cached.
+What such code reads cannot be observed, since it may use C or the environment. So no step that runs it is cached.
 """
 
 import importlib

@@ -1,79 +1,203 @@
-"""A site that is kept up to date in the cache, and never written out."""
+"""A site that is kept up to date in memory, and never written out.
 
-import math
-import os
+Pages are made in one side process, so that a newer save can cut a slow build short and no crash ends the server.
+PDFs take longer. They are made afterwards in another, so that their faults show too.
+"""
+
+import json
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from mlreport.base.faults import Fault
 from mlreport.base.files import Files
-from mlreport.pipeline import tasks
-from mlreport.pipeline.commands import moment_of
-from mlreport.pipeline.runner import Runner, open_runner
-from mlreport.pipeline.site import Edition, Site
+from mlreport.pipeline.lock import locked
+from mlreport.pipeline.preview_jobs import Pages, Pdf, make_pages, make_pdf
+from mlreport.pipeline.runner import cache_folder
+from mlreport.pipeline.side_process import POLL_SECONDS, Abandoned, SideProcess
+from mlreport.pipeline.watching import Stamp, code_saved_since, course_files, is_half_saved, stamps
 
-T = TypeVar("T")
+# In seconds. A build starts at once, but is shown only if its files then stay as they are for a while.
+SETTLE = 0.05
+SETTLE_FAULT = 0.25
+SETTLE_EMPTY = 1.0
+SLOW = 0.4  # from then on, pages show that work is going on
+PATIENCE = 2.0  # a newer save ends an older build, though not before this: a new process takes time to start
+SCAN = 0.5  # between looks at the whole folder
+BEFORE_PDFS = 0.3  # the browser has the processor to itself while it reloads
 
 
 class Preview:
-    """Pages are made on every change. A PDF takes longer, and is made only when it is asked for."""
+    """What the server shows. `announce` is told of each build and how long it took, or of its fault."""
 
-    def __init__(self, config: Path, **choices: Any) -> None:
-        self.config, self.choices = config, choices
-        self.pages: dict[str, bytes] = {}
-        self.pdfs: set[str] = set()
-        self.read = Files(config.parent)  # what the last build depended on
-        self.next_release = math.inf
+    def __init__(self, config: Path, cache: Path, announce: Callable[[Fault | float], None], **choices: Any) -> None:
+        self.config, self.root, self.cache = config, config.parent.absolute(), cache
+        self.announce, self.choices = announce, choices
         self.fault: Fault | None = None
-        self.version = 0
+        self.version, self.working = 0, False
         self.changed = threading.Condition()
-        self._blobs: dict[str, bytes] = {}
-        self._stamps: list[Any] = []
+        self._page_maker, self._pdf_maker, self._pdf_turn = SideProcess(), SideProcess(), threading.Lock()
+        self._shown = self._last = Pages(Files(self.root))  # the last good build, and the last of any sort
+        self._pdfs: dict[str, tuple[str, Pdf]] = {}  # by name: what each was made from, and the outcome
+        self._trusting, self._closed = True, False
+        self._stamps: dict[str, Stamp] = {}  # of the files that are known to be read
+        self._other_stamps: dict[str, Stamp] = {}  # of those that the course's own code might read
+        self._next_scan = 0.0
 
-    def is_stale(self) -> bool:
-        """Times and sizes say when to look, and content decides. So an edit made during a build is not missed."""
-        before, self._stamps = self._stamps, [_stamp(os.path.join(self.read.root, name)) for name in self.read.seen]
-        return (before != self._stamps and not self.read.unchanged()) or time.time() >= self.next_release
+    def file(self, name: str) -> bytes | None:
+        shown = self._shown
+        if name in shown.pdf_calls:
+            return self._pdf(shown, name)
+        return shown.blobs[shown.files[name]] if name in shown.files else None
 
-    def rebuild(self) -> None:
-        self.next_release, self._stamps = math.inf, []
+    def follow(self) -> None:
+        """Rebuild after every save, for ever."""
+        while True:
+            time.sleep(POLL_SECONDS)
+            if self._is_stale():
+                self.rebuild()
+            elif self._others_changed():
+                self._page_maker.restart()  # a module may have read the file as it was imported
+                self.rebuild(quietly=True)
+
+    def rebuild(self, quietly: bool = False) -> None:
+        """`quietly` says nothing if the site comes out the same, or else writing to a log could set off a rebuild."""
+        while True:
+            started = time.monotonic()
+            with suppress(Abandoned):
+                made = self._settled_pages()
+                break
+        same = (made.files, str(made.fault)) == (self._last.files, str(self._last.fault))
+        self._last = made
+        self._other_stamps, self._stamps = self._others(), {}
+        if quietly and same:
+            self._show_work(False)
+            return
+        if not made.fault:
+            blobs = self._shown.blobs | made.blobs
+            self._shown = replace(made, blobs={blob: blobs[blob] for blob in made.files.values()})
+        self._show_outcome(made.fault)
+        self._show_work(False)
+        self.announce(made.fault or time.monotonic() - started)
+        if not made.fault:
+            threading.Thread(target=self._check_pdfs, args=(self._shown, self.version), daemon=True).start()
+
+    def close(self) -> None:
+        self._closed = True
+        self._page_maker.close()
+        with self._pdf_turn:
+            self._pdf_maker.close()
+
+    def _settled_pages(self) -> Pages:
+        """A build of files that did not change while it was made, or just after."""
+        started, started_at, before = time.monotonic(), time.time_ns(), self._read_stamps()
+        half_saved, self._stamps = is_half_saved(self._stamps, before), before
+
+        def overtaken() -> bool:
+            taken = time.monotonic() - started
+            if taken > SLOW and not self.working:
+                self._show_work(True)
+            if taken < PATIENCE or not self._is_time_to_scan():
+                return False
+            return stamps(self.root, before) != before or code_saved_since(self.root, started_at)
+
+        arguments = (self.config, self.cache, self.choices, set(self._shown.blobs), self._trusting)
         try:
-            self.pages = self._with_site(self._pages, watching=True)
-            self.fault = None
+            with locked(self.cache):
+                made = self._page_maker.call(make_pages, *arguments, give_up=overtaken)
         except Fault as fault:
-            self.fault = fault
+            made = Pages(Files(self.root), fault, unobserved=True)
+        self._trusting = True
+        self._pdfs = {name: one for name, one in list(self._pdfs.items()) if one[1].is_current()}
+        settled = started + (SETTLE_EMPTY if half_saved else SETTLE_FAULT if made.fault else SETTLE)
+        while stamps(self.root, before) == before:
+            if time.monotonic() >= settled:
+                return made
+            time.sleep(min(POLL_SECONDS, max(settled - time.monotonic(), 0)))
+        if not made.read.unchanged():
+            raise Abandoned
+        return made
+
+    def _reads(self) -> list[Files]:
+        return [self._last.read, *(pdf.read for _, pdf in list(self._pdfs.values()))]
+
+    def _read_stamps(self) -> dict[str, Stamp]:
+        return stamps(self.root, {self.config.name, *(name for read in self._reads() for name in read.seen)})
+
+    def _is_stale(self) -> bool:
+        """Times and sizes say when to look, and content decides. So an edit made during a build is not missed."""
+        now = self._read_stamps()
+        if now != self._stamps and not all(read.unchanged() for read in self._reads()):
+            return True
+        self._stamps = now
+        return not self._trusting or time.time() >= self._last.next_release
+
+    def _others(self) -> dict[str, Stamp]:
+        if not self._last.unobserved:
+            return {}
+        paths = {str(self.root / name) for name in [*course_files(self.root), *self._last.opened]}
+        packages = {folder for folder in sys.path if folder.endswith("-packages")}  # which change on `pip install`
+        return stamps(self.root, (paths | packages) - {str(self.root / name) for name in self._last.read.seen})
+
+    def _others_changed(self) -> bool:
+        return self._is_time_to_scan() and self._others() != self._other_stamps
+
+    def _is_time_to_scan(self) -> bool:
+        due = time.monotonic() >= self._next_scan
+        if due:
+            self._next_scan = time.monotonic() + SCAN
+        return due
+
+    def _show_work(self, working: bool) -> None:
         with self.changed:
+            self.working = working
+            self.changed.notify_all()
+
+    def _show_outcome(self, fault: Fault | None) -> None:
+        with self.changed:
+            self.fault = fault
             self.version += 1
             self.changed.notify_all()
 
-    def file(self, name: str) -> bytes | None:
-        if name not in self.pdfs:
-            return self.pages.get(name)
-        return self._with_site(lambda runner, site: runner.store.get(runner.run(tasks.pdf, *site.pdf_calls()[name])))
+    def _pdf(self, shown: Pages, name: str) -> bytes:
+        call = shown.pdf_calls[name]
+        with self._pdf_turn:
+            made_from, pdf = self._pdfs.get(name, ("", None))
+            if self._closed:
+                raise Abandoned
+            if pdf is None or made_from != json.dumps(call) or not pdf.is_current():
+                pdf = self._pdf_maker.call(make_pdf, self.config, self.cache, call, give_up=lambda: self._closed)
+                self._pdfs[name] = json.dumps(call), pdf
+        if pdf.damaged and shown is self._shown:
+            self._trusting = False
+        if pdf.fault:
+            raise pdf.fault
+        return pdf.content
 
-    def _pages(self, runner: Runner, site: Site) -> dict[str, bytes]:
-        files = site.downloads | site.pages()
-        self._blobs = {blob: self._blobs.get(blob) or runner.store.get(blob) for blob in files.values()}
-        releases = [guide["release"] for guide in site.guides if guide["held"] and guide["release"]]
-        self.next_release = math.inf if self.choices["as_of"] else min(releases, default=math.inf)
-        self.pdfs = {name for guide in site.guides for name in guide["pdfs"]}
-        return {name: self._blobs[blob] for name, blob in files.items()}
-
-    def _with_site(self, job: Callable[[Runner, Site], T], watching: bool = False) -> T:
-        with open_runner(self.config, "preview") as runner:
+    def _check_pdfs(self, shown: Pages, version: int) -> None:
+        time.sleep(BEFORE_PDFS)
+        for name in shown.pdf_calls:
+            if self.version != version or self._closed:
+                return
             try:
-                edition = Edition(moment_of(runner, self.choices["as_of"]), **self.choices)
-                return runner.retry_uncached(lambda: job(runner, Site(runner, edition)))
-            finally:
-                self.read = runner.files if watching else self.read
+                self._pdf(shown, name)
+            except Abandoned:
+                return
+            except Fault as fault:
+                with self.changed:
+                    if self.version == version and self._trusting:
+                        self._show_outcome(fault)
+                        self.announce(fault)
+                return
+            time.sleep(POLL_SECONDS)  # so that a PDF that is asked for gets its turn
 
 
-def _stamp(path: str) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+@contextmanager
+def open_preview(config: Path, announce: Callable[[Fault | float], None], **choices: Any) -> Iterator[Preview]:
+    with cache_folder(config) as cache, closing(Preview(config, cache, announce, **choices)) as preview:
+        yield preview

@@ -75,7 +75,8 @@ class Store:
             (self.folder / ".gitignore").write_text("*\n")
         draft = self.folder / f"{name}.{os.getpid()}"
         draft.write_bytes(content)
-        draft.replace(self.folder / name)
+        with contextlib.suppress(FileNotFoundError):  # another process has tidied it away, which a later read finds
+            draft.replace(self.folder / name)
 
 
 @cache

@@ -1,12 +1,18 @@
 """Writes docs/reference.md from the options and docstrings of the kinds and models: `make reference`."""
 
+import ast
 import inspect
+import re
+import textwrap
+from dataclasses import is_dataclass
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from mlreport.base.files import Files
 from mlreport.base.numbers import Style, show
 from mlreport.base.schema import Schema
+from mlreport.base.templates import BUILT_IN as TEMPLATES
 from mlreport.course.settings import GuideEntry, Settings
 from mlreport.data.spec import DatasetSpec
 from mlreport.experiments.options import KindOptions, VersionOptions
@@ -40,8 +46,72 @@ def table(schema: type[Schema], skip: Any = ()) -> str:
             about = " ".join((field.description or "").split()).replace("|", "\\|")
             unsaid = any(choice not in about for choice in choices(field.annotation))
             values = f" Values: {', '.join(sorted(set(choices(field.annotation))))}." * unsaid
-            rows.append(f"| `{name}` | {default(field)} | {about}{values} |")
+            rows.append(f"| `{name}` | {default(field)} | {about}{values}{symbols(name, field.annotation)} |")
     return "\n".join(["| option | default | meaning |", "|---|---|---|", *rows]) if rows else ""
+
+
+def symbols(option: str, schema: Any) -> str:
+    if option != "symbols" or not hasattr(schema, "model_fields"):
+        return ""
+    return " Defaults: " + ", ".join(f"`{role}: {one.default}`" for role, one in schema.model_fields.items()) + "."
+
+
+def docstrings(record: type) -> dict[str, str]:
+    """The docstring under each field of a dataclass, and of those that it extends."""
+    found = {}
+    for base in filter(is_dataclass, reversed(record.__mro__)):
+        body = ast.parse(textwrap.dedent(inspect.getsource(base))).body[0].body
+        for field, after in pairwise(body):
+            if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr):
+                found[field.target.id] = " ".join(after.value.value.split()).replace("|", "\\|")
+    return found
+
+
+def records_in(annotation: Any, path: str) -> list[tuple[type, str]]:
+    """The dataclasses within a type, each with the path to it: `steps[]` for a list of them."""
+    if is_dataclass(annotation):
+        return [(annotation, path)]
+    path += {list: "[]", dict: ".NAME"}.get(get_origin(annotation), "")
+    return [found for inner in get_args(annotation) for found in records_in(inner, path)]
+
+
+def result_rows(annotation: Any, path: str = "", within: tuple[type, ...] = ()) -> dict[str, str]:
+    rows: dict[str, str] = {}
+    for record, prefix in records_in(annotation, path):
+        hints = get_type_hints(record)
+        for name, about in docstrings(record).items() if record not in within else ():
+            key = f"{prefix}.{name}" if prefix else name
+            if key not in ("given", "working"):
+                unsaid = [choice for choice in choices(hints[name]) if choice not in about]
+                rows[key] = about + (f" Values: {', '.join(choices(hints[name]))}." if unsaid else "")
+                rows |= result_rows(hints[name], key, (*within, record))
+    return rows
+
+
+def result_table(kind: Any) -> str:
+    rows = result_rows(get_type_hints(kind.solve).get("return"))
+    lines = [f"| `{key}` | {about} |" for key, about in rows.items()]
+    return "\n".join(["| result | meaning |", "|---|---|", *lines]) if rows else ""
+
+
+def template_source(name: str) -> str:
+    """A kind's template with those of its own folder, and the table of data if it shows one."""
+    paths = [TEMPLATES / "kinds" / f"{name}.md", *sorted((TEMPLATES / "kinds" / name).glob("*.md"))]
+    source = "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    return source.replace("data.training_set(", "\nTable: {#data}\n")
+
+
+def named_parts(name: str) -> str:
+    """The names of a kind's questions, tables and figures. A name with no `Figure:` before it is a table's."""
+    found: dict[str, list[str]] = {"Questions": [], "Tables": [], "Figures": []}
+    group = "Tables"
+    for question, caption, part in re.findall(
+        r"(?m)(^::: question)|(Table:|Figure:)|\{#(\w+)[ }]", template_source(name)
+    ):
+        if part:
+            found[group].append(f"`{part}`")
+        group = "Questions" if question else "Figures" if caption == "Figure:" else "Tables"
+    return " ".join(f"{group}: {', '.join(dict.fromkeys(names))}." for group, names in found.items() if names)
 
 
 def reference() -> str:
@@ -53,6 +123,7 @@ def reference() -> str:
     for name in BUILT_IN:
         kind = find_kind(Files(HERE), name)
         parts += [f"### {name}", inspect.getdoc(kind), table(kind.Options, KindOptions.keys())]
+        parts += [result_table(kind), named_parts(name)]
     parts += ["## Models", "See also [Models](models.md)."]
     for name, model in (MODELS | {"estimator": Estimator}).items():
         parts += [f"### Model: {name}", inspect.getdoc(model), table(model, ["name"])]

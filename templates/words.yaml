@@ -9,6 +9,11 @@ elsewhere: (not shown here)
 undefined: undefined
 "yes": "yes"
 "no": "no"
+and: and
+more: "{count} more"
+likewise: "And likewise for {count} more."
+omitted_rows: "The vertical dots stand for {count} rows."
+omitted_columns: "The horizontal dots stand for {count} columns."
 numbered_title: "{title}: {name}"
 
 contents: Contents

@@ -13,7 +13,7 @@ from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import Files
 from mlreport.base.templates import find_template
 
-_compiled: dict[tuple[type, str, str], CodeType] = {}
+_compiled: dict[tuple[Any, ...], CodeType] = {}
 
 
 class _Loader(BaseLoader):
@@ -24,16 +24,22 @@ class _Loader(BaseLoader):
         source = find_template(self.files, name) if ".." not in name else None
         if source is None:
             raise TemplateNotFound(name, f"there is no template `templates/{name}`")
-        key = (type(environment), name, source)
+        key = (type(environment), environment.variant, name, source)
         if key not in _compiled:
-            _compiled[key] = environment.compile(source, name, f"templates/{name}")
+            _compiled[key] = environment.compile(environment.prepare(name, source), name, f"templates/{name}")
         return Template.from_code(environment, _compiled[key], globals or {})
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
+    variant: tuple[Any, ...] = ()  # all that `prepare` depends on, besides the template
+
     def __init__(self, files: Files, **settings: Any) -> None:
         settings |= {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
         super().__init__(loader=_Loader(files), undefined=StrictUndefined, **settings)
+
+    def prepare(self, name: str, source: str) -> Any:
+        """What to compile for a template: its source, or a syntax tree."""
+        return source
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """On a dict, a dot always means a key: `curve.values` is the curve's values, not a method."""

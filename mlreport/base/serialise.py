@@ -2,29 +2,33 @@
 
 import json
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 _PLAIN = {str, int, bool, Fraction, type(None)}
 
 
-def plain(value: Any) -> Any:
-    """Dataclasses and schemas become dicts, arrays lists, and NaN None."""
+def plain(value: Any, other: Callable[[Any], Any] = str) -> Any:
+    """Dataclasses and schemas become dicts, arrays lists, sets sorted lists, and NaN None. `other` takes the rest."""
     if type(value) in _PLAIN:
         return value
     if isinstance(value, float):
         return None if math.isnan(value) else float(value) + 0.0
     if isinstance(value, dict):
-        return {str(key): plain(item) for key, item in value.items()}
+        return {str(key): plain(item, other) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        items = [plain(item, other) for item in value]
+        return sorted(items, key=lambda item: (0, item) if isinstance(item, int | float | Fraction) else (1, str(item)))
     if isinstance(value, list | tuple | range):
-        return [item if type(item) in _PLAIN else plain(item) for item in value]
+        return [item if type(item) in _PLAIN else plain(item, other) for item in value]
     if hasattr(value, "tolist"):
-        return plain(value.tolist())
+        return plain(value.tolist(), other)
     if hasattr(value, "__dataclass_fields__"):
-        return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
+        return {name: plain(getattr(value, name), other) for name in value.__dataclass_fields__}
     if fields := getattr(type(value), "model_fields", None):
-        return {field.alias or name: plain(getattr(value, name)) for name, field in fields.items()}
-    return str(value)
+        return {field.alias or name: plain(getattr(value, name), other) for name, field in fields.items()}
+    return Fraction(value) if isinstance(value, Fraction) else other(value)
 
 
 def pack(value: Any) -> bytes:

@@ -16,7 +16,7 @@ from mlreport.base.jinja import Sandbox, as_fault
 from mlreport.base.numbers import Style
 from mlreport.course.course import NotSolved
 from mlreport.document.tree import PARTS, Node
-from mlreport.document.values import Display
+from mlreport.document.values import Display, as_typed
 
 LONGEST = 500
 LONGEST_LIST = 2000
@@ -83,7 +83,7 @@ class Quoter(Sandbox):
         self.problems, self.secret = problems, False
         self.display = Display(words, Style())
         kept = {name: self.filters[name] for name in _KEPT_FILTERS}
-        self.filters = kept | self.display.filters() | {"given": lambda value: value}
+        self.filters = kept | self.display.filters()
         self.globals = {}
 
     def look_up(self, expression: str) -> tuple[Any, bool]:
@@ -151,8 +151,9 @@ class Quoter(Sandbox):
         if name == "setup":
             return _Part(problem.tree.keeping(lambda node: node.kind != "question"))
         if name in ("given", "options"):
-            return problem.given
-        return _entry(dict.fromkeys([*problem.result, *PARTS.values(), "setup", "given"]) | problem.given, name)
+            return as_typed(problem.given)
+        others = dict.fromkeys([*problem.result, *PARTS.values(), "setup", "given"])
+        return as_typed(_entry(others | problem.given, name))
 
     def call(__self, *_: Any, **__: Any) -> Any:
         raise Fault("a guide cannot call functions", "use a filter, as in `{{ name.key | percent }}`")

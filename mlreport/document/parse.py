@@ -20,6 +20,7 @@ SLOT = "\ue000"  # starts the expression that a kind's template leaves in place 
 _SLOT = re.compile(rf"\{{\{{({SLOT}\d+)\}}\}}")
 _IN_MATHS = re.compile(rf"{_SLOT.pattern}|\\val(?![a-zA-Z])\s*(?:\{{([^{{}}]*)\}})?|\\\\")
 _ARGUMENT = re.compile(r"([_^]|sqrt|frac|frac\S*\})\s*$")
+_BREAKABLE = re.compile(r", | ([+−=-]|\\approx|\\leftarrow) ")
 _CONTAINERS = {
     "paragraph": "paragraph",
     "heading": "heading",
@@ -217,7 +218,7 @@ class _Reader:
             tex = self.values.display.show(self.value(match[1] or match[2])).tex
             # Braces make a value one argument and its minus a sign, but would stop a sum or a list from wrapping.
             argument = _ARGUMENT.search(latex[max(0, match.start() - 60) : match.start()])
-            loose = tex.startswith((*RELATIONS, r"\approx")) or (not argument and re.search(", | [+−] ", tex))
+            loose = tex.startswith((*RELATIONS, r"\approx")) or (not argument and _BREAKABLE.search(tex))
             return f" {tex} " if loose else f"{{{tex}}}"
 
         latex = _IN_MATHS.sub(fill, _without_comments(latex))

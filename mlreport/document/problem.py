@@ -1,21 +1,28 @@
 """A kind's template and a result become a worked problem."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from jinja2 import Undefined, nodes, pass_context
+from jinja2 import nodes, pass_context
 from jinja2.compiler import CodeGenerator, Frame
-from markupsafe import Markup
 
 from mlreport.base.faults import Fault, raise_all, suggest
 from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
-from mlreport.base.numbers import Shown, Style
-from mlreport.document.parse import SLOT, parse
+from mlreport.base.numbers import Style
+from mlreport.base.templates import BUILT_IN
+from mlreport.document.layouts import Layouts, abridged, explain_dots
+from mlreport.document.parse import parse
+from mlreport.document.secrecy import flag_secrets, note_exposed, take_flags
+from mlreport.document.slots import PLACEHOLDER, Slots
 from mlreport.document.tree import Node
-from mlreport.document.values import Display
+from mlreport.document.values import Display, as_typed
+from mlreport.document.vocabulary import reword
 from mlreport.figures import marks
+from mlreport.working.symbols import symbol
+
+# The first line of mlreport's own templates. Its number rises when what they are given changes.
+FORMAT_LINE = "<!-- template format 2 -->"
 
 
 class _Generator(CodeGenerator):
@@ -30,106 +37,68 @@ class _Generator(CodeGenerator):
 
 class _Environment(Sandbox):
     code_generator_class = _Generator
-    slots: "Slots"
 
-
-class Slots:
-    """The values that a template prints. Each leaves a placeholder, which is filled once the Markdown is parsed."""
-
-    def __init__(self, display: Display) -> None:
-        self.display = display
-        self.held: list[Any] = []
-
-    def hold(self, value: Any) -> Markup:
-        if isinstance(value, Markup):  # the template's own words, from a macro or a block
-            return value
-        self.held.append(value if isinstance(value, Node) else self.display.show(value))
-        return Markup(f"{{{{{SLOT}{len(self.held) - 1}}}}}")
-
-    def look_up(self, expression: str) -> tuple[Any, bool]:
-        if not expression.startswith(SLOT):
-            raise Fault(f"`{expression}` was not filled in", "in a template, write `{{ r.key }}` in formulas too")
-        return self.held[int(expression[1:])], False
-
-    def text(self, *parts: Any) -> str:
-        def fill(match: re.Match[str]) -> str:
-            return self.held[int(match[1])].text
-
-        return "".join(
-            re.sub(rf"\{{\{{{SLOT}(\d+)\}}\}}", fill, " ".join(str(part).split()))
-            if isinstance(part, Markup)
-            else self.display.show(part).text
-            for part in parts
+    def __init__(self, files: Files, slots: Slots, vocabulary: dict[str, str], built_in: bool) -> None:
+        super().__init__(
+            files,
+            finalize=pass_context(lambda _context, value: slots.hold(value)),
+            comment_start_string="<!--",  # `{#` starts a name in Markdown
+            comment_end_string="-->",
+            optimized=False,
+            extensions=["jinja2.ext.loopcontrols"],
         )
+        self.slots, self.vocabulary, self.built_in = slots, vocabulary, built_in
+        self.variant = (built_in, *vocabulary.items())
 
-    def join(self, items: Iterable[Any], between: str = ", ", last: str | None = None) -> Markup:
-        """The items with the template's own text between them, and `last` before the last."""
-        held = [str(self.hold(item)) for item in items]
-        if last is not None and len(held) > 1:
-            held[-2:] = [held[-2] + last + held[-1]]
-        return Markup(between.join(held))
-
-    def texts(self, value: Any, key: str = "") -> Any:
-        """A panel with all its labels as plain text."""
-        if isinstance(value, dict):
-            return {key: self.texts(item, key) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self.texts(item, key) for item in value] if key in ("marks", "names") else value
-        labelled = key in ("label", "text", "title", "names") and value is not None
-        return self.text(value) if labelled or isinstance(value, Shown | Undefined) else value
-
-    def figure(self, *panels: Any, caller: Callable[[], Markup]) -> Markup:
-        """`{% call figure(panel, …) %}alt text{% endcall %}`"""
-        alt = self.text(caller())
-        drawn = [self.texts(panel) for panel in marks.panels_of(panels)]
-        images = [
-            Node("image", attrs={"panel": panel, "alt": alt if index == 0 else panel.get("title") or alt})
-            for index, panel in enumerate(drawn)
-        ]
-        return Markup("\n") + self.hold(Node("figure", images)) + Markup("\n\n")
+    def prepare(self, name: str, source: str) -> nodes.Template:
+        template = self.parse(source, name, f"templates/{name}")
+        if self.built_in and _is_stale_copy(name, source, template):
+            cause = "this is a copy of an earlier version of mlreport's template, which the kind no longer fits"
+            hint = f"delete it; or copy `{BUILT_IN / name}` over it, and make your changes again"
+            raise Fault(cause, hint, file=f"templates/{name}", line=1)
+        if self.vocabulary:
+            reword(template, self.vocabulary)
+        if FORMAT_LINE in source or not (BUILT_IN / name).is_file() or (BUILT_IN / name).read_text("utf-8") != source:
+            flag_secrets(template, f"templates/{name}")
+        return template
 
 
-def abridged(items: Iterable[Any], most: int = 30, head: int = 12, tail: int = 4) -> dict[str, Any]:
-    """`rows` is all the items if there are at most `most`; otherwise the first few, None, and the last few."""
-    rows = list(items)
-    omitted = len(rows) - head - tail if len(rows) > most else 0
-    return {"rows": [*rows[:head], None, *rows[len(rows) - tail :]] if omitted else rows, "omitted": omitted}
+def _is_stale_copy(name: str, source: str, template: nodes.Template) -> bool:
+    """A template for a whole kind that uses only its result and its givens is the course's own, and stays sound."""
+    if FORMAT_LINE in source or not (BUILT_IN / name).is_file():
+        return False
+    if FORMAT_LINE not in (BUILT_IN / name).read_text(encoding="utf-8"):
+        return False
+    imports = template.find_all((nodes.Import, nodes.FromImport, nodes.Include))
+    paths = {getattr(node.template, "value", "") for node in imports}  # type: ignore[attr-defined]
+    shared = {path for path in paths if path.count("/") > 1} - {"kinds/common/tables.md"}
+    uses_working = any(node.name in ("w", "draw") for node in template.find_all(nodes.Name))
+    return uses_working or bool(shared) or name.count("/") > 1
 
 
 def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str], macros: Mapping[str, str]) -> Node:
     """The problem as a document whose text is its title, and whose parts are named `name.part`."""
     options = solved.options
     slots = Slots(Display(words, Style(options.numbers, options.digits)))
-    jinja = _Environment(
-        files,
-        finalize=pass_context(lambda _context, value: slots.hold(value)),
-        comment_start_string="<!--",  # `{#` starts a name in Markdown
-        comment_end_string="-->",
-        optimized=False,
-        extensions=["jinja2.ext.loopcontrols"],
-    )
-    jinja.slots = slots
-    jinja.filters |= slots.display.filters() | {"join": slots.join, "text": slots.text}
-    drawings = {function.__name__: function for function in getattr(solved.kind, "FIGURES", ())}
-    jinja.globals |= {function.__name__: function for function in marks.ALL}
-    jinja.globals |= {"r": solved.result, "g": solved.given, "w": solved.working, "draw": drawings}
-    jinja.globals |= {"figure": slots.figure, "text": slots.text, "abridged": abridged}
-    jinja.globals["zip"] = lambda *lists: list(zip(*lists, strict=True))
     template = f"kinds/{options.kind}.md"
+    jinja = _environment(files, slots, solved)
     with rendering(template):
         try:
             module = jinja.get_template(template).make_module()
         except Exception:
             jinja.handle_exception()  # raises it again, with the template's own line numbers
         title = slots.text(getattr(module, "title", options.kind))
+    source, exposed = take_flags(str(module))
     try:
-        tree = parse(str(module), f"templates/{template}", slots, macros).tree
+        tree = parse(source, f"templates/{template}", slots, macros).tree
     except Fault as fault:
         for one in fault.each():
-            written = re.sub(rf"\{{\{{{SLOT}\d+\}}\}}", "…", str(module).split("\n")[max(one.line - 1, 0)])
+            written = PLACEHOLDER.sub("…", source.split("\n")[max(one.line - 1, 0)])
             one.cause, one.line = f"{one.cause}, where it writes `{written[:100]}`", 0
         raise
     tree.text = title
+    explain_dots(tree)
+    note_exposed(tree, exposed)
     _choose_questions(tree, options.questions)
     for node in tree.walk():
         node.attrs.pop("line", None)
@@ -140,7 +109,31 @@ def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str]
     return tree
 
 
+def _environment(files: Files, slots: Slots, solved: Any) -> _Environment:
+    jinja = _Environment(files, slots, solved.options.vocabulary, solved.kind.__name__.startswith("mlreport."))
+    layouts = Layouts(slots)
+    jinja.filters |= slots.display.filters() | {"join": slots.join, "text": slots.text, "listed": layouts.listed}
+    jinja.globals |= {function.__name__: function for function in marks.ALL}
+    symbols = solved.given.get("symbols")
+    jinja.globals |= {
+        "r": solved.traced_result,
+        "g": as_typed(solved.traced_given),
+        "w": solved.working,
+        "s": {role: symbol(str(name)) for role, name in symbols.items()} if isinstance(symbols, dict) else {},
+        "draw": {function.__name__: function for function in getattr(solved.kind, "FIGURES", ())},
+        "figure": slots.figure,
+        "text": slots.text,
+        "table": layouts.table,
+        "each": layouts.each,
+        "working": layouts.working,
+        "abridged": abridged,
+        "zip": lambda *lists: list(zip(*lists, strict=True)),
+    }
+    return jinja
+
+
 def _choose_questions(tree: Node, wanted: list[str] | None) -> None:
+    """The chosen questions take one another's places, in the order given. The prose between them stays."""
     if wanted is None:
         return
     questions = {node.attrs.get("id"): node for node in tree.children if node.kind == "question"}
@@ -149,5 +142,6 @@ def _choose_questions(tree: Node, wanted: list[str] | None) -> None:
         for index, name in enumerate(wanted)
         if name not in questions
     )
-    tree.children = [node for node in tree.children if node.kind != "question"]
-    tree.children += [questions[name] for name in dict.fromkeys(wanted)]
+    chosen = (questions[name] for name in dict.fromkeys(wanted))
+    kept = [node for node in tree.children if node.kind != "question" or node.attrs.get("id") in wanted]
+    tree.children = [next(chosen) if node.kind == "question" else node for node in kept]

@@ -1,16 +1,21 @@
 """How a quoted value is shown, and the filters that guides and kinds' templates share."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from jinja2 import Undefined
 
 from mlreport.base.faults import Fault
-from mlreport.base.numbers import SUBSCRIPT, SUPERSCRIPT, Shown, Style, show
+from mlreport.base.numbers import SUBSCRIPT, SUPERSCRIPT, Shown, Style, Typed, show
 from mlreport.document.tree import Node
 from mlreport.maths.latex import text as latex_text
+from mlreport.working import lines
+from mlreport.working.printing import show_term
+from mlreport.working.symbols import symbol
+from mlreport.working.term import Term, as_term, is_array, value_of
 
 SHORT_LIST, LONGEST_LIST = 20, 200
 RELATIONS = ("<", "≤", "=", "≠", "≈", "≥", ">")
@@ -26,6 +31,10 @@ class Display:
             value._fail_with_undefined_error()
         if isinstance(value, Shown):
             return value
+        if isinstance(value, Term):
+            return show_term(value, style or self.style, places)
+        if hasattr(value, "tolist"):
+            value = value.tolist()
         if value is None or isinstance(value, bool):
             value = self.words[{None: "undefined", True: "yes", False: "no"}[value]]
         if isinstance(value, str):
@@ -43,8 +52,45 @@ class Display:
 
     def filters(self) -> dict[str, Callable[..., Any]]:
         names = "places digits fraction percent signed factor eq about plural ask"
-        names += " matrix products linear symbol indexed sub sup"
-        return {name: getattr(self, name) for name in names.split()} | {"round": self.places}
+        names += " matrix products linear symbol indexed sub sup worked rule substituted name in_full distinct noun"
+        return {name: getattr(self, name) for name in names.split()} | {"round": self.places, "given": lambda one: one}
+
+    def worked(self, term: Any, rule: bool = True, percent: bool = False) -> Shown:
+        """For a formula: the symbol, the rule, the rule with the numbers in, and the result."""
+        line = lines.line(self._term(term), self.style, rule, self.percent(term) if percent else None)
+        return Shown(self.show(term).text, line.tex, line.exact)
+
+    def rule(self, term: Any) -> Shown:
+        """For a formula: only the rule."""
+        return Shown(self.show(term).text, lines.rule(self._term(term), self.style))
+
+    def substituted(self, term: Any) -> Shown:
+        """For a formula: only the rule with the numbers in."""
+        side = lines.numbers(self._term(term), self.style)
+        return Shown(self.show(term).text, side.tex, side.exact)
+
+    def name(self, term: Any) -> Shown:
+        """A term's symbol; or a name such as `y_hat`, set as one."""
+        return symbol(term if isinstance(term, str) else self._term(term).symbol)
+
+    def _term(self, value: Any) -> Term:
+        if not isinstance(value, Term | int | float | Fraction):
+            self.show(value)
+            raise Fault("only one number has a line of working", "pick one, or use `working(…)` for several")
+        return as_term(value)
+
+    def in_full(self, value: Any) -> Shown:
+        """An exact number with all its digits, as a threshold or a coordinate needs."""
+        return self.show(as_typed(value_of(value)))
+
+    def distinct(self, values: Iterable[Any]) -> list[Shown]:
+        """The numbers with enough digits that those which differ do not print alike."""
+        values = list(values)
+        for digits in range(self.style.digits, 20):
+            shown = [self.show(value, style=replace(self.style, digits=digits)) for value in values]
+            if len({one.text for one in shown}) >= len(set(values)):
+                break
+        return shown
 
     def places(self, value: Any, count: int = 0) -> Shown:
         """Exactly this many decimal places."""
@@ -52,7 +98,9 @@ class Display:
 
     def digits(self, value: Any, count: int = 0) -> Shown:
         """A decimal, rounded to this many significant digits."""
-        return self.show(_floats(value), style=Style("decimals", min(max(int(count or self.style.digits), 1), 12)))
+        return self.show(
+            _floats(value_of(value)), style=Style("decimals", min(max(int(count or self.style.digits), 1), 12))
+        )
 
     def fraction(self, value: Any) -> Shown:
         return self.show(value, style=Style("fractions", self.style.digits))
@@ -60,10 +108,11 @@ class Display:
     def percent(self, value: Any, places: int | None = None) -> Shown:
         if value is None:
             return self.show(None)
+        value = value_of(value)
         if not isinstance(value, int | float | Fraction):
             self.show(value)
             raise Fault("only a number can be shown as a percentage", "remove `percent`, or put it first")
-        share = value * 100
+        share = float(f"{value * 100:.12g}") if isinstance(value, float) else value * 100
         if places is None and share == round(share):
             places = 0
         elif places is None:  # enough to keep it from reading as all or nothing
@@ -104,7 +153,7 @@ class Display:
 
     def matrix(self, value: list[Any]) -> Shown:
         """A list of rows as a matrix, or a list of numbers as a column."""
-        rows = [[self.show(cell) for cell in (row if isinstance(row, list) else [row])] for row in value]
+        rows = [[self.show(cell) for cell in (row if is_array(row) else [row])] for row in value]
         body = r" \\ ".join(" & ".join(cell.tex for cell in row) for row in rows)
         whole = self.show(value)
         return Shown(whole.text, rf"\begin{{pmatrix}} {body} \end{{pmatrix}}", whole.exact)
@@ -155,7 +204,11 @@ class Display:
 
     def plural(self, count: Any, one: str, many: str = "") -> str:
         """`1 row` or `3 rows`."""
-        return f"{self.show(count).text}\u00a0{one if count == 1 else many or one + 's'}"
+        return f"{self.show(count).text}\u00a0{self.noun(count, one, many)}"
+
+    def noun(self, count: Any, one: str, many: str = "") -> str:
+        """`row` or `rows`, without the number."""
+        return one if count == 1 else many or plural_of(one)
 
     def ask(self, value: Any, name: str = "", choices: list[Any] | None = None, extra: bool = False) -> Node:
         """A blank for the student to fill in. One with a name is also in keys and quizzes.
@@ -167,7 +220,7 @@ class Display:
         return blank
 
     def _blank(self, value: Any, choices: list[Any] | None) -> Node:
-        shown = self.show(value)
+        shown, value = self.show(value), value.item() if hasattr(value, "item") else value_of(value)
         if isinstance(value, bool):
             choices = [True, False]
         if choices is not None:
@@ -185,6 +238,21 @@ class Display:
             )
         key = {"value": float(value) if -1e300 < value < 1e300 else None, "shown": shown.text, "exact": shown.exact}
         return Node("blank", attrs={"key": key})
+
+
+def plural_of(noun: str) -> str:
+    if re.search("[^aeiou]y$", noun):
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def as_typed(given: Any) -> Any:
+    """Givens, with their numbers marked to be shown in full."""
+    if isinstance(given, dict):
+        return {key: as_typed(item) for key, item in given.items()}
+    if isinstance(given, list):
+        return [as_typed(item) for item in given]
+    return Typed(given) if isinstance(given, Fraction) else given
 
 
 def _floats(value: Any) -> Any:

@@ -1,6 +1,6 @@
 """The options that every experiment has, and what a kind is handed besides its options."""
 
-import unicodedata
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -10,23 +10,35 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from mlreport.base.faults import Fault, under
 from mlreport.base.files import Files
 from mlreport.base.schema import Exact, Label, Names, Schema, listed
+from mlreport.working.symbols import NAME, greek_letter
 
 if TYPE_CHECKING:
     from mlreport.data.dataset import Dataset
 
 
+def _word(text: str) -> str:
+    if not re.fullmatch(r"[^\W\d_]([\w '’-]{0,38}[^\W_])?", text):
+        raise ValueError("should be a word or a few words")
+    return text
+
+
 def _letter(text: str) -> str:
-    name = text.strip("\\$")
-    if len(name) == 1 and name.isalpha():
-        return name
-    try:
-        case = "CAPITAL" if name[:1].isupper() else "SMALL"
-        return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
-    except KeyError:
-        raise ValueError("should be one letter, or the name of a Greek one such as theta") from None
+    letter = greek_letter(text.strip("\\$"))
+    if len(letter) != 1 or not letter.isalpha():
+        raise ValueError("should be one letter, or the name of a Greek one such as theta")
+    return letter
+
+
+def _symbol(text: str) -> str:
+    name = greek_letter(text.strip("\\$"))
+    if len(name) > 40 or not NAME.fullmatch(name):
+        raise ValueError("should be a letter or a name, such as w, theta, y_hat or J_train")
+    return name
 
 
 Letter = Annotated[str, AfterValidator(_letter)]
+Symbol = Annotated[str, AfterValidator(_symbol)]
+Word = Annotated[str, AfterValidator(_word)]
 
 
 class Range(Schema):
@@ -70,6 +82,8 @@ class KindOptions(Schema):
     """How exact numbers are shown. `auto` gives 0.25 but 1/3."""
     digits: Annotated[int, Field(ge=1, le=12)] = 4
     """Significant digits of a rounded number."""
+    vocabulary: dict[Word, Word] = Field(default={})
+    """The course's own words for mlreport's, as in `{example: instance, feature: attribute}`."""
     seed: Annotated[int, Field(ge=0, lt=2**63)] | None = None
     """Decides this experiment's splits and other random choices. Default: the course's."""
     expect: dict[str, Any] = Field(default={})

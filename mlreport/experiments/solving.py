@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -10,9 +10,10 @@ from typing import Any
 from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
 from mlreport.base.files import Files
 from mlreport.base.plugins import load_module, user_errors
-from mlreport.base.schema import NUMBER, exact, validate
+from mlreport.base.schema import NUMBER, Schema, exact, validate
 from mlreport.base.serialise import plain
 from mlreport.experiments.options import Context, KindOptions
+from mlreport.working import Term
 
 BUILT_IN = sorted(module.name for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / "kinds")]))
 QUOTABLE_CELLS = 500
@@ -25,7 +26,9 @@ class Solved:
     context: Context
     result: dict[str, Any]
     given: dict[str, Any]  # what a question sheet may show
-    working: dict[str, Any]  # for the kind's template alone
+    working: Any  # for the kind's template alone
+    traced_result: dict[str, Any]  # the result and the givens again, with terms where they have only values
+    traced_given: dict[str, Any]
 
 
 def kind_names(files: Files) -> list[str]:
@@ -51,12 +54,17 @@ def prepare(files: Files, job: Any) -> tuple[ModuleType, KindOptions, Context]:
     """An experiment's kind, its options with the course's conventions applied, and its context."""
     own, conventions = job["options"], job["conventions"]
     kind = find_kind(files, own["kind"])
-    general = {key: value for key, value in conventions.items() if key in kind.Options.keys()}  # noqa: SIM118
+    general = _general_conventions(kind, conventions)
     specific = conventions.get(own["kind"])
     specific = specific if isinstance(specific, dict) else {}
+    merged = general | specific | own
+    for key in ("symbols", "vocabulary"):
+        layers = [layer[key] for layer in (general, specific, own) if key in layer]
+        if layers and all(isinstance(layer, dict) for layer in layers):
+            merged[key] = {name: value for layer in layers for name, value in layer.items()}
     try:
         with user_errors(files):
-            options = validate(kind.Options, general | specific | own)
+            options = validate(kind.Options, merged)
     except Fault as fault:
         for one in fault.each():
             if one.key and one.key[0] not in own and one.key[0] in general | specific:
@@ -66,19 +74,56 @@ def prepare(files: Files, job: Any) -> tuple[ModuleType, KindOptions, Context]:
     return kind, options, Context(files, seed, job["seed"], job["datasets"], frozenset(own))
 
 
+def _general_conventions(kind: ModuleType, conventions: dict[str, Any]) -> dict[str, Any]:
+    """Those that the kind has, in the usual meaning; and of the course's symbols, those that it uses."""
+    options = set(kind.Options.keys()) - set(getattr(kind, "OWN_MEANING", ()))
+    general = {key: value for key, value in conventions.items() if key in options}
+    if isinstance(general.get("symbols"), dict) and (roles := _symbol_roles(kind)):
+        general["symbols"] = {role: name for role, name in general["symbols"].items() if role in roles}
+    return general
+
+
+def _symbol_roles(kind: ModuleType) -> list[str]:
+    schema = getattr(kind.Options.model_fields.get("symbols"), "annotation", None)
+    return schema.keys() if isinstance(schema, type) and issubclass(schema, Schema) else []
+
+
 def solve(kind: ModuleType, options: KindOptions, context: Context) -> Solved:
     with user_errors(context.files):
-        result = plain(kind.solve(options, context))
-    if not isinstance(result, dict):
+        returned = kind.solve(options, context)
+    if is_dataclass(returned):
+        returned = {field.name: getattr(returned, field.name) for field in fields(returned)}
+    if not isinstance(returned, dict):
         raise Fault("the kind's `solve` did not return a dict", "return the result's values by name", key=("kind",))
-    given, working = result.pop("given", {}), result.pop("working", {})
+    returned = dict(returned)
+    working = returned.pop("working", {})
+    given, traced_given = _values_and_terms(returned.pop("given", {}))
+    result, traced_result = _values_and_terms(returned)
     shown = {key: value for key, value in plain(options).items() if key not in ("expect", "versions")}
     both = {
         key: shown[key] | one
         for key, one in given.items()
         if isinstance(one, dict) and isinstance(shown.get(key), dict)
     }
-    return Solved(kind, options, context, result, shown | _data(context) | given | both, working)
+    shown |= _data(context)
+    working = working if is_dataclass(working) else _values_and_terms(working)[1]
+    return Solved(
+        kind, options, context, result, shown | given | both, working, traced_result, shown | traced_given | both
+    )
+
+
+def _values_and_terms(returned: Any) -> tuple[Any, Any]:
+    """As plain data, and as plain data that keeps its terms."""
+    terms = []
+
+    def keep(value: Any) -> Any:
+        if not isinstance(value, Term):
+            return str(value)
+        terms.append(value)
+        return value
+
+    traced = plain(returned, keep)
+    return plain(traced, lambda term: plain(term.value)) if terms else traced, traced
 
 
 def solve_job(files: Files, job: Any) -> Solved:
@@ -111,10 +156,24 @@ def check_conventions(files: Files, conventions: dict[str, Any]) -> None:
         with gathering(faults), under("/", "conventions", key):
             if key in names:
                 _check_some(find_kind(files, key).Options, value)
+            elif key == "symbols" and isinstance(value, dict):
+                _check_roles(files, value)
             elif not any(key in find_kind(files, name).Options.keys() for name in names):  # noqa: SIM118
                 options = {option for name in names for option in find_kind(files, name).Options.keys()}  # noqa: SIM118
                 raise Fault(f"`{key}` is neither a kind nor an option", suggest(key, [*names, *sorted(options)]))
     raise_all(faults)
+
+
+def _check_roles(files: Files, symbols: dict[str, Any]) -> None:
+    unknown, roles = set(symbols), set[str]()
+    for name in kind_names(files):
+        roles |= set(_symbol_roles(find_kind(files, name)))
+        if unknown <= roles:
+            return
+    raise_all(
+        Fault(f"no kind has a symbol for `{role}`", suggest(role, sorted(roles)), key=(role,))
+        for role in sorted(unknown - roles)
+    )
 
 
 def _check_some(schema: type[KindOptions], raw: Any) -> None:

@@ -14,6 +14,7 @@ from mlreport.document.edition import questions_only
 from mlreport.document.expressions import Problem, Quoter
 from mlreport.document.numbering import check_names, number, take_title
 from mlreport.document.parse import Parsed, parse
+from mlreport.document.secrecy import exposed_places
 from mlreport.document.tree import Node, text
 from mlreport.figures.marks import panel_width
 from mlreport.pipeline.links import EXTERNAL, read_public
@@ -44,6 +45,10 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
             cause = f"`{expression}` is a result, and it is quoted outside a solution while solutions are held back"
             hint = "move it into a `::: solution` block, or, if students may see it, end it with `| given`"
             faults.append(Fault(cause, hint, line=line))
+        for template, line in exposed_places(parsed.tree) if strict else []:
+            cause = "this shows a result, or depends on one, outside a solution while solutions are held back"
+            hint = "use `g` here, or move it into a `::: solution` block; if students may see it, end it with `| given`"
+            faults.append(Fault(cause, hint, file=template, line=line))
         for answer in parsed.tree.find("answer"):
             if "line" in answer.attrs and not answer.find("blank"):
                 hint = "use `::: solution` for a solution; an `answer` holds blanks, as in `{{ name.key | ask }}`"

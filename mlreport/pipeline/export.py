@@ -82,7 +82,7 @@ def _tree(runner: Runner, outline: Outline) -> Node:
 
 
 def _compose(runner: Runner, course: Course, theme: str, problems: list[tuple[str, str]]) -> list[Outline]:
-    calls = [({"name": name, "file": None}, {name: problem}, theme, ["solved"], False) for name, problem in problems]
+    calls = [({"name": name, "file": None}, {name: problem}, theme, ["solved"], True) for name, problem in problems]
     return [one["editions"]["solved"] for one in compose_all(runner, "Writing questions", course, calls)]
 
 

@@ -1,0 +1,70 @@
+"""The values that a kind's template prints. Each leaves a placeholder, which is filled once the Markdown is parsed."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from jinja2 import Undefined
+from markupsafe import Markup
+
+from mlreport.base.faults import Fault
+from mlreport.base.numbers import Shown
+from mlreport.document.parse import SLOT
+from mlreport.document.secrecy import FLAG
+from mlreport.document.tree import Node
+from mlreport.document.values import Display
+from mlreport.figures import marks
+
+PLACEHOLDER = re.compile(rf"\{{\{{{SLOT}(\d+)\}}\}}")
+
+
+class Slots:
+    def __init__(self, display: Display) -> None:
+        self.display = display
+        self.held: list[Any] = []
+
+    def hold(self, value: Any) -> Markup:
+        if isinstance(value, Markup):  # the template's own words, from a macro or a block
+            return value
+        self.held.append(value if isinstance(value, Node) else self.display.show(value))
+        return Markup(f"{{{{{SLOT}{len(self.held) - 1}}}}}")
+
+    def look_up(self, expression: str) -> tuple[Any, bool]:
+        if not expression.startswith(SLOT):
+            raise Fault(f"`{expression}` was not filled in", "in a template, write `{{ r.key }}` in formulas too")
+        return self.held[int(expression[1:])], False
+
+    def text(self, *parts: Any) -> str:
+        """Values and the template's words as plain text, for labels and alt text."""
+        return "".join(
+            self._words(part) if isinstance(part, Markup) else self.display.show(part).text for part in parts
+        )
+
+    def _words(self, markup: Markup) -> str:
+        words = " ".join(FLAG.sub("", str(markup)).split())
+        return PLACEHOLDER.sub(lambda match: self.held[int(match[1])].text, words)
+
+    def join(self, items: Iterable[Any], between: str = ", ", last: str | None = None) -> Markup:
+        """The items with the template's own text between them, and `last` before the last."""
+        held = [str(self.hold(item)) for item in items]
+        if last is not None and len(held) > 1:
+            held[-2:] = [held[-2] + last + held[-1]]
+        return Markup(between.join(held))
+
+    def figure(self, *panels: Any, caller: Callable[[], Markup]) -> Markup:
+        """`{% call figure(panel, …) %}alt text{% endcall %}`"""
+        alt = self.text(caller())
+        labelled = [self._with_plain_labels(panel) for panel in marks.panels_of(panels)]
+        images = [
+            Node("image", attrs={"panel": panel, "alt": alt if index == 0 else panel.get("title") or alt})
+            for index, panel in enumerate(labelled)
+        ]
+        return Markup("\n") + self.hold(Node("figure", images)) + Markup("\n\n")
+
+    def _with_plain_labels(self, value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {key: self._with_plain_labels(item, key) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._with_plain_labels(item, key) for item in value] if key in ("marks", "names") else value
+        is_label = key in ("label", "text", "title", "names") and value is not None
+        return self.text(value) if is_label or isinstance(value, Shown | Undefined) else value

@@ -1,0 +1,118 @@
+"""A line of working: the symbol, the rule, the rule with the numbers in, and the result.
+
+Each sign is = only if what stands on its two sides is exactly equal. Rounded operands carry as many digits as it takes
+for a calculator to give the printed result from them.
+"""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+
+from mlreport.base.numbers import Shown, Style, show
+from mlreport.working.arithmetic import PRECISE, Undefined, Value, as_decimal
+from mlreport.working.printing import Printer, Stage, show_term, surd_tex
+from mlreport.working.surds import Surd
+from mlreport.working.symbols import symbol
+from mlreport.working.term import GIVEN, KNOWN, NAMED, SUBTOTAL, Term
+
+MOST_EXTRA_DIGITS = 10
+DEEPEST = 2  # named steps to write out, where no number of digits would do
+
+
+@dataclass(frozen=True)
+class Side:
+    tex: str
+    exact: bool = True
+
+
+def rule(term: Term, style: Style) -> str:
+    """A term in symbols, without its own name."""
+    return Printer(Stage.RULE, style).piece(_body(term)).tex
+
+
+def numbers(term: Term, style: Style) -> Side:
+    """A term with its numbers in, without its result."""
+    return _with_numbers(_body(term), Stage.NUMBERS, style, term) or Side(show_term(term, style).tex, False)
+
+
+def line(term: Term, style: Style, with_rule: bool = True, ending: Shown | None = None) -> Side:
+    """The whole line. `ending` is another form of the result, such as a percentage, to print last."""
+    body = _body(term)
+    rule_printer = Printer(Stage.RULE, style)
+    in_symbols = rule_printer.piece(body).tex
+    sides = [Side(in_symbols)] if with_rule and rule_printer.symbols and body.operation not in (GIVEN, KNOWN) else []
+    is_update = term.operation == NAMED and term.symbol in rule_printer.symbols
+    stages = [Stage.NUMBERS, Stage.SUBTOTALS] if _has_subtotal(body) else [Stage.NUMBERS]
+    if body.operands and body.operation != NAMED:
+        sides += filter(None, (_with_numbers(body, stage, style, term) for stage in stages))
+    sides += _results(term, style, ending)
+    named = term.symbol and term.operation in (NAMED, GIVEN, KNOWN)
+    first, *rest = [Side(symbol(term.symbol).tex), *sides] if named else sides
+    tex, last = first.tex, first
+    for place, side in enumerate(rest):
+        if _bare(side.tex) == _bare(last.tex):
+            continue
+        sign = r"\leftarrow" if is_update and place == 0 else "=" if last.exact and side.exact else r"\approx"
+        tex, last = f"{tex} {sign} {side.tex}", side
+    return Side(tex, last.exact)
+
+
+def _body(term: Term) -> Term:
+    return term.operands[0] if term.operation == NAMED else term
+
+
+def _has_subtotal(term: Term) -> bool:
+    return term.operation == SUBTOTAL or (term.operation != NAMED and any(map(_has_subtotal, term.operands)))
+
+
+def _bare(tex: str) -> str:
+    return tex.replace(" ", "").replace(r"\dfrac", r"\frac")
+
+
+def _results(term: Term, style: Style, ending: Shown | None) -> list[Side]:
+    """The value, and then its decimal if it is a fraction or a surd."""
+    value, shown = term.precise, show_term(term, style)
+    surd = surd_tex(value, style) if isinstance(value, Surd) else ""
+    exact_form = [Side(surd)] if surd else [Side(shown.tex)] if "/" in shown.text else []
+    if ending:
+        return [*([] if term.operands and _is_ratio(_body(term)) else exact_form), Side(ending.tex, ending.exact)]
+    if exact_form and (style.numbers == "fractions" or term.operation == GIVEN):
+        return exact_form
+    if exact_form and isinstance(value, Fraction):
+        shown = show(Fraction(value), replace(style, numbers="decimals"))
+    return [*exact_form, Side(shown.tex, shown.exact)]
+
+
+def _is_ratio(term: Term) -> bool:
+    return term.operation == "divide" and all(isinstance(one.precise, Fraction) for one in term.operands)
+
+
+def _with_numbers(body: Term, stage: Stage, style: Style, term: Term) -> Side | None:
+    """The fewest digits that reproduce the result. Failing those, the steps before it are written out."""
+    for depth in range(DEEPEST + 1):
+        nearly = None
+        for extra in range(MOST_EXTRA_DIGITS + 1):
+            printer = Printer(stage, replace(style, digits=style.digits + extra), depth)
+            try:
+                piece = printer.piece(body)
+            except Undefined:  # such as the logarithm of what was rounded to zero
+                continue
+            miss = 0 if printer.exact else _miss(piece.value, term, style)
+            if miss <= 1:
+                return Side(piece.tex, printer.exact)
+            if miss <= Decimal("1.01"):  # the result is all but halfway between two roundings
+                nearly = nearly or Side(piece.tex, False)
+        if nearly:
+            return nearly
+    return None
+
+
+def _miss(printed: Value, term: Term, style: Style) -> Decimal:
+    """How far the printed numbers come from the printed result, in halves of its last digit."""
+    target = as_decimal(term.precise)
+    shown = show(target, style)
+    if shown.rounded is not None and target:
+        target = shown.rounded
+    last_digit = int(target.as_tuple().exponent) if target else -style.digits
+    half = Decimal(5).scaleb(max(last_digit, target.adjusted() - 30) - 1, PRECISE)
+    return PRECISE.divide(PRECISE.subtract(as_decimal(printed), target).copy_abs(), half)

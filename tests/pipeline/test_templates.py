@@ -1,0 +1,118 @@
+"""What a kind's template can use, and what it may not show."""
+
+import pytest
+from harness import words
+
+KIND = """
+from mlreport.kinds import Exact, KindOptions
+from mlreport.working import given, named
+
+class Options(KindOptions):
+    values: list[Exact]
+
+def solve(options, context):
+    x = given("x", options.values)
+    return {"answer": named("S", sum(x)), "doubled": named("z", 2 * x), "odd": True, "labels": {"b", "a", "c"}}
+"""
+QUESTION = "::: question Add {#add}\n%s\n\n:::\n\n::: solution\n{{ working(r.answer) }}\n:::\n"
+
+
+def own(course, template, values=(40, 37), options=None, **settings):
+    course.write("kinds/mine.py", KIND).write("templates/kinds/mine.md", ('{% set title = "" %}' + template).encode())
+    return course.experiment({"kind": "mine", "values": list(values)} | (options or {}), **settings)
+
+
+def test_a_term_is_worked_in_the_template_and_a_number_in_the_result(course):
+    own(course, QUESTION % "Add them.")
+    assert course.result() == {"answer": 77, "doubled": [80, 74], "odd": True, "labels": ["a", "b", "c"]}
+    assert "S = x₁ + x₂ = 40 + 37 = 77" in course.text()
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "It is {{ r.answer }}.",
+        "It is ${{ r['answer'] + 0 }}$.",
+        "{% set x = r.answer %}It is {{ x }}.",
+        "{% for z in r.doubled %}{{ z }} {% endfor %}",
+        "{% if r.odd %}It is odd.{% endif %}",
+        "{% if r.odd %}{% set word = 'odd' %}{% else %}{% set word = 'even' %}{% endif %}It is {{ word }}.",
+        "{% macro m() %}{{ r.answer }}{% endmacro %}It is {{ m() }}.",
+        "{% macro m() %}{{ r.answer }}{% endmacro %}It is {{ m() | text }}.",
+        "{% macro m(x) %}{{ x }}{% endmacro %}It is {{ m(r.answer) }}.",
+        "{% set x %}{{ r.answer }}{% endset %}It is {{ x }}.",
+        "{% set n = namespace(x=0) %}{% for z in r.doubled %}{% set n.x = z %}{% endfor %}It is {{ n.x }}.",
+        "{% call figure(panel(points([1], [r.answer]), x='a', y='b')) %}A point.{% endcall %}",
+        "{% call figure(panel(points([1], [1]), x='a', y='b')) %}{{ r.answer }}{% endcall %}",
+        "{% call(z) table(r.doubled) %}\nz | {{ z }}\n{% endcall %}",
+    ],
+)
+def test_a_result_outside_a_solution_is_refused_while_solutions_are_held(course, leak):
+    fault = own(course, QUESTION % leak, solutions="hidden").fault("build", "--format", "html")
+    assert fault.startswith(("templates/kinds/mine.md:2: this shows a result", "templates/kinds/mine.md:3: this shows"))
+    assert not course.site.exists()
+
+
+def test_what_is_asked_or_declared_is_not_a_leak(course):
+    template = """\
+{% macro blank(x) %}Value: {{ x | ask }}{% endmacro %}
+{% set total = r.answer %}
+::: question Add {#add}
+There are {{ r.doubled | length | given }}.
+:::
+
+::: answer
+{% for x, z in zip(g.values, r.doubled) %}
+Twice {{ x }}: {{ z | ask }}
+
+{% endfor %}
+{{ blank(total) }}
+:::
+
+::: solution
+{% if r.odd %}It is {{ total }}.{% endif %}
+
+:::
+"""
+    page = words(own(course, template, solutions="hidden").page("e"))
+    assert "There are 2." in page
+    assert "77" not in page
+
+
+def test_a_released_guide_may_show_results_anywhere(course):
+    assert "It is 77." in words(own(course, QUESTION % "It is {{ r.answer }}.").page("e"))
+
+
+def test_a_long_table_is_abridged_and_says_so(course):
+    table = "{% call(x) table(g.values) %}\n{% for k in range(14) %}\nby {{ k }} | {{ x * k }}\n{% endfor %}\n{% endcall %}\nTable: Products."
+    [found] = own(course, table, range(1, 101)).tree().find("table")
+    rows = [row.words().split() for row in found.find("row")]
+    assert (len(rows), rows[-1][-3:]) == (18, ["⋯", "1200", "1300"])
+    assert "5 columns. The vertical dots stand for 84 rows." in found.child("caption").words()
+
+
+def test_long_lists_and_passages_are_abridged(course):
+    text = own(course, "{{ g.values | listed('value') }}.\n\n{{ working(r.doubled) }}", range(1, 21)).text()
+    assert text.startswith("values 1, 2, 3, 4, 5, 6, 7, 8, 9, 10 and 10 more.")
+    assert text.endswith("z₃ = 2x₃ = 2 × 3 = 6 And likewise for 16 more. z₂₀ = 2x₂₀ = 2 × 20 = 40")
+
+
+def test_givens_are_shown_as_typed_and_close_values_apart(course):
+    template = "{{ g.values }} {{ r.doubled | distinct | join }} {{ 0.07 | percent }} {{ 0.08 | percent }}"
+    text = own(course, template, ["51.507351", "51.509865"]).text()
+    assert text == "(51.507351, 51.509865) 103.01, 103.02 7% 8%"
+
+
+def test_a_course_has_its_own_words(course):
+    template = (
+        "An example, for example. Examples have {{ 2 | plural('feature') }}; {{ g.title }}.\n\n# Features {#features}"
+    )
+    vocabulary = {"example": "sample", "feature": "quantity"}
+    own(course, template, options={"title": "my example"}, conventions={"vocabulary": vocabulary})
+    assert course.text() == "A sample, for example. Samples have 2 quantities; my example. Quantities"
+    assert course.tree().find("heading")[0].attrs["id"] == "e.features"
+
+
+def test_prose_stays_between_the_chosen_questions(course):
+    template = "".join(f"::: question {{#{name}}}\nAsk {name}.\n:::\n\nAfter {name}.\n\n" for name in "abc")
+    assert own(course, template, options={"questions": ["a", "c"]}).text() == "Ask a. After a. After b. Ask c. After c."

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import posixpath
+import re
 from pathlib import Path
 
 from mlreport.base.faults import Fault
@@ -29,6 +30,12 @@ def fingerprint(path: Path) -> str:
 def relative(name: str, beside: str = "") -> str:
     """A path as an author typed it in the file `beside`, as a path from the course's folder."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(beside), name.replace("\\", "/")))
+
+
+def check_not_reserved(name: str) -> None:
+    """Windows keeps some names for devices, whatever follows the dot. A site with one cannot be copied there."""
+    if reserved := re.match(r"(?i)(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)", name):
+        raise Fault(f"Windows allows no file to be called `{reserved[1]}`", "choose another name")
 
 
 class Files:

@@ -1,6 +1,5 @@
 """A question bank: versions of each experiment, with a quiz item for every named blank."""
 
-import tempfile
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,8 +11,11 @@ from mlreport.base.serialise import unpack
 from mlreport.course.course import Course
 from mlreport.document.tree import Node
 from mlreport.pipeline import tasks
+from mlreport.pipeline.gitignore import keep_out_of_git
 from mlreport.pipeline.guides import compose_all, make_files, open_sound_course, plot_all, sample_versions, solve_some
+from mlreport.pipeline.lock import locked
 from mlreport.pipeline.publish import check_apart
+from mlreport.pipeline.replacing import replace_all
 from mlreport.pipeline.runner import Runner, open_runner
 from mlreport.pipeline.store import Store
 from mlreport.writers import quiz_moodle, quiz_qti
@@ -161,7 +163,6 @@ def _is_bank(content: bytes) -> bool:
 def _save(path: Path, content: bytes) -> None:
     """In one step, so that a failure leaves the last bank whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".mlreport-") as folder:
-        draft = Path(folder, path.name)
-        draft.write_bytes(content)
-        draft.replace(path)
+    with locked(path.parent / "-"):
+        keep_out_of_git(path.parent, path.name, [path.name])
+        replace_all(path.parent, [(path.name, content)])

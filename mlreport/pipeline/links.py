@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from mlreport.base.faults import Fault, suggest
-from mlreport.base.files import MB, Files, relative
+from mlreport.base.files import MB, Files, check_not_reserved, relative
 from mlreport.pipeline.publish import MANIFEST, STUDENT, read_manifest
 from mlreport.pipeline.store import Store
 
@@ -46,6 +46,7 @@ class Linker:
             return {"href": quote(page), "in_pdf": quote(page), "text": page}
         if source.endswith(".md"):
             raise Fault(f"`{source}` is not one of the course's guides", suggest(source, self.sources))
+        check_not_reserved(PurePosixPath(source).name)
         blob = self.store.put(read_public(self.files, source, DOWNLOAD_LIMIT))
         name = f"files/{blob[:8]}/{PurePosixPath(source).name}"
         return {

@@ -9,6 +9,8 @@ OUTPUTS = [
     ("build", "--staff", "--format", "html", "-o", "staff"),
     ("build", "--as-of", "2999-01-01", "--format", "html", "-o", "."),
     ("sheets", "g [1]", "--count", "2", "-o", "staff"),
+    ("export", "moodle", "-o", "week 8.xml"),
+    ("export", "qti", "-o", "staff/week[8].zip"),
 ]
 
 
@@ -39,6 +41,14 @@ def test_solutions_keep_out_of_git_and_hide_nothing_else(course, command, own_ru
     course.write("staff/later.html", "mine").write("staff/figures/photo.png", "mine")
     assert seen(course) == before | {"staff/later.html", "staff/figures/photo.png"}
     assert all((course.root / name).read_text() == "*.log" for name in rules)
+
+
+def test_a_repository_that_is_started_later_does_not_see_them(course):
+    course.write(".gitignore", "*.log").write("a.log", "")
+    course.ok("export", "moodle", "-o", "one.xml")
+    course.ok("export", "moodle", "-o", "two.xml")
+    git(course, "init")
+    assert seen(course) == {".gitignore", "config.yaml", "g.md", "g [1].md", "staff/notes.txt"}
 
 
 def test_a_student_site_can_be_committed_where_a_staff_edition_was(course):

@@ -6,14 +6,14 @@ from math import lcm
 from mlreport.base.faults import Fault
 from mlreport.base.schema import Schema
 from mlreport.data.rows import Rows
-from mlreport.experiments.options import Context, Letter
+from mlreport.experiments.options import Context, Symbol
 
 
 class Symbols(Schema):
-    weight: Letter = "θ"
-    """The letter for weights."""
-    rate: Letter = "η"
-    """The letter for the learning rate."""
+    weight: Symbol = "θ"
+    """The weights."""
+    rate: Symbol = "η"
+    """The learning rate."""
 
 
 def whole_numbers(values: list[Fraction]) -> tuple[list[int], int]:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from equations import false_equations
 from harness import TOY
 from scipy.optimize import linprog
 
@@ -114,7 +115,8 @@ def test_random_problems_under_every_convention(course):
         assert result["separable"] == separable_by_scipy(rows, options), (rows, options)
         verdicts.add(result["separable"])
         if trial % 3 == 0:
-            assert ("Yes. One example" in course.text()) == result["separable"]
+            assert ("Yes: some weights" in course.text()) == result["separable"]
+            assert not false_equations(course.tree())
     assert verdicts == {True, False}
 
 
@@ -129,7 +131,7 @@ def test_a_long_trace_stays_readable(course):
     x = np.random.default_rng(0).normal(size=(150, 4)).round(1)
     set_up(course, [[*row, int(index % 3 == 0)] for index, row in enumerate(x.tolist())], epochs=50)
     assert len(course.result()["steps"]) == 7500
-    assert max(len(table.children) for table in course.tree().find("table")) < 65
+    assert max(len(table.children) for table in course.tree().find("table") if table.attrs.get("id") != "e.data") < 65
 
 
 def test_the_lecturer_picks_questions_symbols_and_fractions(course):

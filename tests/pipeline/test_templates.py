@@ -1,7 +1,9 @@
 """What a kind's template can use, and what it may not show."""
 
 import pytest
-from harness import words
+from harness import TOY, words
+
+from mlreport.base.templates import BUILT_IN
 
 KIND = """
 from mlreport.kinds import Exact, KindOptions
@@ -116,3 +118,15 @@ def test_a_course_has_its_own_words(course):
 def test_prose_stays_between_the_chosen_questions(course):
     template = "".join(f"::: question {{#{name}}}\nAsk {name}.\n:::\n\nAfter {name}.\n\n" for name in "abc")
     assert own(course, template, options={"questions": ["a", "c"]}).text() == "Ask a. After a. After b. Ask c. After c."
+
+
+def test_a_stale_copy_of_a_template_gets_one_error(course):
+    course.write("config.yaml", TOY).write("templates/kinds/perceptron.md", "::: solution\n{{ w.before.right }}\n:::")
+    fault = course.fault()
+    assert fault.startswith("templates/kinds/perceptron.md:1: this is a copy of an earlier version")
+    assert fault.count("hint:") == 1
+    current = (BUILT_IN / "kinds/perceptron.md").read_text(encoding="utf-8")
+    assert "Das Perzeptron" in course.write("templates/kinds/perceptron.md", current + "Das Perzeptron").text(
+        "one_epoch"
+    )
+    assert course.write("templates/kinds/perceptron.md", "Only {{ g.epochs }}.").text("one_epoch").endswith("Only 1.")

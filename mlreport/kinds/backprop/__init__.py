@@ -20,7 +20,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from mlreport.base.schema import Schema, listed
 from mlreport.by_hand import inputs
 from mlreport.by_hand.rounding import same
-from mlreport.kinds import Context, Exact, Fault, KindOptions, Letter
+from mlreport.kinds import Context, Exact, Fault, KindOptions, Symbol
 from mlreport.kinds.backprop import figures
 from mlreport.kinds.backprop.passes import Net, Pass, column
 from mlreport.models.network import ACTIVATIONS
@@ -44,7 +44,7 @@ class Layer(Schema):
 
 
 class Symbols(inputs.Symbols):
-    weight: Letter = "w"
+    weight: Symbol = "w"
     """The letter for weights."""
 
 

@@ -1,19 +1,26 @@
-"""The unit, and its boundary among the rows."""
+"""The unit, and its boundary among the examples."""
 
-import re
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from mlreport.base.numbers import SUBSCRIPT
 from mlreport.figures import marks
+from mlreport.working.symbols import indexed, symbol
 
 MOST_DRAWN = 7
 Point = tuple[Fraction, Fraction]
 
 
-def unit(inputs: list[str], weights: list[str], total: str, step: str, output: str) -> marks.Mark:
+def unit(given: Any, text: Callable[..., str], total: str, step: str) -> marks.Mark:
     """Inputs, weights, sum and activation, from left to right."""
-    pairs: list[tuple[str, str]] = list(zip(inputs, weights, strict=True))
+    symbols = given["symbols"]
+    inputs = [symbol(indexed(symbols["input"], [index])).text for index in given["indices"]]
+    if given["bias"] != "none":
+        inputs[0] += text(" = ", int(given["bias"]))
+    weights = [
+        text(symbol(name), " = ", one) for name, one in zip(given["weight_names"], given["weights"], strict=True)
+    ]
+    pairs, output = list(zip(inputs, weights, strict=True)), symbol(symbols["prediction"]).text
     if len(pairs) > MOST_DRAWN:
         pairs[MOST_DRAWN - 2 : -1] = [("⋮", "")]
     box = max(30, *(marks.text_width(name) + 12 for name, _ in pairs))
@@ -38,12 +45,21 @@ def unit(inputs: list[str], weights: list[str], total: str, step: str, output: s
     return marks.diagram(drawn, marks.note(end + 32, middle, output, align="left"), width=end + 46, height=height)
 
 
-def boundary(
-    given: Any, line: list[Fraction] | None, title: str, labels: list[str], height: str, ringed: Any = ()
-) -> marks.Mark:
-    """The rows, and the side of `line` (a constant, then a coefficient per feature) that is positive.
+def boundaries(given: Any, stages: list[Any], labels: list[str], start: str, after: str) -> list[marks.Mark]:
+    return [boundary(given, labels, one.line, f"{after} {one.epoch}" if one.epoch else start) for one in stages]
 
-    With one feature, the vertical axis is the sum, and is labelled `height`.
+
+def mistakes(counts: list[int], x: str, y: str) -> marks.Mark:
+    epochs = range(1, len(counts) + 1)
+    drawn = marks.bars(epochs, counts) if len(counts) <= 30 else marks.line(epochs, counts)
+    xlim, ylim = [0.2, len(counts) + 0.8], [0, None if max(counts) else 1]
+    return marks.panel(drawn, x=x, y=y, xscale="whole", yscale="whole", xlim=xlim, ylim=ylim)
+
+
+def boundary(given: Any, labels: list[str], line: Any = None, title: str = "", ringed: Any = ()) -> marks.Mark:
+    """The examples, and the side of `line` (a constant, then a coefficient per feature) that is positive.
+
+    With one feature, the vertical axis is the weighted sum.
     """
     flat = len(given["features"]) == 1
     rows = [(row[0], Fraction(0) if flat else row[1]) for row in given["x"]]
@@ -58,14 +74,12 @@ def boundary(
         drawn += [marks.area(*_columns(inside), series=1)] if inside else []
         drawn += [marks.line(*_columns(edge), series="ink", style="dashed" * flat)] if len(edge) == 2 else []
     for series, label in enumerate(labels):
-        if own := [row for row, positive in zip(rows, given["positive_rows"], strict=True) if positive == series]:
+        if own := [row for row, y in zip(rows, given["y"], strict=True) if (y == 1) == series]:
             drawn.append(marks.points(*_columns(own), label, series, size=7 if len(rows) <= 20 else 3.5))
     if ringed:
         drawn.append(marks.points(*_columns([rows[row - 1] for row in ringed]), series="ink", hollow=True, size=14))
-    names = [
-        *(re.sub(r"^x_?([12])$", lambda m: "x" + m[1].translate(SUBSCRIPT), name) for name in given["features"]),
-        height,
-    ]
+    names = [symbol(name).text if name in ("x1", "x2", "x_1", "x_2") else name for name in given["features"]]
+    names.append(symbol(given["symbols"]["sum"]).text if line else "")
     return marks.panel(
         drawn,
         x=names[0],

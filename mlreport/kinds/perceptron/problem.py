@@ -1,15 +1,17 @@
-"""The options, and the unit and rule that they describe."""
+"""The options, and the perceptron that they describe."""
 
 from fractions import Fraction
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
-from mlreport.by_hand.inputs import Symbols, positive
+from mlreport.by_hand import inputs
+from mlreport.by_hand.inputs import positive
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
-from mlreport.kinds import DataOptions, Exact, Fault
-from mlreport.kinds.perceptron.training import Rule, Unit, Vector
+from mlreport.kinds import DataOptions, Exact, Fault, Symbol
+from mlreport.kinds.perceptron.training import Perceptron
 
 MAX_EPOCHS, MAX_STEPS = 10_000, 250_000
 Bias = Annotated[
@@ -17,6 +19,17 @@ Bias = Annotated[
     BeforeValidator(lambda text: str(text).replace("−", "-").removeprefix("+").removesuffix(".0").lower()),
     WithJsonSchema({"enum": [1, -1, "none"]}),
 ]
+
+
+class Symbols(inputs.Symbols):
+    input: Symbol = "x"
+    """The inputs."""
+    sum: Symbol = "s"
+    """The weighted sum."""
+    prediction: Symbol = "y_hat"
+    """The output."""
+    target: Symbol = "y"
+    """The label."""
 
 
 class Options(DataOptions):
@@ -39,45 +52,49 @@ class Options(DataOptions):
     update: Literal["online", "batch"] = "online"
     """`batch` adds up an epoch's changes and applies them at its end, as one update."""
     symbols: Symbols = Symbols.model_construct()
-    """The letters on the sheet, as in `{weight: w, rate: alpha}`."""
+    """The symbols on the sheet, as in `{weight: w, rate: alpha}`."""
 
 
-def unit_of(options: Options, rows: Rows) -> Unit:
+def perceptron_of(options: Options, rows: Rows) -> Perceptron:
     if len(rows.classes) > 2:
-        hint = "keep the rows of two classes, or check that `target` names the right column"
-        raise Fault(
-            f"a perceptron tells two classes apart, and `{rows.target}` has {len(rows.classes)}", hint, key=("dataset",)
-        )
+        cause = f"a perceptron tells two classes apart, and `{rows.target}` has {len(rows.classes)}"
+        hint = "keep the examples of two classes, or check that `target` names the right column"
+        raise Fault(cause, hint, key=("dataset",))
     signed = options.rule == "sign" or {meaning(label) for label in rows.classes} in ({-1}, {-1, 1})
+    negative = -1 if signed else 0
     constant = [] if options.bias == "none" else [Fraction(options.bias)]
-    inputs = [constant + [Fraction(x) for x in row] for row in rows.x]
-    return Unit(inputs, [label == rows.positive for label in rows.labels], -signed, options.threshold, options.at_zero)
+    return Perceptron(
+        inputs=np.array([constant + row for row in rows.x], dtype=object),
+        targets=[1 if label == rows.positive else negative for label in rows.labels],
+        negative=negative,
+        threshold=options.threshold,
+        rate=options.learning_rate,
+        order=_order(options, len(rows.x)),
+        options=options,
+    )
 
 
-def rule_of(options: Options, count: int) -> Rule:
+def _order(options: Options, count: int) -> list[int]:
     order = options.order if isinstance(options.order, list) else range(1, count + 1)
     for place, row in enumerate(order):
         if not 1 <= row <= count:
             raise Fault(f"there is no row {row}", f"rows are numbered from 1 to {count}", key=("order", place))
     if options.order == "restart" and options.update == "batch":
-        raise Fault(
-            "a batch update comes only at the end of an epoch, so nothing restarts", "remove `order`", key=("order",)
-        )
+        cause = "a batch update comes only at the end of an epoch, so nothing restarts"
+        raise Fault(cause, "remove `order`", key=("order",))
     if (options.epochs or 1) * len(order) > MAX_STEPS:
         cause = f"{options.epochs or 1:,} epochs of {len(order):,} rows pass the limit of {MAX_STEPS:,} steps"
         raise Fault(cause, "use fewer epochs", key=("epochs",))
-    by_sign, restart, batch = options.rule == "sign", options.order == "restart", options.update == "batch"
-    return Rule(options.learning_rate, by_sign, [row - 1 for row in order], restart, batch)
+    return [row - 1 for row in order]
 
 
-def start_of(options: Options, rows: Rows) -> Vector:
+def start_of(options: Options, rows: Rows) -> list[Fraction]:
     names = ["the bias"] * (options.bias != "none") + [f"`{name}`" for name in rows.features]
     if options.weights is None:
         return [Fraction(0)] * len(names)
     if len(options.weights) != len(names):
+        cause = f"`weights` has {len(options.weights)} numbers, and the unit needs {len(names)}"
         hint = f"give one each for {', '.join(names[:8])}{', …' * (len(names) > 8)}"
         hint += "; or set `bias: none`" * (len(options.weights) == len(rows.features))
-        raise Fault(
-            f"`weights` has {len(options.weights)} numbers, and the unit needs {len(names)}", hint, key=("weights",)
-        )
+        raise Fault(cause, hint, key=("weights",))
     return options.weights

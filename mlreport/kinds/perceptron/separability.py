@@ -1,4 +1,4 @@
-"""Can any weights fit the rows? Decided exactly, with a proof either way.
+"""Is the training set linearly separable? Decided exactly, with a proof either way.
 
 Each row asks that a·z > 0 (or ≥ 0, where a tie goes its way), z being the weights and a scale for the
 threshold. By Motzkin's theorem either some z satisfies them all, or a non-negative mix of the rows, with
@@ -12,19 +12,21 @@ from math import gcd
 import numpy as np
 
 from mlreport.by_hand.inputs import whole_numbers
-from mlreport.kinds.perceptron.training import Unit, Vector
+from mlreport.kinds.perceptron.training import Perceptron, predictions
+
+Vector = list[Fraction]
 
 
-def decide(unit: Unit) -> tuple[Vector | None, dict[int, int]]:
+def decide(unit: Perceptron) -> tuple[Vector | None, dict[int, int]]:
     """Weights that fit, or else a whole multiplier for each of the rows that contradict one another."""
     demands, scales = [], []
-    for inputs, positive in zip(unit.inputs, unit.positive, strict=True):
+    for inputs, target in zip(unit.inputs, unit.targets, strict=True):
         tops, scale = whole_numbers([*inputs, -unit.threshold])
-        demands.append(tops if positive else [-top for top in tops])
+        demands.append(tops if target == 1 else [-top for top in tops])
         scales.append(scale)
     demands.append([0] * len(unit.inputs[0]) + [1])  # the threshold's scale is above 0
     z, mix = _motzkin(demands, [True] * len(demands))  # a line that touches no row is the clearer proof
-    strict = [unit.at_zero != ("positive" if positive else "negative") for positive in unit.positive] + [True]
+    strict = [unit.options.at_zero != ("positive" if target == 1 else "negative") for target in unit.targets] + [True]
     if z is None and not any(strict[row] for row in mix):
         z, mix = _motzkin(demands, strict)
     if z is not None:
@@ -63,15 +65,18 @@ def _leaving(inverse: np.ndarray, direction: np.ndarray) -> int:
     return min((place for place, step in enumerate(direction) if step > 0), key=cmp_to_key(compare))
 
 
-def _simplest(unit: Unit, weights: Vector) -> Vector:
+def _simplest(unit: Perceptron, weights: Vector) -> Vector:
     """The coarsest rounding of the weights that still fits, with no more ties than they have."""
-    rows = list(range(len(unit.inputs)))
-    ties = list(unit.sums(weights, rows)).count(Fraction(0))
+
+    def faults(candidate: Vector) -> tuple[int, int]:
+        steps = predictions(unit, candidate)
+        return sum(step.is_mistake for step in steps), sum(step.sum == 0 for step in steps)
+
+    allowed = faults(weights)
     largest = max(map(abs, weights))
     if unit.threshold or not largest:
         roundings = ([round(weight, places) for weight in weights] for places in range(13))
     else:
         sizes = [*range(1, 21), 30, 50, *(10**power for power in range(2, 13))]
         roundings = ([Fraction(round(weight / largest * size)) for weight in weights] for size in sizes)
-    good = (one for one in roundings if unit.fits(one) and list(unit.sums(one, rows)).count(Fraction(0)) <= ties)
-    return next(good, weights)
+    return next((one for one in roundings if faults(one) <= allowed), weights)

@@ -1,127 +1,148 @@
-"""The perceptron rule in exact arithmetic, under each of the conventions that courses disagree on."""
+"""The perceptron rule, under each of the conventions in use. It runs on plain numbers and on terms."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from itertools import count, islice
 from math import lcm
-from operator import mul
+from typing import Any, Literal
 
-from mlreport.by_hand.inputs import whole_numbers
+import numpy as np
 
-Vector = list[Fraction]
-
-
-@dataclass(frozen=True)
-class Unit:
-    """A unit and its rows. `inputs` start with the constant input, if there is one."""
-
-    inputs: list[Vector]
-    positive: list[bool]
-    low: int  # the number that stands for the negative class: 0 or -1
-    threshold: Fraction
-    at_zero: str
-
-    def target(self, row: int) -> int:
-        return 1 if self.positive[row] else self.low
-
-    def output(self, total: Fraction, row: int) -> int:
-        if total == 0 and self.at_zero == "mistake":
-            return self.low if self.positive[row] else 1
-        return 1 if total > 0 or (total == 0 and self.at_zero == "positive") else self.low
-
-    def sums(self, weights: Vector, rows: list[int]) -> Iterator[Fraction]:
-        """Each row's weighted sum, less the threshold. Whole numbers over one denominator add far faster."""
-        scaled, scale = self._whole
-        (*tops, limit), bottom = whole_numbers([*weights, self.threshold])
-        return (Fraction(sum(map(mul, tops, scaled[row])) - limit * scale, bottom * scale) for row in rows)
-
-    def fits(self, weights: Vector) -> bool:
-        rows = list(range(len(self.inputs)))
-        return all(self.output(total, row) == self.target(row) for row, total in enumerate(self.sums(weights, rows)))
-
-    @cached_property
-    def _whole(self) -> tuple[list[list[int]], int]:
-        scale = lcm(*(x.denominator for row in self.inputs for x in row))
-        return [[int(x * scale) for x in row] for row in self.inputs], scale
+from mlreport.working import compare, given, named, where
 
 
 @dataclass(slots=True)
 class Step:
     epoch: int
-    row: int  # counted from 1
-    sum: Fraction
-    output: int
-    target: int
-    weights: Vector  # after this step
+    """Counted from 1."""
+    row: int
+    """The example, counted from 1."""
+    sum: Any
+    """The weighted sum, less the threshold."""
+    output: Any
+    """The prediction."""
+    target: Any
+    """The label."""
+    weights: Any
+    """The weights after this step."""
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.output != self.target
 
 
 @dataclass(frozen=True)
-class Rule:
-    rate: Fraction
-    by_sign: bool
-    order: list[int]  # one epoch's rows, counted from 0
-    restart: bool
-    batch: bool
+class Perceptron:
+    inputs: np.ndarray  # a row for each example, starting with the bias input if there is one
+    targets: Any
+    negative: int  # the label of the negative class: 0 or −1
+    threshold: Any
+    rate: Any
+    order: list[int]  # one epoch's examples, counted from 0
+    options: Any
 
-    def error(self, step: Step) -> int:
-        """What multiplies ηx in an update."""
-        return 0 if step.output == step.target else step.target if self.by_sign else step.target - step.output
+    @property
+    def first_index(self) -> int:
+        return int(self.options.bias == "none")
+
+    def predict(self, w: np.ndarray, row: int, epoch: int = 0) -> Step:
+        x, y, symbols = self.inputs[row], self.targets[row], self.options.symbols
+        s = named(symbols.sum, w @ x - self.threshold if self.threshold else w @ x)
+        zero_is_positive = y != 1 if self.options.at_zero == "mistake" else self.options.at_zero == "positive"
+        y_hat = named(symbols.prediction, where(compare(s, ">=" if zero_is_positive else ">", 0), 1, self.negative))
+        return Step(epoch, row + 1, s, y_hat, y, w)
+
+    def update(self, w: np.ndarray, mistakes: list[Step]) -> np.ndarray:
+        errors = [step.target if self.options.rule == "sign" else step.target - step.output for step in mistakes]
+        changes = [error * self.inputs[step.row - 1] for error, step in zip(errors, mistakes, strict=True)]
+        return named(self.options.symbols.weight, w + self.rate * sum(changes), self.first_index)
+
+    def epochs(self, w: np.ndarray) -> Iterator[Iterator[Step]]:
+        """One epoch after another, for ever."""
+
+        def epoch(number: int) -> Iterator[Step]:
+            nonlocal w
+            mistakes = []
+            for place, row in enumerate(self.order, 1):
+                step = self.predict(w, row, number)
+                if step.is_mistake:
+                    mistakes.append(step)
+                if mistakes and (self.options.update == "online" or place == len(self.order)):
+                    w = step.weights = self.update(w, mistakes)
+                    mistakes = []
+                yield step
+                if step.is_mistake and self.options.order == "restart":
+                    return
+
+        return map(epoch, count(1))
+
+    def traced(self) -> "Perceptron":
+        """The same perceptron, with terms for numbers."""
+        symbols = self.options.symbols
+        return replace(
+            self,
+            inputs=np.array([given(symbols.input, x, self.first_index) for x in self.inputs]),
+            targets=[given(symbols.target, y) for y in self.targets],
+            rate=given(symbols.rate, self.rate),
+            threshold=given("", self.threshold),
+        )
 
 
-def epoch(unit: Unit, rule: Rule, weights: Vector, number: int) -> list[Step]:
-    steps: list[Step] = []
-    updated, sums = weights, unit.sums(weights, rule.order)
-    for place, row in enumerate(rule.order):
-        total = next(sums)
-        step = Step(number, row + 1, total, unit.output(total, row), unit.target(row), weights)
-        steps.append(step)
-        if error := rule.error(step):
-            change = rule.rate * error
-            updated = [weight + change * x for weight, x in zip(updated, unit.inputs[row], strict=True)]
-            if rule.batch:
-                continue
-            step.weights = weights = updated
-            if rule.restart:
-                break
-            sums = unit.sums(weights, rule.order[place + 1 :])
-    steps[-1].weights = updated
-    return steps
+class Scaled:
+    """A perceptron and its weights multiplied up to whole numbers, which are far quicker than fractions."""
+
+    def __init__(self, perceptron: Perceptron, weights: list[Fraction]) -> None:
+        input_scale = lcm(*(x.denominator for x in perceptron.inputs.flat))
+        numbers = [*weights, perceptron.threshold, perceptron.rate / input_scale]
+        self.weight_scale = lcm(*(number.denominator for number in numbers))
+        self.sum_scale = self.weight_scale * input_scale
+        self.weights = np.array([int(weight * self.weight_scale) for weight in weights], dtype=object)
+        self.perceptron = replace(
+            perceptron,
+            inputs=np.frompyfunc(lambda x: x.numerator * (input_scale // x.denominator), 1, 1)(perceptron.inputs),
+            threshold=int(perceptron.threshold * self.sum_scale),
+            rate=int(perceptron.rate * self.weight_scale / input_scale),
+        )
+        self._fractions = weights
+
+    def unscaled(self, step: Step) -> Step:
+        if step.weights is not self.weights:
+            self.weights = step.weights
+            self._fractions = [Fraction(weight, self.weight_scale) for weight in step.weights]
+        return Step(step.epoch, step.row, Fraction(step.sum, self.sum_scale), step.output, step.target, self._fractions)
 
 
-def epochs(unit: Unit, rule: Rule, weights: Vector) -> Iterator[list[Step]]:
-    """One epoch after another, for ever."""
-    number = 0
-    while True:
-        number += 1
-        steps = epoch(unit, rule, weights, number)
-        weights = steps[-1].weights
-        yield steps
+def predictions(perceptron: Perceptron, weights: list[Fraction]) -> list[Step]:
+    scaled = Scaled(perceptron, weights)
+    return [scaled.unscaled(scaled.perceptron.predict(scaled.weights, row)) for row in range(len(perceptron.inputs))]
 
 
 @dataclass
 class Training:
-    epochs: list[list[Step]]
-    status: str
-    cycle: tuple[int, int] | None  # the first two epochs that end with the same weights; 0 is the start
+    steps: list[Step]
+    mistakes: list[int]  # by epoch
+    ends: list[list[Fraction]]  # the weights at the start and after each epoch
+    status: Literal["converged", "cycles", "stopped"] = "stopped"
+    cycle: tuple[int, int] | None = None
+    updates: int = 0
 
 
-def train(unit: Unit, rule: Rule, weights: Vector, most: int, stop_at_cycle: bool) -> Training:
-    done = Training([], "stopped", None)
-    seen = {tuple(weights): 0}
-    for number, steps in zip(range(1, most + 1), epochs(unit, rule, weights), strict=False):
-        done.epochs.append(steps)
-        if not any(map(rule.error, steps)):
+def train(perceptron: Perceptron, weights: list[Fraction], most_epochs: int) -> Training:
+    scaled, done = Scaled(perceptron, weights), Training([], [], [weights])
+    seen = {tuple(scaled.weights): 0}
+    for number, epoch in enumerate(islice(scaled.perceptron.epochs(scaled.weights), most_epochs), 1):
+        steps = [scaled.unscaled(step) for step in epoch]
+        done.steps += steps
+        done.mistakes.append(sum(step.is_mistake for step in steps))
+        done.updates += bool(done.mistakes[-1]) if perceptron.options.update == "batch" else done.mistakes[-1]
+        done.ends.append(steps[-1].weights)
+        if not done.mistakes[-1]:
             done.status = "converged"
             break
-        if not done.cycle and (first := seen.setdefault(tuple(steps[-1].weights), number)) != number:
+        if not done.cycle and (first := seen.setdefault(tuple(scaled.weights), number)) != number:
             done.cycle = (first, number)
-            if stop_at_cycle:
+            if perceptron.options.epochs is None:
                 done.status = "cycles"
                 break
     return done
-
-
-def count_updates(training: Training, rule: Rule) -> int:
-    """The number of updates."""
-    return sum((any if rule.batch else sum)(step.output != step.target for step in steps) for steps in training.epochs)

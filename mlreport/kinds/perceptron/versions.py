@@ -1,14 +1,15 @@
 """A student's own perceptron problem, with the same outcome as the original."""
 
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from mlreport.base.seeds import Dice
 from mlreport.data.rows import Rows
 from mlreport.experiments.solving import Solved
 from mlreport.kinds import Fault
-from mlreport.kinds.perceptron.problem import rule_of, unit_of
-from mlreport.kinds.perceptron.training import Vector, count_updates, train
+from mlreport.kinds.perceptron.problem import perceptron_of
+from mlreport.kinds.perceptron.training import train
 from mlreport.versions import ROWS, About, AtMost, Sampler, Table, rate, starting_weights
 
 PLAIN_ATTEMPTS = 48  # before any feature may change sign
@@ -28,7 +29,7 @@ def lesson(result: dict[str, Any]) -> dict[str, Any]:
         "outcome": (result["status"], result["separable"], result["accuracy_after"] == 1),
         "updates": About(result["updates"]),
         "epochs": About(result["epochs_run"]),
-        "ties": AtMost(working["ties"] + sum(len(working[when]["ties"]) for when in ("before", "after"))),
+        "ties": AtMost(working.ties + len(working.before.ties) + len(working.after.ties)),
     }
 
 
@@ -47,15 +48,14 @@ def redraw(original: Solved, rows: Rows | None, sampler: Sampler) -> dict[str, A
         learning_rate = rate(options.learning_rate, sampler)
         if sampler.scarce or sampler.attempt >= PLAIN_ATTEMPTS:
             rows, weights = _turned(rows, weights, sampler.dice)
-    rule = replace(rule_of(options, len(rows.x)), rate=learning_rate)
-    most = min(original.given["cap"], old["epochs_run"] * 5 // 4 + 1)
-    trial = train(unit_of(options, rows), rule, weights, most, stop_at_cycle=not options.epochs)
-    if trial.status != old["status"] or not About(old["updates"]).admits(About(count_updates(trial, rule))):
+    most_epochs = old["epochs_run"] if old["status"] == "stopped" else old["epochs_run"] * 5 // 4 + 1
+    trial = train(replace(perceptron_of(options, rows), rate=learning_rate), weights, most_epochs)
+    if trial.status != old["status"] or not About(old["updates"]).admits(About(trial.updates)):
         raise Fault("it was not like the original in its outcome")
     return {ROWS: rows, "weights": weights, "learning_rate": learning_rate}
 
 
-def _turned(rows: Rows, weights: Vector, dice: Dice) -> tuple[Rows, Vector]:
+def _turned(rows: Rows, weights: list[Fraction], dice: Dice) -> tuple[Rows, list[Fraction]]:
     """Features trade places and change sign along with their weights, so that every sum stays the same."""
     count = len(rows.features)
     moves = [(place - count, dice.choice([1, -1])) for place in dice.shuffled(range(count))]

@@ -1,0 +1,148 @@
+"""What the sheet shows of a run. Only the steps that it prints are worked again with terms."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain, groupby, islice
+from typing import Any
+
+from mlreport.kinds.perceptron.training import Perceptron, Step, Training, predictions
+from mlreport.working import Term, given, known, ratio
+
+MOST_PRINTED_BLANKS, MOST_CHECKED_STEPS, MOST_PANELS = 24, 60, 6
+
+
+@dataclass
+class Classifier:
+    """Some weights, and how they do on the training set."""
+
+    perceptron: Perceptron
+    weights: list[Fraction]
+    epoch: int = 0
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return predictions(self.perceptron, self.weights)
+
+    @property
+    def correct(self) -> int:
+        return sum(not step.is_mistake for step in self.steps)
+
+    @property
+    def accuracy(self) -> Term:
+        return ratio(self.correct, len(self.steps))
+
+    @property
+    def ties(self) -> list[int]:
+        return [step.row for step in self.steps if step.sum == 0]
+
+    @property
+    def line(self) -> list[Fraction]:
+        """The weighted sum, as a constant and a coefficient for each feature."""
+        bias, threshold = self.perceptron.options.bias, self.perceptron.threshold
+        if bias == "none":
+            return [-threshold, *self.weights]
+        return [self.weights[0] * int(bias) - threshold, *self.weights[1:]]
+
+
+@dataclass
+class Update:
+    step: int
+    mistakes: list[Step]
+    before: list[Fraction]
+
+
+@dataclass
+class Demands:
+    """One class's share of the examples that no weights can fit together, added up."""
+
+    rows: list[int]
+    coefficients: list[Fraction]
+    bound: Fraction
+
+
+@dataclass
+class Working:
+    perceptron: Perceptron
+    training: Training
+    before: Classifier
+    after: Classifier
+    witness: Classifier | None  # weights that separate the classes
+    multipliers: dict[int, int]  # or else, by example, what turns their demands into a contradiction
+
+    @cached_property
+    def _traced(self) -> Perceptron:
+        return self.perceptron.traced()
+
+    def _weights(self, weights: list[Fraction]) -> Any:
+        make = given if weights is self.before.weights else known
+        return make(self.perceptron.options.symbols.weight, weights, self.perceptron.first_index)
+
+    def prediction(self, weights: list[Fraction], row: int) -> Step:
+        return self._traced.predict(self._weights(weights), row - 1)
+
+    def new_weights(self, update: Update) -> Any:
+        mistakes = [self.prediction(update.before, step.row) for step in update.mistakes]
+        return self._traced.update(self._weights(update.before), mistakes)
+
+    @property
+    def printed_blanks(self) -> int:
+        """How many steps a question sheet has room for. It depends on the givens alone."""
+        return min(MOST_PRINTED_BLANKS, len(self.perceptron.order) * (self.perceptron.options.epochs or 3))
+
+    @cached_property
+    def first_steps(self) -> list[Step]:
+        steps = chain.from_iterable(self._traced.epochs(self._weights(self.before.weights)))
+        return list(islice(steps, max(self.printed_blanks, min(len(self.training.steps), MOST_CHECKED_STEPS))))
+
+    @cached_property
+    def listed(self) -> list[tuple[int, Step]]:
+        """The numbered steps of the trace: all, or of a long one those where something happens."""
+        steps = self.training.steps
+        return [
+            (number, step)
+            for number, step in enumerate(steps, 1)
+            if len(steps) <= MOST_CHECKED_STEPS
+            or number in (1, len(steps))
+            or step.is_mistake
+            or step.weights is not steps[number - 2].weights
+        ]
+
+    @cached_property
+    def updates(self) -> list[Update]:
+        in_batches = self.perceptron.options.update == "batch"
+        numbered = [(number, step) for number, step in enumerate(self.training.steps, 1) if step.is_mistake]
+        updates = []
+        for _, group in groupby(numbered, lambda pair: pair[1].epoch if in_batches else pair[0]):
+            numbers, mistakes = zip(*group, strict=True)
+            before = self.training.steps[numbers[0] - 2].weights if numbers[0] > 1 else self.before.weights
+            updates.append(Update(numbers[0], list(mistakes), before))
+        return updates
+
+    @property
+    def ties(self) -> int:
+        return sum(step.sum == 0 for step in self.training.steps)
+
+    @property
+    def will_converge(self) -> bool:
+        """The convergence theorem needs a margin, every example visited, and a threshold that can be outgrown."""
+        unit = self.perceptron
+        covered = len(set(unit.order)) == len(unit.inputs) and (unit.options.bias != "none" or not unit.threshold)
+        return bool(self.witness and not self.witness.ties and covered)
+
+    @property
+    def conflicting(self) -> list[int]:
+        return [row + 1 for row in self.multipliers]
+
+    def demands(self, target: int) -> Demands:
+        unit = self.perceptron
+        own = {row: times for row, times in self.multipliers.items() if unit.targets[row] == target}
+        total = sum((unit.inputs[row] * times for row, times in own.items()), 0 * unit.inputs[0])
+        return Demands([row + 1 for row in own], list(total), unit.threshold * sum(own.values()))
+
+    @cached_property
+    def stages(self) -> list[Classifier]:
+        """The start and the end of each epoch, or of a spread of them. An epoch with no mistake moves nothing."""
+        last = len(self.training.mistakes) - (self.training.status == "converged")
+        spread = range(last + 1) if last < MOST_PANELS else [0, 1, 2, (last + 4) // 3, (2 * last + 3) // 3, last]
+        return [Classifier(self.perceptron, self.training.ends[epoch], epoch) for epoch in dict.fromkeys(spread)]

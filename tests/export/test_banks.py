@@ -15,8 +15,8 @@ ASK_TOTAL = "{{ r.total | ask('total') }}"
 def trained(words):
     """One epoch of the perceptron, on the problem as it is printed."""
     numbers = words.replace("−", "-")
-    cells = list(map(Fraction, re.search(r"Row x1 x2 y (.*?) The unit", numbers)[1].split()))
-    weights = list(map(Fraction, re.search(r"starting weights are .=\((.*?)\)", numbers)[1].split(",")))
+    cells = list(map(Fraction, re.search(r"Example x1 x2 y (.*?) The perceptron", numbers)[1].split()))
+    weights = list(map(Fraction, re.search(r"initial weights are .=\((.*?)\)", numbers)[1].split(",")))
     rate = Fraction(re.search(r"learning rate is .=(\d+(\.\d+)?)", numbers)[1])
     for _, x1, x2, y in zip(*[iter(cells)] * 4, strict=True):
         output = int(weights[0] + weights[1] * x1 + weights[2] * x2 > 0)

@@ -40,7 +40,7 @@ def weights(values):
 
 
 def perceptron(sheet):
-    w, updates = sheet.numbers("starting weights are θ ="), 0
+    w, updates = sheet.numbers("initial weights are θ ="), 0
     for x, y in [*zip(*sheet.design(), strict=True)] * 2:
         error = y - (w @ x > 0)
         w, updates = w + sheet.numbers("η =") * error * x, updates + bool(error)

@@ -77,7 +77,7 @@ def test_staff_and_preview_editions_stay_apart(course):
 def test_a_held_guide_is_a_real_question_sheet(course):
     site = course.write("config.yaml", TOY + HELD).build()
     page = site["one_epoch.html"].decode()
-    assert "The starting weights are" in words(page)
+    assert "The initial weights are" in words(page)
     assert page.count('class="blank"') >= 15
     assert "data-key" not in page
     assert not [name for name in site if name.startswith("figures/")]

@@ -24,7 +24,7 @@ def test_the_printed_problems_solve_to_the_key(course):
     assert len({row["version"] for row in key}) == 25
     for row in key:
         printed = pdf_text(files[f"students/{row['id']}.pdf"]).replace("−", "-")
-        numbers = [Fraction(n) for n in re.search(r"𝑦((?: -?\d+){12}) The unit", printed)[1].split()]
+        numbers = [Fraction(n) for n in re.search(r"𝑦((?: -?\d+){12}) The perceptron", printed)[1].split()]
         weights = [Fraction(n) for n in re.search(r"weights are 𝜽 ?= ?\((.*?)\)", printed)[1].split(",")]
         rate = Fraction(re.search(r"𝜂 ?= ?(\d\.\d+)", printed)[1])
         table = [((1, *numbers[at + 1 : at + 3]), numbers[at + 3]) for at in (0, 4, 8)]

@@ -3,11 +3,13 @@
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring, tostring
 
+from mlreport.maths.breaking import LINE, SHORT_SIDE, clauses, opened, sides, total
 from mlreport.maths.marks import adapt
-from mlreport.maths.tree import break_after, core, em, ends_word, gaps, role, stretches, width, word_by_word
+from mlreport.maths.tree import break_after, core, em, ends_word, gaps, role, stretches, width
 
 SHORT = 7  # ems: a formula this narrow is never broken
 WIDE = 13  # ems: a piece wider than this may not fit a phone
+PHONE = 18  # ems: a displayed formula wider than this is given places to break
 
 
 @lru_cache(maxsize=4096)
@@ -15,12 +17,36 @@ def to_html(mathml: str) -> str:
     """Browsers do not break a `<math>`, so a long inline formula becomes several, between which a line may end."""
     root = fromstring(mathml)
     if root.get("display") == "block":
-        return _markup(root)
+        return _displayed(root) if width(root) > PHONE else _markup(root)
     # A style that covers the whole formula, such as a colour, goes on each piece.
     whole = root[0] if len(root) == 1 and root[0].tag == "mrow" and root[0].attrib else root
-    row = [part for node in word_by_word(whole) for part in _opened(node)]
+    row = [part for node in opened(whole) for part in _opened(node)]
     pieces = _pieces(row) if width(root) > SHORT else [row]
     return "<wbr>".join(_piece(piece, whole.attrib) for piece in pieces)
+
+
+def _displayed(root: Element) -> str:
+    """A formula that stays on one line where there is room. Each line of an alignment wraps beside its left side."""
+    pairs = sides(root)
+    if not pairs:
+        return _wrapping(opened(root))
+    left_width = max(width(left) for left, _ in pairs)
+    room = max(LINE - left_width, LINE / 2)
+    cells = "".join(_wrapping(opened(left, LINE / 2)) + _wrapping(opened(right, room)) for left, right in pairs)
+    return f'<span class="maths-aligned{" maths-long-side" * (left_width > SHORT_SIDE)}">{cells}</span>'
+
+
+def _wrapping(row: list[Element]) -> str:
+    """A line ends between clauses rather than between the terms of one."""
+    parts = ("<wbr>".join(map(_term, clause)) for clause in clauses(row)) if row else ()
+    classes = "maths-lines" + " maths-long" * (total(row) > LINE)
+    return f'<span class="{classes}">' + "<wbr>".join(f"<span>{part}</span>" for part in parts) + "</span>"
+
+
+def _term(row: list[Element]) -> str:
+    term = Element("math", displaystyle="true")
+    term.extend(row)
+    return _markup(term)
 
 
 def _opened(node: Element) -> list[Element]:

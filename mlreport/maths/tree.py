@@ -23,6 +23,12 @@ COMBINING = str.maketrans(
     "\u0302\u0302\u0303\u0303\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6\u20e1\u20d1\u20d0",
 )
 LARGE = "∑∏∐⋀⋁⋂⋃⨀⨁⨂⨄⨆∫∬∭⨌∮∯∰"
+# Narrow, broad and full-width characters, and by how many ems each differs from a usual one.
+UNUSUAL_WIDTHS = (
+    (re.compile(r"[ .,:;|()\[\]ijlt]"), -0.2),
+    (re.compile("[A-Zmw+−×=≈<>≤≥←→∑∏]"), 0.22),
+    (re.compile("[\u2e80-\uffef]"), 0.5),
+)
 
 
 def role(symbol: str) -> str:
@@ -117,16 +123,27 @@ def content(node: Element) -> str:
 def width(node: Element) -> float:
     """Roughly how wide a node is set, in ems."""
     if node.tag in TOKENS:
-        letters = content(node)
-        return 0.55 * (len(letters) + len(re.findall("[\u2e80-\uffef]", letters))) + sum(gaps(node))
+        return letters_width(content(node)) + sum(gaps(node))
+    if node.tag == "mtable":
+        return sum(column_widths(node))
     widths = [width(child) for child in node]
     if node.tag in ("munder", "mover", "munderover"):
         return max(widths[0], 0.7 * max(widths[1:]))
     if node.tag in SCRIPTED:
         return widths[0] + 0.7 * max(widths[1:])
-    if node.tag in ("mfrac", "mtable"):
+    if node.tag == "mfrac":
         return max(widths, default=0)
     return sum(widths) + em(node.get("width")) + 0.8 * (node.tag in ("mtd", "msqrt", "mroot"))
+
+
+def letters_width(letters: str) -> float:
+    """Roughly how wide some text is set, in ems."""
+    extras = (extra * len(pattern.findall(letters)) for pattern, extra in UNUSUAL_WIDTHS)
+    return 0.52 * len(letters) + sum(extras)
+
+
+def column_widths(table: Element) -> list[float]:
+    return [max(map(width, column)) for column in zip(*table, strict=False)]
 
 
 def word_by_word(row: Element) -> list[Element]:

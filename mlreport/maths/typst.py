@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
+from mlreport.maths.breaking import LINE, broken, opened, sides
 from mlreport.maths.tree import (
     RULES,
     SCRIPTED,
@@ -31,6 +32,7 @@ TEXT_STYLES = {
     "math-core-sans-serif-font": "math.sans",
 }
 WIDE = 16  # ems
+MANY_LINES = 12  # an alignment with more may run over pages
 CELL_PADDING = {"left": "0.4em", "right": "0.4em", "bottom": "0em"}
 
 
@@ -45,7 +47,12 @@ def to_typst(mathml: str) -> str:
     """The body of a `math.equation`, in code mode."""
     root = fromstring(mathml)
     if root.get("display") != "block":
+        root[:] = opened(root, LINE - 3)
         _mark_wide(root)
+    elif width(root) > LINE:
+        root[:] = [broken(root)]
+    if len(pairs := sides(root)) > MANY_LINES:
+        return "m-lines(" + ",".join(f"({_row(list(left))},{_row(list(right))})" for left, right in pairs) + ")"
     return _row(word_by_word(root))
 
 

@@ -69,7 +69,13 @@
   )
 }
 
-// A display equation, which shrinks if it is wider than the line or taller than the page.
+// A long alignment, from the left and right sides of its lines.
+#let m-lines(..lines) = lines.pos().map(((left, right)) => left + $&$.body + right).join(linebreak())
+
+// A display equation. It comes broken into lines by an estimate of its width, and shrinks by what that missed.
 #let formula(alt, body) = layout(room => {
+  let has-lines = body.at("children", default: ()).any(part => part.func() == linebreak)
+  show math.equation: set block(breakable: has-lines)
+  let room = if has-lines { (..room, height: 1e6pt) } else { room }
   block(width: 100%, m-shrunk(math.equation(block: true, alt: alt, body), room))
 })

@@ -23,9 +23,14 @@ def test_a_worked_line_breaks_outside_brackets_and_products():
     assert list(map(letters, pieces)) == ["w←", "w+", "η(y−1)=", "−0.4×(1−0)"]
 
 
-def test_short_and_displayed_formulas_stay_whole():
+def test_short_formulas_stay_whole():
     assert html("x = 1").count("<math") == 1
-    assert html(" + ".join("x" * 40), display=True).count("<math") == 1
+    assert html("a + b = c + d", display=True).count("<math") == 1
+
+
+def test_a_long_displayed_formula_may_break_before_its_signs():
+    terms = html(r"J = 0.125 \times (1.5 - 1) + 0.25 \times (2.5 - 1) - 0.5 \times (3.5 - 1) = 7", display=True)
+    assert list(map(letters, terms.split("<wbr>"))) == ["J", "=0.125×(1.5−1)", "+0.25×(2.5−1)", "−0.5×(3.5−1)", "=7"]
 
 
 def test_only_what_cannot_break_scrolls_and_the_keyboard_reaches_it():

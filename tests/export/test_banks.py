@@ -39,10 +39,10 @@ def test_keys_match_the_problems_as_printed(bank):
 def test_two_exports_are_the_same_bytes(bank, monkeypatch):
     figure = '{% call figure(panel(points([1], [2]), x="x", y="y")) %}A point.{% endcall %}'
     bank.asking(ASK_TOTAL, solution=figure, **TOTAL).export("--count", 2)
-    first = bank.path.read_bytes()
+    first = contents(bank.path.parent)
     monkeypatch.setattr("time.time", lambda: 2e9)
     bank.export("--count", 2)
-    assert contents(bank.path.parent) == {bank.path.name: first}
+    assert contents(bank.path.parent) == first
 
 
 def test_versions_are_their_own_and_depend_on_nothing_else(moodle):
@@ -106,7 +106,7 @@ def test_a_failure_leaves_the_last_bank_whole(moodle, monkeypatch):
     before, write = contents(moodle.path.parent), Path.write_bytes
 
     def full_disk(path, content):
-        if path.name != "moodle.xml":
+        if b"<quiz" not in content:
             return write(path, content)
         write(path, content[:10])
         raise OSError(28, "No space left on device")

@@ -3,6 +3,20 @@ question: Question {number}
 inner_question: Question
 solution: Solution {number}
 lone_solution: Solution
+part: "({number})"
+hint: Hint
+optional: (optional)
+one_mark: "{count} mark"
+marks: "{count} marks"
+marks_shown: "[{marks}]"
+total: "Total: {marks}"
+choose_one: Choose one.
+choose_all: Choose all that apply.
+choose_true_false: Say whether each is true or false.
+"true": "true"
+"false": "false"
+key: "Answer:"
+right_choice: (correct)
 figure: Figure {number}
 table: Table {number}
 elsewhere: (not shown here)
@@ -15,6 +29,23 @@ likewise: "And likewise for {count} more."
 omitted_rows: "The vertical dots stand for {count} rows."
 omitted_columns: "The horizontal dots stand for {count} columns."
 numbered_title: "{title}: {name}"
+
+duration: "Time allowed: {duration}"
+choose_of_all: Answer {count} of the {of} questions.
+choose_of_optional: Answer {count} of the {of} optional questions, and all the others.
+instructions: Instructions
+candidate_name: Name
+candidate_number: Student number
+grid_question: Question
+grid_marks: Marks
+grid_score: Awarded
+grid_total: Total
+page_of: Page {page} of {pages}
+end: End of paper
+scheme: Marking scheme
+pdf_paper: Question paper (PDF)
+pdf_scheme: Marking scheme (PDF)
+unpublished: Not published. Students see nothing of this.
 
 contents: Contents
 skip: Skip to the text
@@ -48,6 +79,7 @@ answer: Answer
 check: Check
 right: right
 wrong: not right
+wrong_choice: Not right. Try again.
 all_right: All right.
 right_so_far: Right so far, with some still to fill in.
 nothing_yet: Fill in an answer first.

@@ -21,5 +21,7 @@ def main(arguments: Namespace) -> None:
         print(f"Removed {counted(len(done.removed), 'file')} that the site no longer has")
     if not done.written and not done.removed:
         print(f"{folder} is up to date ({counted(len(site['files']), 'file')})")
-    if site["held"]:
-        print(f"Solutions are held back for: {', '.join(site['held'])}")
+    if held := [name for name in site["held"] if name not in site["unpublished"]]:
+        print(f"Solutions are held back for: {', '.join(held)}")
+    if site["unpublished"]:
+        print(f"Not published: {', '.join(site['unpublished'])} (`--staff` builds everything)")

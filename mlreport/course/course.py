@@ -1,5 +1,6 @@
 """A course as plain data, which is what the rest of the pipeline and the cache work from."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,12 +22,42 @@ class Job(TypedDict):
     seed: int
 
 
+class Paper(TypedDict):
+    """The settings that shape a guide's text, and not when it is seen."""
+
+    layout: str
+    title: str
+    duration: str
+    instructions: str  # Markdown
+    candidate: list[str] | None
+    marks: float | None
+    choose: int
+    lines: int | None
+    places: dict[str, int]  # the line of each that is in the guide's front matter
+
+
+PLAIN_PAPER = Paper(
+    layout="handout",
+    title="",
+    duration="",
+    instructions="",
+    candidate=None,
+    marks=None,
+    choose=0,
+    lines=None,
+    places={},
+)
+
+
 class Guide(TypedDict):
     name: str
     file: str | None  # None for the guide that an experiment gets in a course without guides
     hidden: bool
     release: float | None  # seconds since 1970
     release_text: str
+    published: bool | float  # or from when
+    question_sheet: bool  # whether it has a NAME-questions.pdf
+    paper: Paper
     date_text: str
     group: str
     folded: bool
@@ -53,6 +84,7 @@ class Course(TypedDict):
     datasets: dict[str, Any]
     jobs: dict[str, Job]
     guides: list[Guide]
+    guide_files: list[str]  # of guides that are at fault too
 
 
 class NotSolved(Fault):
@@ -61,8 +93,19 @@ class NotSolved(Fault):
     name = ""
 
 
+def published_at(guide: Guide) -> float:
+    """When students first see anything of a guide."""
+    published = guide["published"]
+    return 0 if published is True else math.inf if published is False else published
+
+
+def released_at(guide: Guide) -> float:
+    """When they first see its solutions."""
+    return max(published_at(guide), math.inf if guide["hidden"] else guide["release"] or 0)
+
+
 def is_held(guide: Guide, now: float) -> bool:
-    return guide["hidden"] or (guide["release"] is not None and now < guide["release"])
+    return now < released_at(guide)
 
 
 @contextmanager

@@ -1,37 +1,37 @@
 """From config.yaml to a `Course`."""
 
 import re
-from datetime import datetime
-from pathlib import PurePosixPath
 from typing import Any
 
 from mlreport.base.faults import Fault, gathering, suggest, under
-from mlreport.base.files import Files, relative
+from mlreport.base.files import Files
 from mlreport.base.schema import validate
-from mlreport.base.templates import BUILT_IN, fill, own_template
-from mlreport.course.course import CONFIG_LIMIT, Course, Guide, Job, Theme
-from mlreport.course.dates import moment, zone
-from mlreport.course.settings import GuideEntry, Settings
+from mlreport.base.templates import BUILT_IN, own_template
+from mlreport.course.course import CONFIG_LIMIT, Course, Job, Theme
+from mlreport.course.dates import zone
+from mlreport.course.guide_entries import NAME, load_guides
+from mlreport.course.settings import Settings
 from mlreport.course.yaml_text import read_yaml
 
-NAME = re.compile(r"\w([\w .-]{0,98}\w)?")
 
+def load_course(files: Files, config: str, faults: list[Fault], fronts: dict[str, str] | None = None) -> Course:
+    """The course, less any part that is at fault. Those go to `faults`, so that the rest can still be checked.
 
-def load_course(files: Files, config: str, faults: list[Fault]) -> Course:
-    """The course, less any part that is at fault. Those go to `faults`, so that the rest can still be checked."""
+    `fronts` has the front matter of its guides, by file.
+    """
     raw, _ = read_yaml(files.text(config, CONFIG_LIMIT), config)
     if not isinstance(raw, dict) or not raw:
         raise Fault("this is not a course", "start from `mlreport init`, or with `title: …`", file=config, line=1)
     settings = _settings(raw, faults)
     words = _phrases(files, "words.yaml")
     for key in ("macros", "description"):  # both take any text, and so would swallow it
-        if re.search(r"\bsolutions\W*:\W*(hidden|\d)", str(raw.get(key))):
+        if found := re.search(r"\b(solutions(?=\W*:\W*(hidden|\d))|layout(?=\W*:\W*exam))", str(raw.get(key))):
             hint = "start that line at the left margin"
             faults.append(
                 Fault(
-                    f"`solutions` is indented under `{key}`, where it would hold nothing back",
+                    f"`{found[1]}` is indented under `{key}`, where it would hold nothing back",
                     hint,
-                    key=(key, "solutions"),
+                    key=(key, found[1]),
                 )
             )
     timezone = "UTC"
@@ -59,7 +59,8 @@ def load_course(files: Files, config: str, faults: list[Fault]) -> Course:
         conventions=settings.conventions,
         datasets=settings.datasets,
         jobs=jobs,
-        guides=_guides(settings, timezone, words, faults),
+        guides=load_guides(settings, fronts or {}, timezone, words, faults),
+        guide_files=[entry.file for entry in settings.guides or []],
     )
 
 
@@ -95,65 +96,3 @@ def _job(name: str, options: Any, settings: Settings) -> Job:
     if "dataset" in options and not used:
         raise Fault(f"there is no dataset `{dataset}`", suggest(dataset, settings.datasets), key=("dataset",))
     return Job(name=name, options=options, datasets=used, conventions=settings.conventions, seed=settings.seed)
-
-
-def _guides(settings: Settings, timezone: str, words: dict[str, str], faults: list[Fault]) -> list[Guide]:
-    default: datetime | str = "hidden"
-    with gathering(faults), under("solutions"):
-        default = _release(settings.solutions, timezone)
-    guides: list[Guide] = []
-    taken = {"index", "book"}
-    entries = settings.guides or [GuideEntry(file=name) for name in settings.experiments if NAME.fullmatch(name)]
-    for index, entry in enumerate(entries):
-        with gathering(faults), under(*(("guides", index) if settings.guides else ("experiments", entry.file))):
-            file = relative(entry.file) if settings.guides else None
-            name = PurePosixPath(file).stem if file else entry.file
-            with under("solutions"):
-                release = _release(entry.solutions, timezone) if entry.solutions else default
-            with under("date"):
-                date = moment(entry.date, timezone) if entry.date else None
-            dated = release if isinstance(release, datetime) else None
-            if dated and date and dated.date() < date.date():
-                cause = f"the solutions would come out on {dated.date()}, before the class on {date.date()}"
-                raise Fault(cause, "check both dates, or write `solutions: shown`", key=("solutions",))
-            for unknown in (name for name in entry.reveals if name not in settings.experiments):
-                hint = suggest(unknown, settings.experiments)
-                raise Fault(f"there is no experiment `{unknown}`", hint, key=("reveals",))
-            _claim({name, f"{name}-questions"} if dated else {name}, taken)
-            guide = Guide(
-                name=name,
-                file=file,
-                hidden=release == "hidden",
-                release=dated.timestamp() if dated else None,
-                release_text=_date_text(dated, words),
-                date_text=_date_text(date, words),
-                group=entry.group or "",
-                folded=bool(dated) if entry.folded is None else entry.folded,
-                reveals=entry.reveals,
-            )
-            guides.append(guide)
-    return guides
-
-
-def _claim(names: set[str], taken: set[str]) -> None:
-    """Windows and macOS ignore letter case in file names, so this does too."""
-    for name in sorted(names):
-        if name.casefold() in taken:
-            raise Fault(f"the site already has a page or PDF called `{name}`", "rename this one")
-    taken |= {name.casefold() for name in names}
-
-
-def _release(text: str, timezone: str) -> datetime | str:
-    if text.lower() in ("shown", "hidden"):
-        return text.lower()
-    if not any(letter.isdigit() for letter in text):
-        raise Fault(f"`solutions` cannot be `{text}`", "write `shown`, `hidden` or a date such as 2027-03-01")
-    return moment(text, timezone)
-
-
-def _date_text(when: datetime | None, words: dict[str, str]) -> str:
-    if when is None:
-        return ""
-    month = words[f"month_{when.month}"]
-    day = fill(words["date"], day=when.day, month=month, year=when.year)
-    return fill(words["date_and_time"], date=day, time=f"{when:%H:%M %Z}") if when.hour or when.minute else day

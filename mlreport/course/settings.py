@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from mlreport.base.schema import Label, Names, Schema
+from mlreport.base.schema import Label, Names, Real, Schema
 
 
 def _or_empty(empty: Any) -> BeforeValidator:
@@ -22,19 +22,45 @@ Section = Annotated[dict[str, Any], _or_empty({})]
 Text = Annotated[Label, Field(min_length=1)]
 
 
-class GuideEntry(Schema):
-    file: Text
-    """The guide's Markdown file. Its name, less `.md`, names the page and the PDF."""
+Layout = Annotated[Literal["handout", "exam", "report"], BeforeValidator(lambda value: str(value).lower())]
+
+
+class GuideSettings(Schema):
+    """What a guide's front matter may hold, and so may its entry in the config."""
+
+    title: Text | None = None
+    """Default: the `#` heading that the guide opens with."""
+    layout: Layout | None = None
+    """`handout`, `exam` or `report`. Default: the course's."""
+    published: Text | None = None
+    """`true`, `false` or a date, until which students see nothing of it. Default: `false` for an exam, else `true`."""
     solutions: Text | None = None
-    """`shown`, `hidden`, or a release date such as `2027-03-01` or `2027-03-01 17:00`. Default: the course's."""
+    """`shown`, `hidden`, or a release date such as `2027-03-01 17:00`. Default: the course's; `hidden` for an exam."""
     group: Text | None = None
     """The week or topic under which the index lists it."""
     date: Text | None = None
-    """The day of the class, shown in the index and on the guide."""
+    """The day of the class or exam, shown in the index and on the guide."""
     folded: bool | None = None
     """Whether solutions start folded on the page. Default: only if they have a release date."""
     reveals: Names = Field(default=[])
     """Experiments that this guide is meant to publish, though another guide holds them back."""
+    duration: Text | None = None
+    """The time allowed, such as `2 hours`."""
+    instructions: Text | list[Text] | None = None
+    """Markdown, or a list of points, for an exam's cover or the top of a handout."""
+    candidate: Annotated[Names, Field(max_length=6)] | None = None
+    """What a candidate fills in on an exam's cover. Default: name and student number."""
+    marks: Annotated[Real, Field(gt=0)] | None = None
+    """The total that the questions' marks must add up to."""
+    choose: Annotated[int, Field(ge=0)] = 0
+    """How many of the optional questions count towards the total."""
+    lines: Annotated[int, Field(ge=0, lt=100)] | None = None
+    """The lines to write on under each question or part that does not say. 0 suits an exam with an answer book."""
+
+
+class GuideEntry(GuideSettings):
+    file: Text
+    """The guide's Markdown file. Its name, less `.md`, names the page and the PDF."""
 
 
 Guide = Annotated[GuideEntry, BeforeValidator(lambda value: {"file": value} if isinstance(value, str) else value)]
@@ -57,6 +83,8 @@ class Settings(Schema):
     """LaTeX macros by name, with `#1`, `#2`, … for arguments."""
     solutions: Text = "shown"
     """`shown`, `hidden` or a release date, for guides that do not say."""
+    layout: Layout = "handout"
+    """`handout`, `exam` or `report`, for guides that do not say."""
     timezone: Text = "UTC"
     """The zone of dates and times, such as `Europe/London`."""
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0

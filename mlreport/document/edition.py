@@ -2,22 +2,37 @@
 
 import re
 
+from mlreport.document.blocks import HELD, TASKS
+from mlreport.document.structure import subtasks
 from mlreport.document.tree import Node
 
 LINES_TO_WRITE_ON = 6
+LINES_PER_MARK, MOST_LINES = 2, 24
 
 
 def questions_only(tree: Node) -> Node:
-    """The question sheet: no solutions, and blanks without their keys."""
-    pruned = tree.keeping(lambda node: node.kind != "solution" and not _is_extra(node))
-    for blank in pruned.find("blank"):
-        del blank.attrs["key"]
-    for question in pruned.find("question"):
-        question.attrs.setdefault("lines", LINES_TO_WRITE_ON)
+    """The question sheet: no solutions, and blanks and choices without their keys."""
+    pruned = tree.keeping(lambda node: node.kind not in HELD and not _is_extra(node))
     for node in pruned.walk():
-        if node.kind in ("maths", "formula") and "<mphantom" in node.text:
+        if node.kind == "blank":
+            del node.attrs["key"]
+        elif node.kind == "option":
+            del node.attrs["right"]
+        elif node.kind in TASKS:
+            node.attrs.setdefault("lines", _usual_lines(node))
+        elif node.kind in ("maths", "formula") and "<mphantom" in node.text:
             node.text = _without_phantom_text(node.text)
     return pruned
+
+
+def _usual_lines(task: Node) -> int:
+    if subtasks(task) or task.child("choices") or "space" in task.attrs:
+        return 0
+    if "usual_lines" in task.attrs:
+        return int(task.attrs["usual_lines"])
+    if "marks" in task.attrs:
+        return min(round(LINES_PER_MARK * (task.attrs["marks"] + 1)), MOST_LINES)
+    return LINES_TO_WRITE_ON
 
 
 def _without_phantom_text(mathml: str) -> str:
@@ -35,9 +50,25 @@ def _is_extra(node: Node) -> bool:
 
 
 def for_print(tree: Node) -> Node:
-    """On paper, a solution takes the place of the room to answer."""
+    """On paper, a solution takes the place of the room to answer. Choices stay, with the right ones marked."""
     pruned = tree.copy()
-    for question in pruned.find("question"):
-        if question.child("solution"):
-            question.children = [child for child in question.children if child.kind != "answer"]
+    solved = [node for node in pruned.walk() if node.kind in TASKS and node.child("solution")]
+    for task in solved:
+        for covered in (node for node in task.walk(skip=HELD) if node.kind in TASKS):
+            covered.attrs |= {"lines": 0, "space": 0}
+        task.children = [kept for child in task.children for kept in _beside_a_solution(child)]
+    if solved and (cover := pruned.child("cover")):  # nobody writes in a marking scheme
+        cover.attrs["candidate"] = []
+        return pruned.keeping(lambda node: node.kind != "pagebreak")
     return pruned
+
+
+def _beside_a_solution(node: Node) -> list[Node]:
+    if node.kind == "answer":
+        return [block for block in node.children if _offers_choices(block)]
+    return node.children if node.attrs.get("key_only") else [node]
+
+
+def _offers_choices(block: Node) -> bool:
+    offers = [bool(blank.children) for blank in block.find("blank")]
+    return any(offers) and (block.kind != "table" or all(offers))

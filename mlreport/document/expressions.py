@@ -15,6 +15,8 @@ from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, as_fault
 from mlreport.base.numbers import Style
 from mlreport.course.course import NotSolved
+from mlreport.document.blocks import HELD, TASKS
+from mlreport.document.structure import solution_of
 from mlreport.document.tree import PARTS, Node
 from mlreport.document.values import Display, as_typed
 
@@ -58,11 +60,16 @@ class Problem(_Opaque):
 
     def parts(self, group: str) -> dict[str, tuple[Node, bool]]:
         """Its questions, tables or figures by name, and whether each belongs to a solution."""
-        public = {id(node) for node in self.tree.walk(skip=("solution", "answer"))}
+        public = {id(node) for node in self.tree.walk(skip=(*HELD, "answer"))}
         named = (
             node for node in self.tree.walk(skip=("answer",)) if PARTS.get(node.kind) == group and "id" in node.attrs
         )
         return {node.attrs["id"].rpartition(".")[2]: (node, id(node) not in public) for node in named}
+
+    def solutions(self) -> dict[str, tuple[Node, bool]]:
+        """The working alone, by the name of its question or part."""
+        named = (node for node in self.tree.walk(skip=HELD) if node.kind in TASKS and "id" in node.attrs)
+        return {node.attrs["id"].rpartition(".")[2]: (Node("document", solution_of(node)), True) for node in named}
 
 
 def quotable(result: dict[str, Any]) -> dict[str, Any]:
@@ -81,6 +88,7 @@ class Quoter(Sandbox):
     def __init__(self, files: Files, words: Mapping[str, str], problems: Mapping[str, Problem | None]) -> None:
         super().__init__(files, optimized=False)
         self.problems, self.secret = problems, False
+        self.source = ""
         self.display = Display(words, Style())
         kept = {name: self.filters[name] for name in _KEPT_FILTERS}
         self.filters = kept | self.display.filters()
@@ -89,7 +97,7 @@ class Quoter(Sandbox):
     def look_up(self, expression: str) -> tuple[Any, bool]:
         if len(expression) > LONGEST or sum(map(expression.count, "([-")) > 40:
             raise Fault(f"an expression may have {LONGEST} characters and 40 brackets and signs", "shorten it")
-        self.secret, scope = False, {}
+        self.secret, self.source, scope = False, expression, {}
         for index, name in enumerate(sorted((n for n in self.problems if not n.isidentifier()), key=len, reverse=True)):
             expression = re.sub(rf"(?<![\w.'\"]){re.escape(name)}(?!\w)", f"_{index}", expression)
             scope[f"_{index}"] = name
@@ -148,11 +156,13 @@ class Quoter(Sandbox):
             return problem.result[name]
         if name in PARTS.values():
             return _Parts(problem.parts(name))
+        if name == "solutions":
+            return _Parts(problem.solutions())
         if name == "setup":
             return _Part(problem.tree.keeping(lambda node: node.kind != "question"))
         if name in ("given", "options"):
             return as_typed(problem.given)
-        others = dict.fromkeys([*problem.result, *PARTS.values(), "setup", "given"])
+        others = dict.fromkeys([*problem.result, *PARTS.values(), "solutions", "setup", "given"])
         return as_typed(_entry(others | problem.given, name))
 
     def call(__self, *_: Any, **__: Any) -> Any:

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from markdown_it.token import Token
 
 from mlreport.base.faults import Fault
+from mlreport.document.blocks import any_held
+from mlreport.document.markers import with_blocks
 from mlreport.document.syntax import without_literals
 
 _START = r"^(?:[>\s]|[-*+] |\d+[.)] |\[\^[^\]]*\]:)*?"  # of a line, within any quotations, lists and footnotes
@@ -63,6 +65,9 @@ _IN_COMMENT = {
 }
 _METADATA = re.compile(r"(?<=\n\n)---[ \t]*\n[\w-]+:.*\n(?:.+\n){0,50}?(?:---|\.\.\.)[ \t]*(?:\n|$)")
 
+_TICKED = re.compile(r"[>\s]*(?:[-*+]|\d+[.)]) +\[[xX]\]\s")
+_TICKED_HINT = "put the list in a `::: choices` block, which shows the right choice only with the solutions"
+
 _TAG = re.compile(r"<([a-zA-Z][\w:.-]*)((?:\s[^<>]{0,1000})?)/?>")
 _SHOWING_TAG = re.compile(
     "(?i)a|b|i|u|s|p|em|strong|br|hr|sub|sup|code|kbd|pre|tt|var|mark|small|big|center|cite|q|del|ins|span|div|img|font"
@@ -78,22 +83,25 @@ _HINT = "put what students may not see yet in a `::: solution` block; to show th
 
 
 def hidden_elsewhere(source: str, tokens: list[Token]) -> list[Fault]:
-    """A fault for each line that another tool would not show. `tokens` are those outside solutions."""
+    """A fault for each line that another tool would not show."""
     lines = source.split("\n")
     found: dict[int, str] = {}
     read: set[int] = set()
+    ticked: list[Fault] = []
     in_table = False
-    for token in tokens:
+    for token, inside in with_blocks(tokens):
         in_table = token.type == "table_open" or (in_table and token.type != "table_close")
         if not token.map or token.type not in ("inline", "marker", "code_block", "fence", "comment", "formula", "hr"):
             continue
         first = token.map[0]
-        if first not in read:  # the cells of a row share its line
+        if first not in read and not any_held(inside):  # the cells of a row share its line
             read.add(first)
+            if token.type == "inline" and "choices" not in inside and _TICKED.match(lines[first]):
+                ticked.append(Fault("students would see which item is ticked", _TICKED_HINT, line=first + 1))
             for offset, form in _forms(token, lines, source, in_table):
                 found.setdefault(first + offset + 1, form)
     cause = "this is {}: mlreport would show students its text, though solutions are held back"
-    return [Fault(cause.format(form), _HINT, line=line) for line, form in sorted(found.items())]
+    return [Fault(cause.format(form), _HINT, line=line) for line, form in sorted(found.items())] + ticked
 
 
 def _forms(token: Token, lines: list[str], source: str, in_table: bool) -> Iterator[tuple[int, str]]:

@@ -1,14 +1,14 @@
 """A marker that is not understood would publish a solution, so anything that resembles one stops the build."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
 
 from markdown_it.token import Token
 
 from mlreport.base.faults import Fault, raise_all, suggest
-from mlreport.document.syntax import MARKER
+from mlreport.document.blocks import BLOCKS, any_held
+from mlreport.document.syntax import marker_in
 
-BLOCKS = ("question", "answer", "solution")
 _LOOKS_LIKE = re.compile(
     r"^[\W\d_]{0,40}?([:：︰]\s?){2}|^\W{0,40}[:;：]\s*(solution|question)s?\W*$|;;;|[:：]{3}|[^\w\s:]::\s*solution",
     re.IGNORECASE,
@@ -20,18 +20,18 @@ _OTHER_TOOLS = re.compile(
     re.IGNORECASE,
 )
 _SOLUTION_COMMENT = re.compile(r"\s*(<!--\s*(begin |start )?solution\s*-->|[#/%]+\s*begin solution)", re.IGNORECASE)
-_FRONT_MATTER = re.compile(r"---\s*\n\w+:.*\n(.*\n){0,50}?---\s*(\n|$)")
+_LATE_SETTINGS = re.compile(
+    r"(?m)^ *[-–—]{2,} *\n(?:.+\n){0,20}? *(layout: *exam|published: *(false|no|\d)|solutions: *(hidden|\d))"
+)
 _CODE = re.compile(r"(`+)[^`]+\1|\$[^\s$][^$]*\$")
 
 
 def check_markers(source: str, tokens: list[Token]) -> None:
     lines = source.split("\n")
-    if _FRONT_MATTER.match(source):
-        hint = "give the title as `# Title`, and `solutions` and the like under `guides` in the config"
-        raise Fault("a guide takes no settings at its top", hint, line=1)
     faults: list[Fault] = []
     understood: set[int] = set()
     code: set[int] = set()
+    fenced: set[int] = set()
     for token in tokens:
         span = range(*token.map) if token.map else range(0)
         whole_comment = token.type == "comment" and _balanced([lines[line] for line in span])
@@ -42,6 +42,7 @@ def check_markers(source: str, tokens: list[Token]) -> None:
         elif token.type == "fence":
             if len(span) < 2 or token.content.count("\n") != len(span) - 2:
                 faults.append(Fault("this code block is never closed", f"end it with {token.markup}", line=span[0] + 1))
+            fenced.update(span)
             shown = token.info.strip() in ("markdown", "md") and _balanced(token.content.split("\n"))
             (understood if shown and token.markup not in token.content else code).update(span[1:])
     for number, line in enumerate(lines):
@@ -49,6 +50,10 @@ def check_markers(source: str, tokens: list[Token]) -> None:
             number not in understood and _resembles_marker(line[:2000], number in code)
         ):
             faults.append(Fault("this looks like a block marker, but is not one", _hint(line), line=number + 1))
+    for late in _LATE_SETTINGS.finditer(source):
+        if (number := source.count("\n", 0, late.start(1))) not in understood | fenced:
+            hint = "settings go at the very top of the file, between two lines `---`"
+            faults.append(Fault("this setting would hold nothing back here", hint, line=number + 1))
     raise_all(faults or _unbalanced(tokens))
 
 
@@ -60,24 +65,27 @@ def _resembles_marker(line: str, in_code: bool) -> bool:
 
 def secret_addresses(tokens: list[Token], definitions: dict[str, int]) -> set[str]:
     """Link addresses that are defined inside a solution. Markdown would apply them to the whole guide."""
-    markers = [token for token in tokens if token.type == "marker" and token.map]
-    spans = [(one.map or [0], after.map or [0]) for one, after in pairwise(markers) if one.info == "solution"]
-    return {address for address, line in definitions.items() if any(start[0] < line < end[0] for start, end in spans)}
+    held = [token.map[0] for token, inside in with_blocks(tokens) if token.map and any_held(inside)]
+    public = [token.map[0] for token, inside in with_blocks(tokens) if token.map and not any_held(inside)]
+
+    def latest(lines: list[int], limit: int) -> int:
+        return max((line for line in lines if line < limit), default=-1)
+
+    return {address for address, line in definitions.items() if latest(held, line) > latest(public, line)}
 
 
-def outside_solutions(tokens: list[Token]) -> list[Token]:
-    kept, inside = [], list[str]()
+def with_blocks(tokens: list[Token]) -> Iterator[tuple[Token, list[str]]]:
+    """Each token, with the blocks that are open once it has been read."""
+    inside: list[str] = []
     for token in tokens:
         if token.type == "marker":
             inside = [*inside, token.info] if token.info else inside[:-1]
-        if "solution" not in inside:
-            kept.append(token)
-    return kept
+        yield token, inside
 
 
 def _hint(line: str) -> str:
     word = re.search(r"[^\W\d]+", line)
-    if MARKER.match(line):
+    if marker_in(line):
         return (
             "it is inside a comment, a formula or a code block: close that first (to show it, use a `markdown` block)"
         )
@@ -107,7 +115,7 @@ def _unbalanced(tokens: list[Token]) -> list[Fault]:
             return [Fault("this `:::` closes no block", "check the line that should open one", line=line)]
         if not token.info:
             inside.pop()
-        elif inside and (token.info == "question" or inside[-1][0] != "question"):
+        elif inside and not BLOCKS[token.info].anywhere and inside[-1][0] not in BLOCKS[token.info].follows:
             break
         else:
             inside.append((token.info, line))

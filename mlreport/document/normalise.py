@@ -1,10 +1,14 @@
-"""What Markdown leaves to convention: figures, captions, names, and which solution goes with which question."""
+"""What Markdown leaves to convention: figures, captions, names, and the labels of blanks."""
 
 import re
 from itertools import groupby
 from typing import Any
 
 from mlreport.base.faults import Fault
+from mlreport.document import structure
+from mlreport.document.attributes import in_braces
+from mlreport.document.blocks import BLOCKS, HELD, TASKS
+from mlreport.document.choices import read_choices
 from mlreport.document.syntax import ATTRIBUTES, split_row
 from mlreport.document.tree import Node
 
@@ -19,7 +23,7 @@ def finished(node: Node) -> list[Node]:
     """What stands in the tree for a node whose children have all been read."""
     if node.kind == "paragraph":
         return _paragraphs(node)
-    if node.kind in ("heading", "cell", "strong", "emphasis", "strike", "link"):
+    if node.kind in ("heading", "title", "cell", "strong", "emphasis", "strike", "link"):
         for child in node.children:
             if child.kind == "formula":
                 child.kind, child.text = "maths", child.text.replace(' display="block"', "", 1)
@@ -37,36 +41,18 @@ def finished(node: Node) -> list[Node]:
         _align(node)
     elif node.kind == "answer":
         _label_blanks(node)
+    elif node.kind == "choices":
+        read_choices(node)
+    elif node.kind in TASKS:
+        structure.take_in_questions(node)
     node.children = arranged(node.children)
-    if node.kind == "question":  # a solution written inside it comes last, as one that follows it would
-        node.children.sort(key=lambda child: {"answer": 1, "solution": 2}.get(child.kind, 0))
+    if node.kind in TASKS:
+        structure.put_in_order(node)
     return [node]
 
 
-def marker_attributes(block: str, rest: str) -> tuple[str, dict[str, Any]]:
-    """The title, `{#name}` and `{lines=N}` after a marker's word."""
-    start = rest.rfind("{")
-    title, attrs = (
-        (rest[:start], _attributes(rest[start:])) if ATTRIBUTES.fullmatch(rest, max(start, 0)) else (rest, {})
-    )
-    sound = attrs.keys() <= {"id", "lines", "marks"} and re.fullmatch(r"\d\d?", attrs.get("lines", "0"))
-    if not sound or (block != "question" and rest) or re.search(r"\{[#.]|\{lines|:::", title):
-        hint = "write `::: question Title {#name lines=6}`, all three optional; other markers stand alone"
-        raise Fault(f"`{rest[:80]}` cannot follow `::: {block}`", hint)
-    if "marks" in attrs:
-        if not re.fullmatch(r"\d{1,3}(\.\d\d?)?", attrs["marks"]):
-            raise Fault(f"`marks` should be a number, not `{attrs['marks']}`", "write `{marks=2}` or `{marks=0.5}`")
-        attrs["marks"] = float(attrs["marks"])
-    return title.strip(), attrs | ({"lines": int(attrs["lines"])} if "lines" in attrs else {})
-
-
-def _attributes(braces: str) -> dict[str, Any]:
-    pairs = (word.replace("#", "id=", 1).partition("=") for word in braces.strip("{}").split())
-    return {name: value.strip("\"'“”‘’") for name, _, value in pairs}
-
-
 def arranged(nodes: list[Node]) -> list[Node]:
-    """Siblings, with captions put in their tables and figures, and solutions in their questions."""
+    """Siblings, with captions put in their tables and figures, and blocks in their questions."""
     kept: list[Node] = []
     for node in nodes:
         last = kept[-1] if kept else Node("")
@@ -77,16 +63,14 @@ def arranged(nodes: list[Node]) -> list[Node]:
         elif (owner := _ending(last)).kind in ("table", "figure") and (caption := _caption(node, owner.kind)):
             _take_name(caption, owner)
             owner.children = [caption, *(child for child in owner.children if child.kind != "caption")]
-        elif node.kind in ("answer", "solution") and last.kind == "question" and not last.child("solution"):
-            last.children.append(node)
-        else:
+        elif node.kind not in BLOCKS or not structure.join(kept, node):
             kept.append(node)
     return kept
 
 
 def _ending(node: Node) -> Node:
     """What a block ends with. A caption typed just after a solution's `:::` still belongs inside it."""
-    return _ending(node.children[-1]) if node.kind in ("question", "solution") and node.children else node
+    return _ending(node.children[-1]) if node.kind in (*TASKS, *HELD) and node.children else node
 
 
 def _caption(node: Node, kind: str) -> Node | None:
@@ -118,7 +102,7 @@ def _paragraphs(paragraph: Node) -> list[Node]:
         elif any(part.kind != "text" or part.text.strip() for part in run):
             blocks.append(Node("paragraph", _trimmed(run), attrs={"line": paragraph.attrs["line"]}))
     inserted = any(part.kind in INSERTED and part.kind != "formula" for part in parts)
-    if inserted and any(part.kind not in INSERTED for part in parts):
+    if inserted and any(part.kind not in (*INSERTED, "marks") for part in parts):
         hint = "give its `{{ }}` a paragraph of its own, or quote one value, as in `{{ name.key }}`"
         raise Fault("a problem, table or figure cannot stand in a sentence", hint)
     return blocks
@@ -129,7 +113,7 @@ def _figure(parts: list[Node], attrs: dict[str, Any]) -> Node | None:
     after = ATTRIBUTES.fullmatch(parts[1].text.strip()) if len(parts) == 2 and parts[1].kind == "text" else None
     if not parts or parts[0].kind != "image" or (len(parts) > 1 and not after):
         return None
-    image, given = parts[0], _attributes(after[0]) if after else {}
+    image, given = parts[0], in_braces(after[0]) if after else {}
     width = given.pop("width", None)
     if given.keys() - {"id"} or not re.fullmatch(r"(100|[1-9]\d?)%", width or "100%"):
         raise Fault("an image takes a name and a share of the line, and no more", "write `{#name width=50%}`")

@@ -8,9 +8,12 @@ from typing import Any, Protocol
 from markdown_it.token import Token
 
 from mlreport.base.faults import Fault, at, gathering, raise_all
-from mlreport.document import normalise
+from mlreport.document import normalise, structure
+from mlreport.document.attributes import title_and_attributes, typed
+from mlreport.document.blocks import BLOCKS, TASKS, any_held
+from mlreport.document.choices import offer
 from mlreport.document.folding import hidden_elsewhere
-from mlreport.document.markers import check_markers, outside_solutions, secret_addresses
+from mlreport.document.markers import check_markers, secret_addresses, with_blocks
 from mlreport.document.syntax import PIPE, check_nesting, inline_tokens, tokens_of
 from mlreport.document.tree import Node, text
 from mlreport.document.values import RELATIONS, Display
@@ -19,6 +22,7 @@ from mlreport.maths.latex import to_mathml
 SLOT = "\ue000"  # starts the expression that a kind's template leaves in place of a value
 _SLOT = re.compile(rf"\{{\{{({SLOT}\d+)\}}\}}")
 _IN_MATHS = re.compile(rf"{_SLOT.pattern}|\\val(?![a-zA-Z])\s*(?:\{{([^{{}}]*)\}})?|\\\\")
+_FORMULA_IN_TEXT = re.compile(r"""(\$(?![\s$])[^$"]+(?<!\s)\$(?!\d))""")
 _ARGUMENT = re.compile(r"([_^]|sqrt|frac|frac\S*\})\s*$")
 _BREAKABLE = re.compile(r", | ([+−=-]|\\approx|\\leftarrow) ")
 _CONTAINERS = {
@@ -41,6 +45,7 @@ _CONTAINERS = {
 
 class Values(Protocol):
     display: Display
+    source: str  # the template, or the latest expression, in which the author typed any texts
 
     def look_up(self, expression: str) -> tuple[Any, bool]:
         """A value, or a `Node`, and whether it gives away a result."""
@@ -70,8 +75,8 @@ def parse(source: str, file: str, values: Values, macros: Mapping[str, str], hel
         check_markers(source, tokens)
         reader = _Reader(source.split("\n"), file, values, macros, secret_addresses(tokens, definitions))
         tree = Node("document", reader.blocks(reader.without_notes(tokens)))
-        hidden = hidden_elsewhere(source, outside_solutions(tokens)) if held else []
-        raise_all(hidden + reader.faults)
+        hidden = hidden_elsewhere(source, tokens) if held else []
+        raise_all(hidden + reader.faults or structure.strays(tree))
     return Parsed(tree, reader.exposed, reader.uses)
 
 
@@ -92,16 +97,14 @@ class _Reader:
     def without_notes(self, tokens: list[Token]) -> list[Token]:
         """Set footnotes aside. Each is read where it is cited, and so is withheld along with its citation."""
         body: list[Token] = []
-        targets, blocks = [body], list[str]()
-        for token in tokens:
-            if token.type == "marker":
-                blocks = [*blocks, token.info] if token.info else blocks[:-1]
+        targets = [body]
+        for token, blocks in with_blocks(tokens):
             if token.type == "footnote_reference_open":
                 targets.append([])
                 if (label := token.meta["label"]) in self.notes:
                     line = token.map[0] + 1 if token.map else 0
                     self.faults.append(Fault(f"the footnote `{label}` is defined twice", "rename one", line=line))
-                self.notes[label] = (targets[-1], "solution" in blocks)
+                self.notes[label] = (targets[-1], any_held(blocks))
             elif token.type == "footnote_reference_close":
                 targets.pop()
             else:
@@ -135,11 +138,13 @@ class _Reader:
     def marker(self, token: Token) -> Node:
         self.inside.append(token.info)
         node = Node(token.info, attrs={"line": self.line})
+        title = ""
         with gathering(self.faults), at(self.file, self.line):
-            title, attrs = normalise.marker_attributes(token.info, token.content)
+            title, attrs = title_and_attributes(token.info, token.content)
             node.attrs |= attrs
-            if token.info == "question":
-                node.children.append(Node("heading", self.blocks(inline_tokens(title)), attrs={"line": self.line}))
+        if BLOCKS[token.info].titled:
+            kind = "heading" if token.info == "question" else "title"
+            node.children.append(Node(kind, self.blocks(inline_tokens(title)), attrs={"line": self.line}))
         return node
 
     def container(self, kind: str, token: Token) -> Node:
@@ -158,7 +163,7 @@ class _Reader:
 
     def address(self, token: Token, attribute: str) -> str:
         address = str(token.attrs[attribute])
-        if address in self.secret_addresses and "solution" not in self.inside:
+        if address in self.secret_addresses and not any_held(self.inside):
             self.faults.append(
                 Fault("this link's address is defined inside a solution", "move the definition out", line=self.line)
             )
@@ -173,6 +178,13 @@ class _Reader:
                 return [text("\n")]
             case "hardbreak":
                 return [Node("newline")]
+            case "pagebreak":
+                return [Node("pagebreak")]
+            case "marks":
+                if not any_held(self.inside):
+                    hint = "give a question or part its marks on its opening line, as in `::: part {marks=2}`"
+                    raise Fault("only a step of a solution takes its marks in the text", hint)
+                return [Node("marks", attrs={"marks": typed("marks", content), "line": self.line})]
             case "hr":
                 return [Node("rule")]
             case "code_inline":
@@ -194,17 +206,26 @@ class _Reader:
         return []
 
     def value(self, expression: str) -> Any:
-        value, secret = self.values.look_up(expression.strip())
+        value, secret = self.values.look_up(_FORMULA_IN_TEXT.sub(_with_backslashes, expression.strip()))
         asked = isinstance(value, Node) and value.kind == "blank"
+        if asked and "choices" in value.attrs:
+            offer(value, [self.choice(choice) for choice in value.attrs["choices"]])
         if asked and "answer" not in self.inside:
             raise Fault("a blank belongs in an `::: answer` block", "put one after the question")
-        if secret and not asked and "solution" not in self.inside:
+        if secret and not asked and not any_held(self.inside):
             self.exposed.append((expression.strip(), self.line))
         inserted = isinstance(value, Node)
         answers = secret or (inserted and bool(value.find("solution") or value.find("answer")))
-        sets = secret or inserted or "question" in self.inside
+        sets = secret or inserted or any(name in TASKS for name in self.inside)
         self.uses.append(Use(expression.strip(), self.line, sets, answers))
         return value
+
+    def choice(self, choice: str) -> list[Node]:
+        """A choice that the author typed may have formulas in it. One that comes from data is only text."""
+        pieces = _FORMULA_IN_TEXT.split(choice)
+        if len(pieces) == 1 or choice.replace("\\", "\\\\") not in self.values.source:
+            return [text(choice)]
+        return [self.maths(piece[1:-1], False) if n % 2 else text(piece) for n, piece in enumerate(pieces) if piece]
 
     def filled(self, code: str) -> str:
         return _SLOT.sub(lambda match: self.values.display.show(self.value(match[1])).text, code)
@@ -240,7 +261,7 @@ class _Reader:
         tokens, secret = self.notes[label]
         if "note" in self.inside:
             raise Fault("a footnote cannot have a footnote", "move its text into this one")
-        if secret and "solution" not in self.inside:
+        if secret and not any_held(self.inside):
             raise Fault(f"the footnote `{label}` is written inside a solution", "move it out, or cite it only there")
         line = self.line
         self.inside.append("note")
@@ -248,6 +269,11 @@ class _Reader:
         self.inside.pop()
         self.line = line
         return note
+
+
+def _with_backslashes(formula: re.Match[str]) -> str:
+    """Between quotation marks, Jinja would read `\\theta` as a tab and `heta`."""
+    return re.sub(r"\\\\?", r"\\\\", formula[0])
 
 
 def _without_comments(latex: str) -> str:

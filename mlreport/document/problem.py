@@ -10,7 +10,7 @@ from mlreport.base.faults import Fault, raise_all, suggest
 from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
 from mlreport.base.numbers import Style
-from mlreport.base.templates import BUILT_IN
+from mlreport.base.templates import BUILT_IN, find_template
 from mlreport.document.layouts import Layouts, abridged, explain_dots
 from mlreport.document.parse import parse
 from mlreport.document.secrecy import flag_secrets, note_exposed, take_flags
@@ -79,8 +79,8 @@ def _is_stale_copy(name: str, source: str, template: nodes.Template) -> bool:
 def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str], macros: Mapping[str, str]) -> Node:
     """The problem as a document whose text is its title, and whose parts are named `name.part`."""
     options = solved.options
-    slots = Slots(Display(words, Style(options.numbers, options.digits)))
     template = f"kinds/{options.kind}.md"
+    slots = Slots(Display(words, Style(options.numbers, options.digits)), find_template(files, template) or "")
     jinja = _environment(files, slots, solved)
     with rendering(template):
         try:

@@ -10,6 +10,7 @@ from copy import deepcopy
 
 from jinja2 import nodes
 
+from mlreport.document.blocks import HELD, any_held
 from mlreport.document.tree import Node
 
 FLAG = re.compile("\ue002([^\ue003]*):(\\d+)\ue003")
@@ -33,10 +34,10 @@ def take_flags(source: str) -> tuple[str, list[tuple[int, str, int]]]:
     blocks: list[str] = []
     for number, flagged in enumerate(source.split("\n"), 1):
         line = FLAG.sub("", flagged)
-        was_secret = "solution" in blocks
+        was_secret = any_held(blocks)
         if marker := _BLOCK_MARKER.match(line):
             blocks = [*blocks, marker[1].lower()] if marker[1] else blocks[:-1]
-        if not was_secret and "solution" not in blocks:
+        if not was_secret and not any_held(blocks):
             exposed += [(number, file, int(place)) for file, place in FLAG.findall(flagged)]
         lines.append(line)
     return "\n".join(lines), exposed
@@ -44,7 +45,7 @@ def take_flags(source: str) -> tuple[str, list[tuple[int, str, int]]]:
 
 def note_exposed(tree: Node, exposed: list[tuple[int, str, int]]) -> None:
     """Note each place on the block that holds it, so that it counts only where that block is inserted."""
-    blocks = [node for node in tree.walk(skip=("solution",)) if "line" in node.attrs] or tree.children
+    blocks = [node for node in tree.walk(skip=HELD) if "line" in node.attrs] or tree.children
     for line, *place in exposed:
         before = [node for node in blocks if node.attrs.get("line", 0) <= line]
         owner = before[-1] if before else tree.children[0]
@@ -54,7 +55,7 @@ def note_exposed(tree: Node, exposed: list[tuple[int, str, int]]) -> None:
 
 def exposed_places(tree: Node) -> list[tuple[str, int]]:
     """The templates' lines that show results in this guide's question sheet."""
-    return [(file, line) for node in tree.walk(skip=("solution",)) for file, line in node.attrs.get("exposed", [])]
+    return [(file, line) for node in tree.walk(skip=HELD) for file, line in node.attrs.get("exposed", [])]
 
 
 class _Flagger:

@@ -19,8 +19,8 @@ PLACEHOLDER = re.compile(rf"\{{\{{{SLOT}(\d+)\}}\}}")
 
 
 class Slots:
-    def __init__(self, display: Display) -> None:
-        self.display = display
+    def __init__(self, display: Display, source: str = "") -> None:
+        self.display, self.source = display, source
         self.held: list[Any] = []
 
     def hold(self, value: Any) -> Markup:

@@ -13,11 +13,14 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.footnote.index import footnote_ref
 
 from mlreport.base.faults import Fault
+from mlreport.document.blocks import BLOCKS
 
 MAX_NESTING = 40
 MAX_FORMULA_LINES = 300
-MARKER = re.compile(r":{3,}[ \t]*(?:(question|answer|solution)(?![\w-])(.*))?$", re.IGNORECASE)
-_ATTRIBUTE = r"#[\w.:-]+|\w+=[^\s{}]+"
+_MARKER = re.compile(r":{3,}[ \t]*(?:([\w-]++)(.*))?$")
+_PAGE_BREAK = re.compile(r"(?:\\(?:newpage|pagebreak|clearpage)|\{\{< *pagebreak *>\}\})\s*")
+_STEP_MARKS = re.compile(r"\{ ?marks *=([^{}\n]*)\}")
+_ATTRIBUTE = r"#[\w.:-]+|\w+=[^\s{}]+|optional\b"
 ATTRIBUTES = re.compile(rf"\{{ ?(?:{_ATTRIBUTE})(?: +(?:{_ATTRIBUTE}))* ?\}}")  # {#name width=50%}
 PIPE = "\ue001"  # stands for a | that belongs to a formula or a value, while a table's row is split
 
@@ -30,7 +33,7 @@ _MATHS = re.compile(rf"({_DISPLAY})|({_INLINE})|\\\(((?:(?!\\\().)+?)\\\)", re.D
 _PIPED = re.compile(
     rf"`+[^`]*`+|\\\(.+?\\\)|\\.|\{{\{{.*?\}}\}}|\$\$[^\s$|][^$]*\$\$|\$\$|(?!\$\|[\s$]){_INLINE}(?<!\s\|\$)"
 )
-_VALUE = re.compile(r"\{\{(.*?)\}\}|\\val\{([^{}]*)\}", re.DOTALL)
+_VALUE = re.compile(r"""\{\{((?>"[^"\n]*"|'[^'\n]*'|.)*?)\}\}|\\val\{([^{}]*)\}""", re.DOTALL)
 _LITERAL = re.compile(
     rf"{_MATHS.pattern}|{_VALUE.pattern}|\\[!-/:-@[-`{{-~]|(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)"
     rf"|<!--.*?-->|(?!{ATTRIBUTES.pattern})\{{#.*?#\}}",
@@ -98,10 +101,10 @@ def _parser() -> MarkdownIt:
     parser.enable(["table", "strikethrough", "smartquotes"])
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
-    for block in (_marker, _comment_block, _caption):
+    for block in (_marker, _page_break, _comment_block, _caption):
         parser.block.ruler.before("table", block.__name__, block, _INTERRUPTS)
     parser.block.ruler.before("fence", "formula", _formula, _INTERRUPTS)
-    for inline in (_maths, _value, _comment, _loose_image):
+    for inline in (_maths, _value, _step_marks, _comment, _loose_image):
         parser.inline.ruler.before("escape", inline.__name__, inline)
     parser.inline.ruler.before("escape", "slip", _slip)
     parser.inline.ruler.at("footnote_ref", _citation)
@@ -112,14 +115,28 @@ def _text_of(state: Any, line: int) -> str:
     return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
 
 
+def marker_in(line: str) -> re.Match[str] | None:
+    """A line that opens one of the table's blocks, or closes one."""
+    match = _MARKER.match(line)
+    return match if match and (match[1] is None or match[1].lower() in BLOCKS) else None
+
+
 def _marker(state: Any, line: int, _end: int, silent: bool) -> bool:
     """A marker counts only at the very start of its line. `markers.py` refuses any other."""
-    match = MARKER.match(state.env["lines"][line])
+    match = marker_in(state.env["lines"][line])
     if match and not silent:
         token = state.push("marker", "", 0)
         token.info, token.content, token.map = (match[1] or "").lower(), (match[2] or "").strip(), [line, line + 1]
         state.line = line + 1
     return bool(match)
+
+
+def _page_break(state: Any, line: int, _end: int, silent: bool) -> bool:
+    found = bool(_PAGE_BREAK.fullmatch(state.env["lines"][line]))
+    if found and not silent:
+        state.push("pagebreak", "", 0).map = [line, line + 1]
+        state.line = line + 1
+    return found
 
 
 def _caption(state: Any, line: int, _end: int, silent: bool) -> bool:
@@ -203,6 +220,11 @@ def _maths(state: Any, silent: bool) -> bool:
 def _value(state: Any, silent: bool) -> bool:
     match = _VALUE.match(state.src, state.pos, state.posMax)
     return bool(match and _take(state, silent, "value", match[1] or match[2] or "", match.end()))
+
+
+def _step_marks(state: Any, silent: bool) -> bool:
+    match = _STEP_MARKS.match(state.src, state.pos, state.posMax)
+    return bool(match and _take(state, silent, "marks", match[1].strip(), match.end()))
 
 
 def _slip(state: Any, silent: bool) -> bool:

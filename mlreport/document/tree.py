@@ -1,8 +1,8 @@
 """The document tree. Guides and kinds' templates become one; every writer reads one.
 
-Blocks: document, heading, paragraph, formula, codeblock, items, item, quote, rule, figure, table, row, cell,
-caption, question, answer, solution. Inlines: text, strong, emphasis, strike, code, newline, label, maths, image, link,
-note, blank. A question holds its heading, its text, and then its answer space and solution if it has them.
+A node's kind is one of `KINDS`, or a name in the table of blocks. A question holds its heading, its text, and then its
+choices, hints, answer space and solution, or its parts. A part is the same, with a `title` for a heading until it is
+numbered.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,6 +11,12 @@ from typing import Any
 
 from mlreport.maths.speech import plain as plain_maths
 
+KINDS = (
+    *("document", "heading", "paragraph", "formula", "codeblock", "items", "item", "quote", "rule", "pagebreak"),
+    *("figure", "table", "row", "cell", "caption", "option", "cover", "end"),
+    *("text", "strong", "emphasis", "strike", "code", "newline", "label", "maths", "image", "link", "note"),
+    *("blank", "marks"),
+)
 PARTS = {"question": "questions", "table": "tables", "figure": "figures"}
 
 
@@ -47,7 +53,7 @@ class Node:
         """The node as plain text, less its footnotes."""
         if self.kind in ("maths", "formula"):
             return plain_maths(self.text)
-        if self.kind in ("note", "blank"):
+        if self.kind in ("note", "blank", "marks"):
             return ""
         inner = self.text + "".join(child.words() for child in self.children)
         return inner + " " if self.kind in ("newline", "paragraph", "cell", "heading", "caption") else inner

@@ -32,8 +32,9 @@ def site_files(runner: Runner, **choices: Any) -> dict[str, Any]:
     site = Site(runner, Edition(now, **choices))
     entry = {
         "files": site.files(),
-        "held": [guide["name"] for guide in site.guides if guide["held"]],
-        "releases": [(guide["release"], now < guide["release"]) for guide in site.guides if guide["release"]],
+        "held": [guide["name"] for guide in site.all_guides if guide["held"]],
+        "unpublished": [guide["name"] for guide in site.all_guides if guide["withheld"]],
+        "releases": [(date, now < date) for date in site.dates()],
         "seen": runner.files.seen,
         "made": sorted(runner.used | runner.store.added),
     }

@@ -3,6 +3,7 @@
 import io
 import json
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -10,9 +11,14 @@ from xml.etree import ElementTree
 from mlreport.base.faults import Fault, at, gathering, raise_all
 from mlreport.base.files import Files, relative
 from mlreport.base.serialise import unpack
+from mlreport.course.course import PLAIN_PAPER
+from mlreport.course.front_matter import split_front_matter
+from mlreport.document import choices
+from mlreport.document.blocks import HELD, TASKS
 from mlreport.document.edition import questions_only
 from mlreport.document.expressions import Problem, Quoter
 from mlreport.document.numbering import check_names, number, take_title
+from mlreport.document.paper import lay_out
 from mlreport.document.parse import Parsed, parse
 from mlreport.document.secrecy import exposed_places
 from mlreport.document.tree import Node, text
@@ -29,54 +35,75 @@ def load_problem(store: Store, name: str) -> Problem:
 
 
 def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, editions: list[str], strict: bool) -> Any:
-    """`editions` are among "solved" and "questions". If `strict`, no result may be quoted outside a solution."""
+    """`editions` are among "solved" and "questions". If `strict`, nothing outside a solution may give one away.
+
+    `guide` has its `name` and `file`; and perhaps its `paper`, and a `student` for whom its choices are shuffled.
+    """
     problems = {name: blob and load_problem(store, blob) for name, blob in solved.items()}
-    if file := guide["file"]:
-        parsed = parse(files.text(file), file, Quoter(files, theme["words"], problems), theme["macros"], strict)
-        title, top = take_title(parsed.tree)
-    else:
-        problem = problems[guide["name"]]
-        parsed, title = Parsed(problem.tree, []), problem.given["title"] or problem.tree.text
-        parsed.tree.text = top = ""
-    title = title or guide["name"]
-    faults: list[Fault] = []
-    with at(file or ""):
-        for expression, line in parsed.exposed if strict else []:
-            cause = f"`{expression}` is a result, and it is quoted outside a solution while solutions are held back"
-            hint = "move it into a `::: solution` block, or, if students may see it, end it with `| given`"
-            faults.append(Fault(cause, hint, line=line))
-        for template, line in exposed_places(parsed.tree) if strict else []:
-            cause = "this shows a result, or depends on one, outside a solution while solutions are held back"
-            hint = "use `g` here, or move it into a `::: solution` block; if students may see it, end it with `| given`"
-            faults.append(Fault(cause, hint, file=template, line=line))
-        for answer in parsed.tree.find("answer"):
-            if "line" in answer.attrs and not answer.find("blank"):
-                hint = "use `::: solution` for a solution; an `answer` holds blanks, as in `{{ name.key | ask }}`"
-                faults.append(
-                    Fault("students see an `answer` block, and this one has no blank", hint, line=answer.attrs["line"])
-                )
-        for solution in parsed.tree.find("solution"):
-            if "line" in solution.attrs and not solution.children:
-                hint = "put its text before the closing `:::`, or remove the block"
-                faults.append(Fault("this solution is empty", hint, line=solution.attrs["line"]))
+    file, paper, words = guide["file"] or "", guide.get("paper", PLAIN_PAPER), theme["words"]
+    quoter = Quoter(files, words, problems)
+    with at(file):
+        if file:
+            parsed = parse(split_front_matter(files.text(file))[1], file, quoter, theme["macros"], strict)
+            title, top = take_title(parsed.tree, paper["title"])
+        else:
+            problem = problems[guide["name"]]
+            parsed, title = Parsed(problem.tree, []), problem.given["title"] or problem.tree.text
+            parsed.tree.text = top = ""
+        title = title or guide["name"]
+        instructions = Parsed(Node("document"), [])
+        if paper["instructions"]:
+            source = "\n" * (paper["places"].get("instructions", 1) - 1) + paper["instructions"]
+            instructions = parse(source, file, quoter, theme["macros"], strict)
+        faults: list[Fault] = []
+        with gathering(faults):
+            lay_out(parsed.tree, paper, instructions.tree.children, words)
+        faults += _given_away(parsed.tree, parsed.exposed + instructions.exposed) if strict else []
+        faults += _hollow_blocks(parsed.tree)
         with gathering(faults):
             check_names(parsed.tree)
         for image in parsed.tree.find("image"):
-            with gathering(faults), at(file or "", image.attrs.get("line", 0)):
-                _file_image(image, file or "", files, store)
+            with gathering(faults), at(file, image.attrs.get("line", 0)):
+                _file_image(image, file, files, store)
         raise_all(faults)
+    if "student" in guide:
+        choices.shuffle(parsed.tree, words, [guide["name"], guide["student"]])
+    choices.letter(parsed.tree, words)
     trees = {"solved": parsed.tree.copy(), "questions": questions_only(parsed.tree)}
-    anchors = {edition: number(tree, theme["words"]) for edition, tree in trees.items()}
+    anchors = {edition: number(tree, words) for edition, tree in trees.items()}
     return {
         "title": title,
         "top": top,
-        "uses": experiments_used(parsed.uses, problems),
+        "uses": experiments_used(parsed.uses + instructions.uses, problems),
         "all_anchors": list(anchors["solved"]),
         "all_links": _links(trees["solved"]),
         "with_setup": [name for name in problems if _shows_data(parsed.tree, name)],
-        "answers": _answers(trees["solved"]),
+        "answers": _answers(trees["solved"], words),
+        "orders": choices.orders(parsed.tree),
         "editions": {edition: _outline(trees[edition], anchors[edition], title, store) for edition in editions},
     }
+
+
+def _given_away(tree: Node, exposed: list[tuple[str, int]]) -> Iterator[Fault]:
+    for expression, line in exposed:
+        cause = f"`{expression}` is a result, and it is quoted outside a solution while solutions are held back"
+        hint = "move it into a `::: solution` block, or, if students may see it, end it with `| given`"
+        yield Fault(cause, hint, line=line)
+    for template, line in exposed_places(tree):
+        cause = "this shows a result, or depends on one, outside a solution while solutions are held back"
+        hint = "use `g` here, or move it into a `::: solution` block; if students may see it, end it with `| given`"
+        yield Fault(cause, hint, file=template, line=line)
+
+
+def _hollow_blocks(tree: Node) -> Iterator[Fault]:
+    """Each of these suggests that a solution's text is somewhere that students would see it."""
+    for node in (node for node in tree.walk() if "line" in node.attrs):
+        if node.kind == "answer" and not node.find("blank"):
+            hint = "use `::: solution` for a solution; an `answer` holds blanks, as in `{{ name.key | ask }}`"
+            yield Fault("students see an `answer` block, and this one has no blank", hint, line=node.attrs["line"])
+        elif node.kind in HELD and not node.children:
+            hint = "put its text before the closing `:::`, or remove the block"
+            yield Fault(f"this {node.kind} is empty", hint, line=node.attrs["line"])
 
 
 def _file_image(image: Node, guide: str, files: Files, store: Store) -> None:
@@ -115,19 +142,20 @@ def _links(tree: Node) -> dict[str, int | None]:
 
 
 def _shows_data(tree: Node, experiment: str) -> bool:
-    return any(node.attrs.get("id") == f"{experiment}.data" for node in tree.walk(skip=("solution",)))
+    return any(node.attrs.get("id") == f"{experiment}.data" for node in tree.walk(skip=HELD))
 
 
-def _answers(tree: Node) -> dict[str, Any]:
-    """The key to each named blank, under its question's name and its own. A name that repeats is numbered."""
-    answers, question, uses = {}, "0", Counter[str]()
+def _answers(tree: Node, words: Mapping[str, str]) -> dict[str, Any]:
+    """The key to each named blank and set of choices, under the name of its question or part. Repeats are numbered."""
+    answers, task, uses = {}, "0", Counter[str]()
     for node in tree.walk():
-        if node.kind == "question":
-            question = node.attrs.get("id", node.attrs["number"])
-        elif node.kind == "blank" and node.attrs["name"]:
-            name = f"{question}.{node.attrs['name']}"
+        if node.kind in TASKS:
+            task = node.attrs["id"] if node.attrs["named"] else node.attrs["number"]
+        elif node.kind == "choices" or (node.kind == "blank" and node.attrs["name"]):
+            name = f"{task}.{node.attrs.get('name', 'choice')}"
             uses[name] += 1
-            answers[name if uses[name] == 1 else f"{name}.{uses[name]}"] = node.attrs["key"]
+            key = node.attrs["key"] if node.kind == "blank" else {"shown": choices.key_text(node, words)}
+            answers[name if uses[name] == 1 else f"{name}.{uses[name]}"] = key
     return answers
 
 

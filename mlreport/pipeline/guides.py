@@ -2,22 +2,37 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
+from mlreport.base.files import relative
 from mlreport.course.course import Course, Guide, NotSolved
+from mlreport.course.front_matter import split_front_matter
 from mlreport.pipeline import tasks
 from mlreport.pipeline.runner import Runner, Task
 
 
 def open_course(runner: Runner, faults: list[Fault]) -> tuple[Course, str]:
     """The course, and the name of its theme in the store."""
-    course, noted = runner.run(tasks.read_course, runner.config)
+    course, noted = runner.run(tasks.read_course, runner.config, {})
+    if fronts := _front_matter(runner, course["guide_files"]):
+        course, noted = runner.run(tasks.read_course, runner.config, fronts)
     faults += [Fault(cause, hint, key=tuple(key), file=file, line=line) for cause, hint, key, file, line in noted]
     if course["conventions"]:
         with gathering(faults):
             runner.run(tasks.check_conventions, course["conventions"])
     return course, tasks.keep(runner.store, course["theme"])
+
+
+def _front_matter(runner: Runner, guides: list[str]) -> dict[str, str]:
+    """It is an argument of the step that reads the course, so that an edit further down does not repeat that step."""
+    fronts = {}
+    for guide in guides:
+        with suppress(Fault):  # it is reported when the guide itself is read, which is before any of it is written
+            file = relative(guide)
+            fronts[file] = split_front_matter(runner.files.text(file))[0]
+    return {file: front for file, front in fronts.items() if front}
 
 
 def open_sound_course(runner: Runner) -> tuple[Course, str]:

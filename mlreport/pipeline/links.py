@@ -34,6 +34,8 @@ class Linker:
         self.files, self.store, self.pages, self.words = files, store, pages, words
         self.sources = {guide["file"]: guide for guide in guides if guide["file"]}
         self.by_page = {f"{guide['name']}.html": guide for guide in guides}
+        withheld = (guide["name"] for guide in guides if guide["withheld"])
+        self.withheld = {f"{name}{end}.pdf" for name in withheld for end in ("", "-questions")}
 
     def resolve(self, to: str, guide: dict[str, Any], edition: str, needed: bool) -> dict[str, str]:
         """A link's address on the page and in the PDF, its `text` if it has none, and any `blob` to publish."""
@@ -42,6 +44,8 @@ class Linker:
         target = (self.sources.get(source) or self.by_page.get(page)) if path else guide
         if target:
             return self._to_guide(target, anchor, edition if target is guide else target["edition"], guide, needed)
+        if page in self.withheld:
+            return {"text": self.words["elsewhere"]}
         if page in self.pages:
             return {"href": quote(page), "in_pdf": quote(page), "text": page}
         if source.endswith(".md"):
@@ -63,6 +67,8 @@ class Linker:
         if anchor and anchor not in anchors:
             if needed and anchor not in target["all_anchors"]:
                 raise Fault(f"`{target['name']}` has nothing named `#{anchor}`", suggest(anchor, target["all_anchors"]))
+            return {"text": self.words["elsewhere"]}
+        if target is not origin and target["withheld"]:
             return {"text": self.words["elsewhere"]}
         page = "" if target is origin and anchor else quote(target["name"]) + ".html"
         return {

@@ -1,11 +1,11 @@
 """An experiment that one guide holds back is not given away by another, unless that one says `reveals`."""
 
-import math
 import re
 from collections.abc import Iterable
 from typing import Any
 
 from mlreport.base.faults import Fault
+from mlreport.course.course import published_at, released_at
 from mlreport.document.parse import Use
 
 
@@ -22,17 +22,13 @@ def experiments_used(uses: list[Use], names: Iterable[str]) -> dict[str, dict[st
     return used
 
 
-def given_away(guides: list[dict[str, Any]]) -> list[Fault]:
+def given_away(guides: list[Any]) -> list[Fault]:
     """A clash of dates is reported now, so that it cannot stop the scheduled build on the day of a release."""
     faults = []
     for holder in (guide for guide in guides if guide["held"]):
         for guide in guides:
-            if guide["held"] and _release(guide) >= _release(holder):
-                continue
-            for name, line in guide["uses"]["answers"].items():
+            for name, (line, cause) in _leaks(guide, holder).items():
                 if name in holder["uses"]["sets"] and name not in guide["reveals"]:
-                    when = "would publish" if guide["held"] else "publishes"
-                    cause = f"this {when} answers to `{name}` while `{holder['name']}` holds them back"
                     hint = (
                         "give one of the guides an experiment of its own, or, if this is meant, "
                         f"add `reveals: [{name}]` to the settings of `{guide['name']}`"
@@ -41,5 +37,14 @@ def given_away(guides: list[dict[str, Any]]) -> list[Fault]:
     return faults
 
 
-def _release(guide: dict[str, Any]) -> float:
-    return math.inf if guide["hidden"] else guide["release"] or 0
+def _leaks(guide: Any, holder: Any) -> dict[str, tuple[int, str]]:
+    """What a guide shows too early, if the holder sets it. Of a paper that is not yet published, that is anything."""
+    leaks, other = {}, holder["name"]
+    if holder["withheld"] and published_at(guide) < published_at(holder):
+        for name, line in guide["uses"]["shows"].items():
+            leaks[name] = line, f"this shows some of `{name}`, which `{other}` sets and has not yet published"
+    if released_at(guide) < released_at(holder):
+        verb = "would publish" if guide["held"] else "publishes"
+        for name, line in guide["uses"]["answers"].items():
+            leaks[name] = line, f"this {verb} answers to `{name}` while `{other}` holds them back"
+    return leaks

@@ -107,7 +107,9 @@ def _own_rows(versions: list[Any]) -> bool:
 
 
 def _compose(runner: Runner, course: Course, guide: Guide, theme: str, problems: list[dict[str, str]]) -> list[Any]:
-    calls = [({"name": guide["name"], "file": guide["file"]}, one, theme, list(FOLDERS), True) for one in problems]
+    calls = [
+        ({key: guide[key] for key in ("name", "file", "paper")}, one, theme, list(FOLDERS), True) for one in problems
+    ]
     return compose_all(runner, "Writing sheets", course, calls)
 
 

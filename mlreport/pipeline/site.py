@@ -8,7 +8,7 @@ from typing import Any
 
 from mlreport.base.faults import Fault, at, gathering
 from mlreport.base.templates import fill
-from mlreport.course.course import is_held
+from mlreport.course.course import is_held, published_at
 from mlreport.pipeline import tasks
 from mlreport.pipeline.guides import make_files, mentioned, open_course, pdf_images, plot_all, reported, solve_all
 from mlreport.pipeline.links import Linker
@@ -29,7 +29,7 @@ class Edition:
 
 
 class Site:
-    """Making one checks the whole course, and raises every fault in it."""
+    """Making one checks the whole course, and raises every fault in it. `guides` are those that this edition shows."""
 
     def __init__(self, runner: Runner, edition: Edition) -> None:
         self.runner, self.edition = runner, edition
@@ -37,10 +37,11 @@ class Site:
         self.course, self.theme = open_course(runner, faults)
         self.words = self.course["theme"]["words"]
         problems = solve_all(runner, self.course, self.theme, faults)
-        self.guides = self._compose(problems, faults)
-        faults += given_away(self.guides)
+        self.all_guides = self._compose(problems, faults)
+        self.guides = [guide for guide in self.all_guides if not guide["withheld"]]
+        faults += given_away(self.all_guides)
         self.downloads: dict[str, str] = {}
-        if len(self.guides) == len(self.course["guides"]):
+        if len(self.all_guides) == len(self.course["guides"]):
             self._link(faults)
         reported(faults, problems)
         self.assets = runner.run(tasks.assets)
@@ -49,6 +50,11 @@ class Site:
             self.mark = fill(self.words["preview"], date=edition.as_of)
         outlines = [(outline, self._source(guide)) for guide in self.guides for outline in guide["editions"].values()]
         self.images = plot_all(runner, outlines, self.course["theme"]["language"])
+
+    def dates(self) -> list[float]:
+        """The times at which a guide is published or its solutions are released."""
+        dates = (guide[setting] for guide in self.all_guides for setting in ("release", "published"))
+        return [date for date in dates if isinstance(date, float)]
 
     def pages(self) -> dict[str, str]:
         """The HTML, and all that it links to but the PDFs."""
@@ -70,7 +76,7 @@ class Site:
         groups = [
             (name, [_shown(guide) for guide in run]) for name, run in groupby(guides, lambda guide: guide["group"])
         ]
-        book = BOOK if self.edition.book else None
+        book = BOOK if self.edition.book and guides else None
         values = {"site": site, "groups": groups, "description": self.course["description"], "book": book}
         pages["index.html"] = runner.run(tasks.index, self.theme, values)
         pages["assets/search-index.js"] = runner.store.put(self._search_index())
@@ -83,7 +89,7 @@ class Site:
             for guide in self.guides
             for file, edition in guide["pdfs"].items()
         }
-        if self.edition.book:
+        if self.edition.book and self.guides:
             calls[BOOK] = self._pdf_call([(guide, guide["edition"]) for guide in self.guides], True)
         return calls
 
@@ -104,9 +110,10 @@ class Site:
                 if entry["file"] or quoted[entry["name"]]:
                     guide = self._plan(entry)
                     editions = sorted({guide["edition"], *guide["pdfs"].values()})
-                    calls.append(
-                        ({"name": entry["name"], "file": entry["file"]}, quoted, self.theme, editions, guide["held"])
-                    )
+                    about = {key: entry[key] for key in ("name", "file", "paper")}
+                    # The question sheet in a staff edition is the one that students will get.
+                    strict = "questions" in editions and is_held(entry, self.edition.now)
+                    calls.append((about, quoted, self.theme, editions, strict))
                     guides.append(guide)
         composed = self.runner.attempt_all("Reading guides", tasks.compose, calls)
         faults += [one for one in composed if isinstance(one, Fault)]
@@ -123,38 +130,43 @@ class Site:
         """Which edition of a guide is on its page and in each of its PDFs, and how they are announced."""
         held = is_held(entry, self.edition.now) and not self.edition.staff
         edition, name, words = "questions" if held else "solved", entry["name"], self.words
-        pdfs = {f"{name}.pdf": edition} | ({f"{name}-questions.pdf": "questions"} if entry["release"] else {})
+        pdfs = {f"{name}.pdf": edition} | ({f"{name}-questions.pdf": "questions"} if entry["question_sheet"] else {})
         pdfs = pdfs if "pdf" in self.edition.formats else {}
-        labels = ["pdf_questions"] if held else ["pdf_solved", "pdf_questions"] if entry["release"] else ["pdf"]
+        solved, sheet = ("pdf_scheme", "pdf_paper") if _is_exam(entry) else ("pdf_solved", "pdf_questions")
+        labels = [sheet] if held else [solved, sheet] if entry["question_sheet"] else ["pdf"]
         downloads = [(file, words[label]) for file, label in zip(pdfs, labels, strict=False)]
         guide = entry | {"held": held, "edition": edition, "pdfs": pdfs, "downloads": downloads}
-        return guide | {"notes": self._notes(guide, edition)}
+        unpublished = self.edition.now < published_at(entry)
+        notes = self._notes(guide, edition) + [words["unpublished"]] * unpublished
+        return guide | {"notes": notes, "withheld": unpublished and not self.edition.staff}
 
     def _notes(self, guide: Any, edition: str) -> list[str]:
         notes = [" · ".join(filter(None, [guide["group"], guide["date_text"]]))]
-        if edition == "questions":
-            waiting = is_held(guide, self.edition.now) and guide["release"]
+        if _is_exam(guide):
+            notes = [guide["date_text"], self.words["scheme"] if edition == "solved" else ""]
+        elif edition == "questions":
+            waiting = guide["release"] and self.edition.now < guide["release"]
             notes.append(fill(self.words["held_until"], date=guide["release_text"]) if waiting else self.words["held"])
         return [note for note in notes if note]
 
     def _link(self, faults: list[Fault]) -> None:
         """Check every link, those in held solutions too; and resolve those that are published."""
-        names = [(guide["name"], ["", "-questions"] if guide["release"] else [""]) for guide in self.guides]
+        names = [(guide["name"], ["", "-questions"] if guide["question_sheet"] else [""]) for guide in self.all_guides]
         pages = {"index.html", *(f"{name}{end}.pdf" for name, ends in names for end in ends)}
         linker = Linker(
             self.runner.files,
             self.runner.store,
-            self.guides,
+            self.all_guides,
             pages | ({BOOK} if self.edition.book else set()),
             self.words,
         )
-        for guide in self.guides:
+        for guide in self.all_guides:
             for edition, outline in guide["editions"].items():
                 published, outline["links"] = outline["links"], {}
                 for to, line in guide["all_links"].items():
                     with gathering(faults), at(self._source(guide), line or 0):
                         link = linker.resolve(to, guide, edition, line is not None)
-                        if to in published:
+                        if to in published and not guide["withheld"]:
                             outline["links"][to] = link
                             self.downloads |= {link["file"]: link["blob"]} if "blob" in link else {}
 
@@ -178,6 +190,10 @@ class Site:
             for guide in self.guides
         )
         return b"window.searchIndex = [\n" + b",\n".join(entries) + b"\n];\n"
+
+
+def _is_exam(guide: Any) -> bool:
+    return bool(guide["paper"]["layout"] == "exam")
 
 
 def _shown(guide: dict[str, Any]) -> dict[str, Any]:

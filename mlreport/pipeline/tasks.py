@@ -20,13 +20,13 @@ def keep(store: Store, value: Any) -> str:
     return store.put(json.dumps(value).encode())
 
 
-def read_course(files: Files, _store: Store, config: str) -> Any:
-    """The course, and the faults that did not stop it from being read."""
+def read_course(files: Files, _store: Store, config: str, fronts: dict[str, str]) -> Any:
+    """The course, and the faults that did not stop it from being read. `fronts` has its guides' front matter."""
     from mlreport.course.load import load_course
     from mlreport.maths.latex import check_macros
 
     faults: list[Fault] = []
-    course = load_course(files, config, faults)
+    course = load_course(files, config, faults, fronts)
     try:
         with under("macros"):
             check_macros(course["theme"]["macros"])

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any
 
-from mlreport.base.templates import fill
+from mlreport.document.blocks import BLOCKS
+from mlreport.document.choices import PROMPTS
 from mlreport.document.tree import Node
 from mlreport.maths.html import to_html
-
-TAGS = {"strong": "strong", "emphasis": "em", "strike": "s", "quote": "blockquote", "row": "tr"}
+from mlreport.writers.protocol import Writer
 
 
 def element(tag: str, content: str | None, **attrs: Any) -> str:
@@ -19,16 +19,12 @@ def element(tag: str, content: str | None, **attrs: Any) -> str:
     return f"<{opening}>" if content is None else f"<{opening}>{content}</{tag}>"
 
 
-class HtmlWriter:
-    """One method for each kind of node."""
-
+class HtmlWriter(Writer):
     def __init__(self, words: Mapping[str, str], folded: bool = False) -> None:
         self.words, self.folded = words, folded
         self.notes: dict[int, Node] = {}
-        self.regions = 0
-
-    def write(self, node: Node) -> str:
-        return element(TAGS[node.kind], self.inner(node)) if node.kind in TAGS else getattr(self, node.kind)(node)
+        self.groups = 0  # of radio buttons, each of which needs a name of its own
+        self.in_cell = False
 
     def inner(self, node: Node) -> str:
         return "".join(map(self.write, node.children))
@@ -58,6 +54,21 @@ class HtmlWriter:
 
     def label(self, node: Node) -> str:
         return element("span", self.inner(node), class_="label")
+
+    def strong(self, node: Node) -> str:
+        return element("strong", self.inner(node))
+
+    def emphasis(self, node: Node) -> str:
+        return element("em", self.inner(node))
+
+    def strike(self, node: Node) -> str:
+        return element("s", self.inner(node))
+
+    def quote(self, node: Node) -> str:
+        return element("blockquote", self.inner(node))
+
+    def pagebreak(self, node: Node) -> str:
+        return element("div", "", class_="pagebreak")
 
     def newline(self, _node: Node) -> str:
         return "<br>"
@@ -111,10 +122,13 @@ class HtmlWriter:
         drawn = "drawn" if width else None
         return element("img", None, src=node.attrs["file"], alt=node.attrs["alt"], class_=drawn, style=style)
 
+    def caption(self, node: Node) -> str:
+        return self.inner(node)
+
     def captioned(self, node: Node, body: str) -> str:
         caption = node.child("caption")
         label = element("span", escape(node.attrs.get("label", "")), class_="label")
-        text = element("figcaption", f"{label} {self.inner(caption)}") if caption else ""
+        text = element("figcaption", f"{label} {self.write(caption)}") if caption else ""
         content = text + body if node.kind == "table" else body + text
         return element("figure", content, id=node.attrs.get("id"), class_=node.kind) + "\n"
 
@@ -129,19 +143,95 @@ class HtmlWriter:
         table = element("table", body, class_="prose" if node.attrs.get("prose") else None)
         return self.captioned(node, element("div", table, class_="scroll", tabindex=0))
 
+    def row(self, node: Node) -> str:
+        return element("tr", self.inner(node))
+
     def cell(self, node: Node, tag: str = "td") -> str:
         pad = f"--pad:{node.attrs['pad']:g}ch" if node.attrs.get("pad") else None
+        self.in_cell = True
         content, scope = (self.named(node), "col") if tag == "th" else (self.inner(node), None)
+        self.in_cell = False
         return element(tag, content, class_=node.attrs["align"] or None, style=pad, scope=scope)
 
     def question(self, node: Node) -> str:
-        return element("section", self.inner(node), class_="question")
+        heading, *body = map(self.write, node.children)
+        if "marks_text" in node.attrs:
+            heading = element("header", heading + element("span", escape(node.attrs["marks_text"]), class_="marks"))
+        return element("section", heading + "".join(body), class_="question")
+
+    def part(self, node: Node) -> str:
+        return element("div", self.inner(node), class_="part", id=node.attrs.get("id"))
+
+    def marks(self, node: Node) -> str:
+        return " " + element("span", escape(node.text), class_="marks")
+
+    def aside(self, node: Node) -> str:
+        title, *body = node.children
+        common = {"class_": node.kind, "id": node.attrs.get("id")}
+        if BLOCKS[node.kind].folded:
+            return element("details", element("summary", self.inner(title)) + "".join(map(self.write, body)), **common)
+        opening = element("p", element("strong", self.inner(title)))
+        return element("div", opening + "".join(map(self.write, body)), role="note", **common)
 
     def solution(self, node: Node) -> str:
-        number = node.attrs.get("number")
-        summary = fill(self.words["solution"], number=number) if number else self.words["lone_solution"]
-        content = element("summary", escape(summary)) + self.inner(node)
+        content = element("summary", escape(node.attrs["title"])) + self.inner(node)
         return element("details", content, class_="solution", open=not self.folded)
+
+    def cover(self, node: Node) -> str:
+        """The page has an exam's terms and its marks. The boxes to write in are only on paper."""
+        words = self.words
+        content = "".join(element("p", escape(fact)) for fact in node.attrs["facts"])
+        if node.children:
+            content += element("p", element("strong", escape(words["instructions"]))) + self.inner(node)
+        if grid := node.attrs["grid"]:
+            heads = (element("th", escape(words[name]), scope="row") for name in ("grid_question", "grid_marks"))
+            cells = (
+                "".join(element("td", escape(cell), class_="center") for cell in row) for row in zip(*grid, strict=True)
+            )
+            rows = "".join(element("tr", head + row) for head, row in zip(heads, cells, strict=True))
+            content += element("div", element("table", rows), class_="scroll", tabindex=0)
+        return element("div", content, class_="cover")
+
+    def end(self, node: Node) -> str:
+        return element("p", element("strong", escape(node.text)), class_="center")
+
+    def option(self, node: Node) -> str:
+        """A label may hold no paragraphs, so those of an option become its lines."""
+        content = "".join(
+            element("span", self.inner(child), class_="line") if child.kind == "paragraph" else self.write(child)
+            for child in node.children
+        )
+        return f"{element('b', node.attrs['letter'])} {element('span', content)} "
+
+    def choices(self, node: Node) -> str:
+        style, options = node.attrs["type"], node.children
+        asking = self.words[PROMPTS[style]]
+        prompt = element("p", escape(asking), class_="prompt") if style != "one" else ""
+        if "right" not in options[0].attrs:
+            listed = "".join(element("li", self.write(option), class_="option") for option in options)
+            return element("div", prompt + element("ul", listed), class_="choices")
+        if style == "true-false":
+            fields = "".join(map(self.statement, options))
+        else:
+            right = [index for index, option in enumerate(options) if option.attrs["right"]]
+            key = {"choices": right} if style == "all" else {"choice": right[0]}
+            fields = self.boxes("div", [self.write(option) for option in options], key, asking)
+        return element("form", prompt + fields, class_="choices")
+
+    def statement(self, option: Node) -> str:
+        sides = [escape(self.words[side]) for side in ("true", "false")]
+        boxes = self.boxes("span", sides, {"choice": int(not option.attrs["right"])}, option.attrs["letter"])
+        return element("div", element("div", self.write(option), class_="option") + boxes, class_="statement")
+
+    def boxes(self, tag: str, labels: list[str], key: dict[str, Any], name: str) -> str:
+        """Radio buttons; or check boxes, if the key has several `choices`."""
+        self.groups += 1
+        kind, role = ("checkbox", "group") if "choices" in key else ("radio", "radiogroup")
+        boxes = (element("input", None, type=kind, name=f"choice-{self.groups}", value=n) for n in range(len(labels)))
+        content = "".join(
+            element("label", box + label, class_="option") for box, label in zip(boxes, labels, strict=True)
+        )
+        return element(tag, content, class_="options", role=role, aria_label=name, data_key=json.dumps(key))
 
     def answer(self, node: Node) -> str:
         if not any("key" in blank.attrs for blank in node.find("blank")):
@@ -150,12 +240,16 @@ class HtmlWriter:
         return element("details", summary + element("form", self.inner(node)), class_="answer check", open=self.folded)
 
     def blank(self, node: Node) -> str:
-        choices, key = node.attrs.get("choices"), node.attrs.get("key")
+        options, key = node.children, node.attrs.get("key")
         if key is None:
-            offered = " / ".join(choices) if choices and node.attrs["name"] else ""
-            return element("span", escape(offered), class_="choices" if offered else "blank")
-        common = {"aria_label": node.attrs.get("label") or self.words["answer"], "data_key": json.dumps(key)}
-        if choices:
-            options = "".join(element("option", escape(choice), value=index) for index, choice in enumerate(choices))
-            return element("select", element("option", "", value="", label=" ") + options, **common)
+            offered = "".join(element("span", self.write(option), class_="option") for option in options)
+            return element("span", offered, class_="options" if options else "blank")
+        name = node.attrs.get("label") or self.words["answer"]
+        common = {"aria_label": name, "data_key": json.dumps(key)}
+        if options and (node.find("maths") or not self.in_cell):
+            return self.boxes("span", [self.write(option) for option in options], key, name)
+        if options:  # a menu, so that a table of choices still fits a phone
+            said = (escape(f"{option.attrs['letter']}. {option.words()}") for option in options)
+            menu = "".join(element("option", one, value=index) for index, one in enumerate(said))
+            return element("select", element("option", "", value="", label=" ") + menu, **common)
         return element("input", None, type="text", size=6, autocomplete="off", spellcheck="false", **common)

@@ -19,7 +19,7 @@ from mlreport.figures.fonts import course_fonts, covering
 from mlreport.writers.typst import TypstWriter, array, value
 
 Chapter = tuple[dict[str, Any], Node]  # a guide's name, title and notes; and its tree
-TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ")
+TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ", "pdf/paper.typ")
 _UNSET = re.compile(r'the text `"(.+)"` could not be displayed')
 _PLACE = re.compile(r"\.typ:(\d+):\d+")
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
@@ -39,7 +39,8 @@ def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, 
     language, *rest = theme["language"].split("-")
     region = next((part for part in rest if len(part) == 2 and part.isalpha()), None)
     course = {"title": theme["title"], "paper": theme["paper"], "language": language, "region": region}
-    course |= {"contents": theme["words"]["contents"], **front}
+    exam = not front["book"] and chapters[0][1].attrs.get("layout") == "exam"
+    course |= {"contents": theme["words"]["contents"], "exam": exam, "page-of": theme["words"]["page_of"], **front}
     source = "\n".join([*(template(files, name) for name in TEMPLATES), f"#handout({value(course)}, {bodies})"])
     images = _printable(images, chapters)
     with tempfile.TemporaryDirectory() as folder:

@@ -12,6 +12,7 @@ from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
 from mlreport.base.seeds import Dice
 from mlreport.document.edition import questions_only
+from mlreport.document.structure import solution_of
 from mlreport.document.tree import Node
 from mlreport.maths.latex import UNPRINTABLE
 from mlreport.writers.quiz_html import QuizHtml
@@ -118,7 +119,7 @@ class ItemWriter:
         for question, blanks in asked(tree):
             task = _as_asked(question)
             task.children[0].children[:2] = []  # the number in its heading, which the quiz would contradict
-            solution = question.child("solution") or Node("solution")
+            solution = Node("solution", solution_of(question))
             for name, blank in blanks.items():
                 label = f"{question.attrs.get('id', question.attrs['number'])}.{name}".removeprefix(f"{experiment}.")
                 answer = self._answer(blank, digits, Dice(self.seed, "choices", experiment, label, version))
@@ -137,7 +138,12 @@ class ItemWriter:
         options = dice.shuffled(list(dict.fromkeys(shown)))
         if len(options) < 2:
             return "one choice"
-        return Choice([QuizHtml.literal(option) for option in options], options.index(shown[key["choice"]]))
+        writer, nodes = (
+            QuizHtml(self.words, self.target.image_folder, []),
+            dict(zip(shown, blank.children, strict=True)),
+        )
+        written = [writer.write(nodes[one]) if nodes[one].find("maths") else writer.literal(one) for one in options]
+        return Choice(written, options.index(shown[key["choice"]]))
 
     def _item(self, name: str, parts: list[Node], solution: Node, answer: Number | Choice, digits: int) -> Item | str:
         writer = QuizHtml(self.words, self.target.image_folder, [*parts, solution])

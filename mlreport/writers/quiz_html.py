@@ -52,7 +52,7 @@ class QuizHtml(HtmlWriter):
         return element("p", element("strong", self.inner(node))) if node.children else ""
 
     def label(self, node: Node) -> str:
-        return self.inner(node)
+        return self.inner(node) + " " * node.attrs.get("hanging", False)
 
     def codeblock(self, node: Node) -> str:
         return element("pre", escape(node.text))
@@ -117,7 +117,24 @@ class QuizHtml(HtmlWriter):
     def solution(self, node: Node) -> str:
         return self.inner(node)
 
-    question = answer = solution
+    question = part = answer = solution
+
+    def aside(self, node: Node) -> str:
+        title, *body = node.children
+        return element("p", element("em", self.inner(title))) + "".join(map(self.write, body))
+
+    def option(self, node: Node) -> str:
+        lone = len(node.children) == 1 and node.children[0].kind == "paragraph"
+        return self.inner(node.children[0] if lone else node)
+
+    def choices(self, node: Node) -> str:
+        return element("ol", "".join(element("li", self.write(option)) for option in node.children), type="A")
+
+    def marks(self, node: Node) -> str:
+        """A quiz has its own marks and pages."""
+        return ""
+
+    pagebreak = cover = end = marks
 
     def blank(self, node: Node) -> str:
         return element("strong", "?", style=f"border:{RULE};padding:0 0.8em") if node.attrs.get("asked") else "…"

@@ -4,19 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from mlreport.base.templates import fill
+from mlreport.document.blocks import BLOCKS, HELD, TASKS
+from mlreport.document.choices import PROMPTS
 from mlreport.document.tree import Node
 from mlreport.maths.speech import spoken
 from mlreport.maths.typst import literal, to_typst
+from mlreport.writers.protocol import Writer
 
-CALLS = {
-    "strong": "strong",
-    "emphasis": "emph",
-    "strike": "strike",
-    "quote": "quotation",
-    "label": "tag",
-    "answer": "answer",
-}
+SHORT_OFFER = 60  # characters in all the choices of a blank, up to which they share its line
 
 
 def value(item: Any) -> str:
@@ -42,14 +37,14 @@ def _is_narrow(rows: list[list[Node]]) -> bool:
     """Whether a table is sure to fit, which saves setting it twice. A blank, or any wide character, counts for more."""
 
     def letters(cell: Node) -> int:
-        words = cell.words().strip()
+        words = cell.words().strip() + "".join(f"{option.words():<8}" + " " * 6 for option in cell.find("option"))
         return len(words) + len(re.findall(r"[^\d a-ln-vx-z.,()]", words)) + 6 * len(cell.find("blank"))
 
     return sum(3 + max(map(letters, column)) for column in zip(*rows, strict=True)) <= 78
 
 
-class TypstWriter:
-    """One method for each kind of node. The functions that they call are in `templates/pdf/handout.typ`."""
+class TypstWriter(Writer):
+    """The functions that it calls are in `templates/pdf/`."""
 
     def __init__(self, theme: Mapping[str, Any], name: str, labels: set[str], in_book: bool) -> None:
         self.words, self.speech, self.name, self.labels, self.in_book = (
@@ -60,9 +55,6 @@ class TypstWriter:
             in_book,
         )
         self.notes: set[int] = set()
-
-    def write(self, node: Node) -> str:
-        return f"{CALLS[node.kind]}({self.inner(node)})" if node.kind in CALLS else getattr(self, node.kind)(node)
 
     def inner(self, node: Node, skip: str = "") -> str:
         return "{[]\n" + "".join(f"{self.write(child)}\n" for child in node.children if child.kind != skip) + "}"
@@ -79,6 +71,7 @@ class TypstWriter:
     def paragraph(self, node: Node) -> str:
         """Justifying a line that a long formula nearly fills would pull its few words far apart."""
         ragged = any(child.kind == "maths" and child.text.count("<mo") > 8 for child in node.children)
+        ragged |= bool(node.find("option"))
         paragraph = f"par({self.inner(node)}{', justify: false' * ragged})"
         working = node.child("newline") and node.child("maths") and len(node.words()) < 600  # a few lines, read as one
         return f"block(breakable: false, width: 100%, {paragraph})" if working else paragraph
@@ -90,6 +83,25 @@ class TypstWriter:
                 node, f"heading(level: {level}, {self.inner(node) if node.children else literal('—')})"
             )
         return self.anchored(node, f"rich-heading({level}, {literal(node.words().strip())}, {self.inner(node)})")
+
+    def label(self, node: Node) -> str:
+        return f"{'part-label' if node.attrs.get('hanging') else 'tag'}({self.inner(node)})"
+
+    def strong(self, node: Node) -> str:
+        return f"strong({self.inner(node)})"
+
+    def emphasis(self, node: Node) -> str:
+        return f"emph({self.inner(node)})"
+
+    def strike(self, node: Node) -> str:
+        return f"strike({self.inner(node)})"
+
+    def quote(self, node: Node) -> str:
+        return f"quotation({self.inner(node)})"
+
+    def pagebreak(self, _node: Node) -> str:
+        """Typst allows a break of column, and not of page, inside a block. With one column they are the same."""
+        return "colbreak(weak: true)"
 
     def newline(self, _node: Node) -> str:
         return "linebreak()"
@@ -111,8 +123,11 @@ class TypstWriter:
         return f"formula({literal(spoken(node.text, self.speech))}, {to_typst(node.text)})"
 
     def items(self, node: Node) -> str:
-        items = array(map(self.inner, node.children))
+        items = array(map(self.write, node.children))
         return f"enum(start: {node.attrs['start']}, ..{items})" if "start" in node.attrs else f"list(..{items})"
+
+    def item(self, node: Node) -> str:
+        return self.inner(node)
 
     def link(self, node: Node) -> str:
         label, address = node.attrs.get("label"), node.attrs.get("in_pdf")
@@ -134,9 +149,12 @@ class TypstWriter:
             ["/" + node.attrs["file"], node.attrs["alt"], node.attrs.get("width"), node.attrs.get("percent")]
         )
 
+    def caption(self, node: Node) -> str:
+        return self.inner(node)
+
     def caption_of(self, node: Node) -> str:
         caption = node.child("caption")
-        return f"({literal(node.attrs['label'])}, {self.inner(caption)})" if caption else "none"
+        return f"({literal(node.attrs['label'])}, {self.write(caption)})" if caption else "none"
 
     def figure(self, node: Node) -> str:
         images = array(self.write(child) for child in node.children if child.kind != "caption")
@@ -145,7 +163,7 @@ class TypstWriter:
     def table(self, node: Node) -> str:
         rows = [row.children for row in node.children if row.kind == "row"]
         caption, aligns = self.caption_of(node), array(cell.attrs["align"] or "left" for cell in rows[0])
-        cells = array(array(map(self.cell, row)) for row in rows)
+        cells = array(self.write(row) for row in node.children if row.kind == "row")
         shape: Any = {
             "letters": _letters(rows) if node.attrs.get("prose") else None,
             "long": len(rows) > 12 or len(node.words()) > 900,
@@ -155,22 +173,90 @@ class TypstWriter:
         shape["repeat"] = not any(cell.find("link") or cell.find("note") for cell in rows[0])
         return self.anchored(node, f"tabulate({caption}, {aligns}, {cells}, ..{value(shape)})")
 
+    def row(self, node: Node) -> str:
+        return array(map(self.write, node.children))
+
     def cell(self, node: Node) -> str:
-        if [child.kind for child in node.children] == ["blank"]:
+        if [child.kind for child in node.children] == ["blank"] and not node.find("option"):
             return "blank-cell"
         return self.inner(node) + (f" + digit-room({node.attrs['pad']})" if node.attrs.get("pad") else "")
 
     def question(self, node: Node) -> str:
-        lines = 0 if node.child("solution") else node.attrs.get("lines", 0)
         parts = [self.write(child) for child in node.children]
-        if len(parts) > 1 and node.children[1].kind == "paragraph":  # or it may be left at the foot of a page
-            parts[1] = f"block(sticky: {value(len(parts) > 2 or lines > 0)}, {parts[1]})"
-        return f"question({array(parts)}.join(), {lines})"
+        if "marks_text" in node.attrs:
+            parts[0] = f"marked-heading({parts[0]}, {literal(node.attrs['marks_text'])})"
+        for index in range(len(parts)):
+            if _sticks(node, index):
+                parts[index] = f"block(width: 100%, sticky: true, {parts[index]})"
+        return self.with_room(node, parts)
+
+    def part(self, node: Node) -> str:
+        """Its text is indented. Its solution and figures need the whole width."""
+        depth = TASKS.index(node.kind)
+        parts = [f"part-start({depth})"]
+        for index, child in enumerate(node.children):
+            code = self.write(child)
+            if child.kind not in (*TASKS, *HELD, "figure", "pagebreak"):
+                code = f"indented({depth}, {value(_sticks(node, index))}, {code})"
+            parts.append(code if index else self.anchored(node, code))
+        return self.with_room(node, parts)
+
+    def with_room(self, task: Node, parts: list[str]) -> str:
+        space = [f"drawing-space({task.attrs['space']})"] if task.attrs.get("space") else []
+        return f"question({array(parts + space)}.join(), {task.attrs.get('lines', 0)})"
+
+    def marks(self, node: Node) -> str:
+        return f"marks({literal(node.text)})"
+
+    def answer(self, node: Node) -> str:
+        return f"answer({self.inner(node)})"
+
+    def aside(self, node: Node) -> str:
+        """Its title runs into its first paragraph."""
+        title, *body = node.children
+        first = self.inner(body.pop(0)) if body and body[0].kind == "paragraph" else "[]"
+        rest = self.inner(Node("document", body))
+        return self.anchored(node, f"aside({literal(node.kind)}, {self.inner(title)}, {first}, {rest})")
 
     def solution(self, node: Node) -> str:
-        number = node.attrs["number"]
-        title = fill(self.words["solution"], number=number) if number else self.words["lone_solution"]
-        return f"solution({literal(title)}, {self.inner(node)})"
+        return f"solution({literal(node.attrs['title'])}, {self.inner(node)})"
+
+    def cover(self, node: Node) -> str:
+        instructions = f"({literal(self.words['instructions'])}, {self.inner(node)})" if node.children else "none"
+        heads = [self.words[name] for name in ("grid_question", "grid_marks", "grid_score")]
+        facts, candidate, grid = (value(node.attrs[name]) for name in ("facts", "candidate", "grid"))
+        return f"cover({facts}, {candidate}, {instructions}, {value(heads)}, {grid})"
+
+    def end(self, node: Node) -> str:
+        return f"paper-end({literal(node.text)})"
+
+    def option(self, node: Node) -> str:
+        lone = len(node.children) == 1 and node.children[0].kind == "paragraph"
+        body = self.inner(node.children[0] if lone else node)
+        return f"({literal(node.attrs['letter'])}, {value(node.attrs.get('right'))}, {body})"
+
+    def choices(self, node: Node) -> str:
+        style, options = node.attrs["type"], array(map(self.write, node.children))
+        prompt = literal(self.words[PROMPTS[style]] if style != "one" else "")
+        if style == "true-false":
+            return f"true-or-false({prompt}, {value([self.words['true'], self.words['false']])}, {options})"
+        return f"choices({prompt}, {value(style == 'one')}, {options})"
 
     def blank(self, node: Node) -> str:
-        return f"blank({value(node.attrs.get('choices', []) if node.attrs['name'] else [])})"
+        if not node.children:
+            return "blank(())"
+        short = sum(len(option.words()) + 6 for option in node.children) <= SHORT_OFFER
+        return (
+            f"offered({value(short)}, {literal(self.words['right_choice'])}, {array(map(self.write, node.children))})"
+        )
+
+
+def _sticks(task: Node, index: int) -> bool:
+    """The opening words of a question or part stay with what follows, and its last words with the room to answer."""
+    if task.children[index].kind not in ("paragraph", "hint"):
+        return False
+    if index + 1 == len(task.children):
+        return bool(task.attrs.get("lines") or task.attrs.get("space"))
+    following = task.children[index + 1].kind
+    opens = index == (1 if task.kind == "question" else 0)
+    return following in BLOCKS or (opens and following != "pagebreak")

@@ -28,9 +28,8 @@
 
 #let answer(body) = block(width: 100%, sticky: true, body)
 
-#let blank(choices) = if choices == () { box(width: 24mm, height: 1.25em, stroke: (bottom: 0.5pt), baseline: 0.2em) } else {
-  h(0.6em) + choices.join(h(0.7em) + "/" + h(0.7em))
-}
+// A course's own copy of this file may take a list here, which is always empty: paper.typ sets choices.
+#let blank(_) = box(width: 24mm, height: 1.25em, stroke: (bottom: 0.5pt), baseline: 0.2em)
 #let blank-cell = box(width: 2.8em, height: 1.3em)
 
 #let solution(title, body) = block(width: 100%, above: 1.1em, stroke: (left: 1.2pt + accent.lighten(55%)), outset: (left: 9pt, y: 2pt), {
@@ -91,6 +90,7 @@
 #let handout(course, guides) = {
   let name = if course.book { course.title } else { guides.first().first().title }
   let current = state("guide", name)
+  let page-number = if course.exam { (page, pages) => course.page-of.replace("{page}", str(page)).replace("{pages}", str(pages)) } else { "1 / 1" }
   set document(title: name, date: none)
   set text(font: ("Libertinus Serif", ..more-fonts), size: 11pt, lang: course.language, region: course.region)
   set par(justify: true, leading: 0.62em, spacing: 1em)
@@ -103,9 +103,9 @@
       set text(size: 9pt, fill: faint)
       let first = here().page() == 1
       grid(columns: (1fr, auto, 1fr), column-gutter: 1em, align: (left + bottom, center + bottom, right + bottom),
-        if not (first and course.book) { course.title }, text(fill: rgb("#a3260c"), strong(course.mark)), if not first { current.get() })
+        if not (first and (course.book or course.exam)) { course.title }, text(fill: rgb("#a3260c"), strong(course.mark)), if not first { current.get() })
     },
-    footer: context align(center, text(size: 9pt, fill: faint, counter(page).display("1 / 1", both: true))),
+    footer: context align(center, text(size: 9pt, fill: faint, counter(page).display(page-number, both: true))),
   )
   show heading: set block(above: 1.7em, below: 0.9em)
   show heading: set par(justify: false)
@@ -123,6 +123,7 @@
 
   if course.book { v(45mm) }
   if course.logo != none { pdf.artifact(block(image("/" + course.logo, height: 12mm))) }
+  if course.exam { block(above: 1.5em, below: 1.4em, inset: (top: 8mm), text(size: 15pt, course.title)) }
   title(name)
   if course.book { outline(title: course.contents, depth: 2) }
   for (guide, body) in guides {

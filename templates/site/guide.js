@@ -36,18 +36,24 @@ function isRight(answer, key) {
   return error <= slack || (fine && error <= answer.place / 2 + slack);
 }
 
+// What is in a field: the text typed, or the numbers of the options chosen.
+function entry(field) {
+  if (!field.matches(".options")) return field.value.trim();
+  return [...field.querySelectorAll(":checked")].map((box) => box.value).join();
+}
+
 // true, false, or null for what cannot be read.
 function mark(field, words) {
   const key = JSON.parse(field.dataset.key);
-  if ("choice" in key) return Number(field.value) === key.choice;
-  const typed = field.value.trim().toLowerCase();
+  if ("choice" in key || "choices" in key) return entry(field) === String(key.choices ?? key.choice);
+  const typed = entry(field).toLowerCase();
   if ([words.undefined.toLowerCase(), "0/0"].includes(typed)) return key.value === null;
   const answer = read(typed);
   return answer && key.value !== null && isRight(answer, key.value);
 }
 
 const verdict = document.querySelector("template.verdict");
-for (const form of verdict ? document.querySelectorAll(".check form") : []) {
+for (const form of verdict ? document.querySelectorAll(".check form, form.choices") : []) {
   const words = verdict.dataset;
   const fields = [...form.querySelectorAll("[data-key]")];
   const show = (field, right) => {
@@ -64,18 +70,22 @@ for (const form of verdict ? document.querySelectorAll(".check form") : []) {
   };
   for (const field of fields) {
     field.after(Object.assign(document.createElement("span"), { className: "sign" }));
-    field.addEventListener("input", () => show(field, undefined));
+    field.addEventListener("input", () => {
+      show(field, undefined);
+      form.querySelector("[role=status]").textContent = "";
+    });
   }
   form.append(verdict.content.cloneNode(true));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const marks = fields.map((field) => (field.value.trim() ? mark(field, words) : undefined));
+    const marks = fields.map((field) => (entry(field) ? mark(field, words) : undefined));
     fields.forEach((field, index) => show(field, marks[index]));
     const first = marks.findIndex((right) => right === false || right === null);
     let message = !marks.includes(true) ? words.nothingYet : marks.includes(undefined) ? words.rightSoFar : words.allRight;
     if (first >= 0) {
       const phrase = marks[first] === null ? words.unreadable : words.firstWrong;
       message = phrase.replace("{place}", () => fields[first].getAttribute("aria-label"));
+      if (form.matches(".choices") && fields.length === 1) message = words.wrongChoice;
     }
     form.querySelector("[role=status]").textContent = message;
   });

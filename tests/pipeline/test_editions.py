@@ -113,7 +113,7 @@ def test_a_held_guide_is_a_real_question_sheet(course):
         "::: question\nq\n:::\n::: answer\nx\n:::",
         "<!-- old\n\n<!-- note -->\n\nx\n\n-->",
         "<!— x —>",
-        "---\nsolutions: hidden\n---\n\n# Week",
+        "# Week\n---\nsolutions: hidden\n---",
         "```{solution}\nx\n```",
         "!!! solution\n    x",
         "\\begin{solution}\nx",

@@ -86,7 +86,7 @@ def find_separator(text: str, name: str, spec: DatasetSpec) -> str:
     unquoted = re.sub(r'"[^"]*"', "", sample).split("\n")
     # Commas are at home in text and numbers, so they yield to a mark that is on every line.
     marks = [mark for mark in "\t;" if all(mark in line for line in unquoted)]
-    marks = marks or [mark for mark in ",;\t|" if mark in sample]
+    marks = marks or [mark for mark in ",;\t|" if any(mark in line for line in unquoted)]
     found = Detector().detect(sample, delimiters=marks) if sample and marks else None
     separator = (found.delimiter if found else None) or NONE
     if _is_aligned(lines, separator):

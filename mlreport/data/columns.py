@@ -58,8 +58,11 @@ def make_table(cells: Cells, spec: DatasetSpec, *, as_text: bool = False) -> Tab
     listed = [] if as_text else cells.missing_marks if spec.gaps is None else spec.gaps
     gaps = None if listed is None else {"", *listed}
     texts = set(names if as_text else [*spec.categories, *cells.categories])
+    if spec.group and spec.group not in (spec.features or []):
+        texts.add(spec.group)  # ids may be longer than a float holds, or mix digits with letters
     marks = _decimal_marks(cells, spec, [name not in texts for name in names])
-    in_use = set(names) if spec.features is None else {*spec.features, spec.target or names[-1]}
+    last = next((name for name in reversed(names) if name not in (spec.split, spec.group, spec.time)), None)
+    in_use = set(names) if spec.features is None else {*spec.features, spec.target or last, spec.group, spec.time}
     columns, faults = [], list[Fault]()
     for name, column, mark in zip(names, cells.columns, marks, strict=True):
         with gathering(faults):

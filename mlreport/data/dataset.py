@@ -10,29 +10,36 @@ import numpy as np
 from mlreport.base.faults import Fault, Key, suggest, under
 from mlreport.base.files import MB, Files, relative
 from mlreport.base.seeds import seed_for
-from mlreport.data import suitability
-from mlreport.data.columns import slip
+from mlreport.data import dependence, suitability
+from mlreport.data.columns import make_table, slip
 from mlreport.data.generators import Generator
 from mlreport.data.labels import canonical, case_clash, choose_positive, class_order
+from mlreport.data.memory import memory_cells
 from mlreport.data.numerals import as_fraction
 from mlreport.data.reading import read_table, typed_table
 from mlreport.data.recipes import draw_table, make_generator
 from mlreport.data.roles import assign_roles, split_parts
 from mlreport.data.rows import Rows
-from mlreport.data.sample import Sample, Task
+from mlreport.data.sample import Sample
 from mlreport.data.spec import MAX_CELLS, DatasetSpec, read_spec
 from mlreport.data.table import Column, Table
+from mlreport.data.task import Task
 
 MAX_BYTES = 100 * MB
 MAX_EXACT_CELLS = 500_000
 
 
-def load(name: str, raw: object, files: Files, seed: int) -> "Dataset":
-    """Make the dataset that the config's entry `raw` describes."""
-    spec = read_spec(raw)
+def load(name: str, raw: object, files: Files, seed: int, data: object = None) -> "Dataset":
+    """Make the dataset that the config's entry `raw` describes.
+
+    `data`, a mapping of columns or a data frame, takes the place of the entry's `rows`, `file` or `generate`.
+    """
+    spec = read_spec(raw, in_memory=data is not None)
     generator = make_generator(spec) if spec.generate else None
     if generator:
         table = draw_table(generator, spec.n, seed_for(seed, "dataset", name, spec.seed))
+    elif data is not None:
+        table = make_table(memory_cells(data), spec)
     elif spec.file:
         with under("file"):
             content = files.read(spec.file, MAX_BYTES, anywhere=True)
@@ -41,8 +48,9 @@ def load(name: str, raw: object, files: Files, seed: int) -> "Dataset":
         table = typed_table(spec)
     target, features = assign_roles(table, spec)
     parts = split_parts(table, spec)
+    times = dependence.time_ranks(table.columns[table.names.index(spec.time)], table.source) if spec.time else None
     table = replace(table, source=replace(table.source, key=("/", "datasets", name, "rows")))
-    return Dataset(name, spec, table, target, features, generator, parts)
+    return Dataset(name, spec, table, target, features, generator, parts, times)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +64,8 @@ class Dataset:
     """What drew the table, with all its features."""
     parts: np.ndarray | None = None
     """For each row, "train", "validation" or "test", if there is a `split`."""
+    times: np.ndarray | None = None
+    """Each row's rank in time, if there is a `time` column."""
 
     def column(self, name: str) -> Column:
         if name not in self._columns:
@@ -65,7 +75,7 @@ class Dataset:
     @cached_property
     def unused(self) -> list[str]:
         """The columns that `features` leaves out and that could join it without the loss of a row."""
-        rows = self._complete(self.features, self.target, self.spec.missing == "impute")
+        rows = self._modelled_rows(self.features)
         _, usual = assign_roles(self.table, self.spec.model_copy(update={"features": None}))
         return [
             column.name
@@ -81,7 +91,7 @@ class Dataset:
         """The rows as arrays, for `task` or else for the task that the target implies."""
         columns = self._checked(self.features if features is None else features, self.target, features is None)
         chosen, target = [column.name for column in columns], self.column(self.target)
-        rows = self._complete(chosen, self.target, self.spec.missing == "impute")
+        rows = self._modelled_rows(chosen)
         if self.generator and (task, self.generator.task) == ("classification", "regression"):
             cause = f"the dataset `{self.name}` has a target of amounts, not of classes"
             raise Fault(cause, "use a model for regression, such as `linear`, or generate `blobs` or `moons`")
@@ -108,6 +118,9 @@ class Dataset:
             dropped=self.table.rows - len(rows),
             imputed=sum(int(column.gaps[rows].sum()) for column in columns),
             generator=generator.select(chosen) if generator else None,
+            groups=self._groups(rows),
+            group_column=self.spec.group,
+            times=None if self.times is None else self.times[rows],
         )
 
     def by_hand(self, target: bool = True) -> Rows:
@@ -118,7 +131,7 @@ class Dataset:
         labelled = target or self.spec.target is not None or bool(self.generator and self.generator.classes)
         name, features = assign_roles(self.table, self.spec, labelled)
         columns = self._checked(features, name, True)
-        rows = self._complete(features, name, False)
+        rows = self._complete(features, [*features, name] if name else features)
         dropped = self.table.rows - len(rows)
         if split := self._split(rows):
             rows = rows[split["train"]]
@@ -172,11 +185,25 @@ class Dataset:
             return self.table.source.fault(clash[0], clash[1], hint)
         return None
 
-    def _complete(self, features: Sequence[str], target: str, impute: bool) -> np.ndarray:
-        """The indices of the rows that have no gap where one matters."""
+    def _groups(self, rows: np.ndarray) -> np.ndarray | None:
+        """The groups of the `group` column, or else of duplicate rows. Duplicates share a time, and draws are fresh."""
+        if self.spec.group:
+            return dependence.group_numbers(self.column(self.spec.group))[rows]
+        if self.spec.time or self.generator:
+            return None
+        numbers = dependence.duplicate_numbers(self.table)[rows]
+        return numbers if np.bincount(numbers).max() > 1 else None
+
+    def _modelled_rows(self, features: Sequence[str]) -> np.ndarray:
+        """The indices of the rows that a model of these features can use."""
+        required = [name for name in (self.target, self.spec.group, self.spec.time) if name]
+        return self._complete(features, required if self.spec.missing == "impute" else [*features, *required])
+
+    def _complete(self, features: Sequence[str], required: Sequence[str]) -> np.ndarray:
+        """The indices of the rows that have a value in every `required` column."""
         if empty := [name for name in features if self.column(name).gaps.all()]:
             raise Fault(f"column `{empty[0]}` is empty", "list the other columns under `features`", key=self._key())
-        needed = [self.column(name) for name in [*([] if impute else features), target] if name]
+        needed = [self.column(name) for name in required]
         lost = np.logical_or.reduce([column.gaps for column in needed])
         if 3 * lost.sum() >= self.table.rows:
             worst = max(needed, key=lambda column: column.missing)
@@ -184,8 +211,9 @@ class Dataset:
                 f"gaps would drop {lost.sum():,} of the {self.table.rows:,} rows of `{self.name}`; "
                 f"column `{worst.name}` has {worst.missing:,}"
             )
-            hint = "set another `target`" if worst.name == target else "leave it out of `features`"
-            if worst.name != target and self.spec.missing == "drop":
+            role = {self.target: "target", self.spec.group: "group", self.spec.time: "time"}.get(worst.name)
+            hint = f"set another `{role}`" if role else "leave it out of `features`"
+            if not role and self.spec.missing == "drop":
                 hint += ", or set `missing: impute`"
             if mark := worst.text[int(worst.gaps.argmax())]:
                 hint += f"; if `{mark}` is a real value, list the true marks of a gap under `gaps`"

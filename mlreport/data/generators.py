@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from mlreport.data.sample import Task
+from mlreport.data.task import Task
 
 GRID_POINTS = 400
 RANDOM_POINTS = 4000

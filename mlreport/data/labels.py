@@ -34,7 +34,7 @@ def class_order(labels: Iterable[str]) -> list[str]:
     """The distinct labels: numbers by value, then words alphabetically."""
 
     def place(label: str) -> tuple[bool, Fraction | str, str]:
-        value = _caseless(label)
+        value = caseless_meaning(label)
         return isinstance(value, str), value, label
 
     return sorted(set(labels), key=place)
@@ -54,7 +54,7 @@ def case_clash(labels: Sequence[str]) -> tuple[int, str, str] | None:
     """The index, cause and hint for a label that differs from a commoner one only in letter case."""
     seen: dict[Fraction | str, str] = {}
     for label, _ in Counter(labels).most_common():
-        value = _caseless(label)
+        value = caseless_meaning(label)
         if (other := seen.setdefault(value, label)) != label and isinstance(value, str):
             cause = f"the labels `{label}` and `{other}` differ only in letter case"
             return labels.index(label), cause, "spell each class in one way"
@@ -79,9 +79,11 @@ def default_positive(labels: Sequence[str]) -> str | None:
         return None
     classes = class_order(counts)
     if len(classes) == 1:
-        return OPPOSITES.get(_caseless(classes[0]), classes[0])
+        return OPPOSITES.get(caseless_meaning(classes[0]), classes[0])
     for one, other in (classes, classes[::-1]):
-        if _caseless(other) in OPPOSITES and _caseless(one) == meaning(OPPOSITES[_caseless(other)]):
+        if caseless_meaning(other) in OPPOSITES and caseless_meaning(one) == meaning(
+            OPPOSITES[caseless_meaning(other)]
+        ):
             return one
     return min(reversed(classes), key=counts.__getitem__)
 
@@ -91,11 +93,12 @@ def choose_positive(labels: Sequence[str], named: str | None) -> str | None:
     if named is None:
         return default_positive(labels)
     classes = class_order(labels)
-    if len(classes) == 1 and _caseless(named) != _caseless(classes[0]):
+    if len(classes) == 1 and caseless_meaning(named) != caseless_meaning(classes[0]):
         return named  # every row is negative
     return find_label(named, classes)
 
 
-def _caseless(label: str) -> Fraction | str:
+def caseless_meaning(label: str) -> Fraction | str:
+    """`meaning`, without regard to letter case."""
     value = meaning(label)
     return value.casefold() if isinstance(value, str) else value

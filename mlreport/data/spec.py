@@ -14,10 +14,11 @@ MAX_CELLS = 10_000_000
 Size = Annotated[Real, Field(ge=-1e12, le=1e12)]
 Cell = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean", "null"]})]
 
-_TABLE = ("target", "features", "positive", "split", "missing", "gaps", "categories", "decimal")
+_TABLE = ("target", "features", "positive", "split", "group", "time", "missing", "gaps", "categories", "decimal")
 _DRAWN = ("generate", "n", "noise", "seed", "irrelevant", "features")
 OPTIONS = {
     "rows": ("columns", "rows", *_TABLE),
+    "memory": _TABLE[:-1],
     "text": ("file", "header", "separator", "encoding", *_TABLE),
     "spreadsheet": ("file", "header", "sheet", *_TABLE),
     "arff": ("file", "encoding", *_TABLE[:-1]),
@@ -46,11 +47,15 @@ class DatasetSpec(Schema):
     target: Label | None = None
     """The column to predict. Default: the last."""
     features: Annotated[Names, Field(min_length=1)] | None = None
-    """The columns to predict from. Default: all others, less `split` and a first column that is unnamed or `id`."""
+    """The columns to predict from. Default: all others, less `split`, `group`, `time` and a leading `id` column."""
     positive: Label | None = None
     """The positive class. Default: 1, true or yes where the labels are such a pair, else the rarer of two."""
     split: Label | None = None
     """A column that assigns each row to `train`, `validation` (or `val`) or `test`."""
+    group: Label | None = None
+    """A column whose value is shared by rows that belong together, such as a patient. No split parts a group."""
+    time: Label | None = None
+    """A column of dates or numbers that orders the rows. Models are then scored only on later rows."""
     missing: Literal["drop", "impute"] = "drop"
     """Whether to drop a row with a gap in a feature, or fill the gap from the training rows."""
     gaps: Names | None = None
@@ -103,18 +108,26 @@ def file_format(name: str) -> str:
     return "spreadsheet" if suffix in ("xlsx", "xlsm", "ods") else "arff" if suffix == "arff" else "text"
 
 
-def read_spec(raw: object) -> DatasetSpec:
+def read_spec(raw: object, in_memory: bool = False) -> DatasetSpec:
     """Type a dataset's entry, and refuse the options that its source has no use for."""
     spec = validate(DatasetSpec, raw)
     sources = [key for key in ("rows", "file", "generate") if getattr(spec, key) is not None]
+    sources = ["data", *sources] if in_memory else sources
     if len(sources) > 1:
         raise Fault(f"this dataset has both `{sources[0]}` and `{sources[1]}`", "keep one", key=(sources[1],))
     if not sources:
         raise Fault("this dataset has no data", "give `columns` and `rows`, or a `file`, or `generate`")
     if spec.rows and not spec.columns:
         raise Fault("`rows` needs `columns`", "name them, as in `columns: [x1, x2, y]`", key=("rows",))
-    source = spec.generate or (file_format(spec.file) if spec.file else "rows")
-    what = f"`generate: {source}`" if spec.generate else f"`{spec.file}`" if spec.file else "typed rows"
+    if spec.group and spec.time:
+        hint = "keep `group` to score models on new groups, or `time` to score them on later rows"
+        raise Fault("this dataset has both `group` and `time`", hint, key=("time",))
+    if spec.generate:
+        source, what = str(spec.generate), f"`generate: {spec.generate}`"
+    elif spec.file:
+        source, what = file_format(spec.file), f"`{spec.file}`"
+    else:
+        source, what = ("memory", "data in memory") if in_memory else ("rows", "typed rows")
     hint = "remove it; the options here are " + ", ".join(f"`{key}`" for key in OPTIONS[source])
     raise_all(
         Fault(f"`{key}` does not apply to {what}", hint, key=(key,))

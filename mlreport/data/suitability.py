@@ -6,8 +6,8 @@ import numpy as np
 
 from mlreport.base.faults import Fault
 from mlreport.data.numerals import is_numeral
-from mlreport.data.sample import Task
 from mlreport.data.table import Column, Table
+from mlreport.data.task import Task
 
 MAX_CLASSES = 100
 _ID = re.compile(r"(?i:(^|[\W_])(id|no|nr|index|row|rownames|serial)\.?|unnamed: 0)$|[a-z](Id|ID)$")

@@ -1,7 +1,6 @@
 """How rows are divided for validation: the options, the splits that they give, and what a sheet says of them."""
 
 import math
-from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -55,7 +54,9 @@ def divide(
     size = options.validation_size if isinstance(options, CurveOptions) and "folds" not in context.written else None
     fixed = bool(sample.split and "validation" in sample.split)
     method = "column" if fixed else "single" if size else "loo" if options.folds in ("loo", len(rows)) else "folds"
-    repeats = repeats_for(options.repeats, context, method)
+    if method == "folds" and sample.group_column and options.folds == splits.most_folds(sample, rows):
+        method = "each_group"
+    repeats = repeats_for(options.repeats, context, method, sample)
     if size and not fixed:
         count = int(size) if size >= 1 else math.ceil(round(size * len(sample.y), 9))
         found = random_sets(sample, rows, count, repeats, context.seed, "validation_size")
@@ -64,7 +65,9 @@ def divide(
     train, held = ([len(split[side]) for split in found] for side in (0, 1))
     return found, {
         "method": method,
-        "rows": train[0] + held[0],
+        "division": splits.division(sample, found),
+        "rows": train[-1] + held[-1],
+        "validated": sum(held[: len(found) // repeats]),
         "folds": len(found) // repeats,
         "repeats": repeats,
         "train": [min(train), max(train)],
@@ -72,9 +75,10 @@ def divide(
     }
 
 
-def repeats_for(repeats: int, context: Context, method: str) -> int:
+def repeats_for(repeats: int, context: Context, method: str, sample: Sample) -> int:
     """Where the rows can be divided in only one way, a course-wide `repeats` gives way and any other is refused."""
-    fixed = {"column": "the `split` column", "loo": "leave-one-out"}.get(method)
+    fixed = {"column": "the `split` column", "loo": "leave-one-out", "each_group": "a fold for each group"}.get(method)
+    fixed = fixed or ("the `time` column" if sample.times is not None else None)
     if fixed and repeats > 1 and "repeats" in context.written:
         raise Fault(f"{fixed} divides the rows in only one way", "remove `repeats`", key=("repeats",))
     return 1 if fixed else repeats
@@ -86,7 +90,7 @@ def random_sets(sample: Sample, rows: np.ndarray, count: int, repeats: int, seed
         cause = f"holding out {count:,} of {len(rows):,} rows leaves too few to train on"
         raise Fault(cause, "hold out fewer, or use more rows", key=(option,))
     check_repeats(repeats, len(rows), "repeats" if option == "validation_size" else option)
-    part = replace(sample, y=sample.y[rows], split=None)
+    part = sample.take(rows)
     drawn = [splits.holdout(part, count, seed_for(seed, option, turn)) for turn in range(repeats)]
     return [Split(rows[train], rows[held]) for train, held in drawn]
 
@@ -106,6 +110,6 @@ def listing(setting: Setting, context: Context, parts: list[Split]) -> dict[str,
     place = {row: number for number, split in enumerate(parts, 1) for row in split.validation.tolist()}
     line = isinstance(model, specs.Linear) and model.degree <= 1 and not model.penalty
     return {
-        "listing": [{"row": sample.rows[row], "part": place.get(row)} for row in np.union1d(*parts[0]).tolist()],
+        "listing": [{"row": sample.rows[row], "part": place.get(row)} for row in np.union1d(*parts[-1]).tolist()],
         "by_hand": line and len(sample.names) == 1 and not sample.imputed,
     }

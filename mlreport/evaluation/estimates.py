@@ -10,7 +10,7 @@ from mlreport.data.sample import Sample
 from mlreport.evaluation.modelling import Setting
 from mlreport.models import evaluate, specs
 from mlreport.models.costs import decide, losses
-from mlreport.models.splits import Split
+from mlreport.models.splits import Split, independent_units
 
 MOST_WRITTEN = 16
 
@@ -23,9 +23,9 @@ class Estimate:
     helds: np.ndarray
     """The error on each split's held-out rows."""
     losses: np.ndarray
-    """The mean loss of each example that was held out, in the table's order."""
+    """The mean loss of each independent unit that was held out: an example, a group or a block of time."""
     standard_error: float | None = None
-    """Of the held-out error: the standard deviation of the losses over the root of the number of examples."""
+    """Of the held-out error. For independent examples, the losses' deviation over the root of their number."""
     unconverged: int = 0
     stopped: bool = False
     """Whether half the fits or more stopped early, so that a high training error need not be the model's fault."""
@@ -41,6 +41,7 @@ class Estimate:
 
     @property
     def examples(self) -> int:
+        """How many independent units were held out."""
         return len(self.losses)
 
 
@@ -52,10 +53,10 @@ def measure(
     found = evaluate.errors(models, sample, splits, seed, setting.cost, keep=True)
     for group in np.arange(len(splits)).reshape(groups, -1):
         rows = np.concatenate([splits[one].validation for one in group])
-        y, distinct = sample.y[rows], int(np.count_nonzero(np.bincount(rows)))
+        y, units = sample.y[rows], _units(rows, sample)
         for place, model in enumerate(models):
             each = losses(np.concatenate([found.held_out[one][place] for one in group]), y, sample, setting.cost)
-            error = float(tidy(spread(each) / distinct**0.5, sample)) if distinct > 1 else None
+            error = float(tidy(_standard_error(each, units, sample), sample)) if units.any() else None
             failed = int((~found.converged[place, group]).sum())
             # Logistic regression fails to converge only by fitting too well.
             stopped = 2 * failed >= len(group) and not isinstance(getattr(model, "model", model), specs.Logistic)
@@ -66,9 +67,23 @@ def measure(
 
 
 def by_example(each: np.ndarray, rows: np.ndarray, sample: Sample) -> np.ndarray:
-    """The mean of the losses of each row, which repeats may have held out many times."""
-    times = np.bincount(rows)
-    return tidy(np.bincount(rows, each)[times > 0] / times[times > 0], sample)
+    """The mean of the losses of each independent unit, which repeats may have held out many times."""
+    units = _units(rows, sample)
+    return tidy(np.bincount(units, each) / np.bincount(units), sample)
+
+
+def _units(rows: np.ndarray, sample: Sample) -> np.ndarray:
+    """The independent unit of each of `rows`, which may repeat."""
+    held = np.bincount(rows) > 0
+    return independent_units(sample, np.flatnonzero(held))[held.cumsum()[rows] - 1]
+
+
+def _standard_error(each: np.ndarray, units: np.ndarray, sample: Sample) -> float:
+    """Of the mean loss. Where rows depend on one another, it is the cluster-robust standard error."""
+    count, deviation = int(units.max()) + 1, spread(each)
+    if deviation and (sample.groups is not None or sample.times is not None):
+        deviation = spread(np.bincount(units, each - each.mean()) * count / len(each))
+    return deviation / count**0.5
 
 
 def tidy(errors: Any, sample: Sample) -> np.ndarray:

@@ -68,6 +68,7 @@ def source_facts(dataset: Dataset) -> dict[str, Any]:
 
 def sample_facts(dataset: Dataset, sample: Sample) -> dict[str, Any]:
     encoded = [source for name, source in zip(sample.names, sample.sources, strict=True) if name != source]
+    groups = len(sample.y if sample.groups is None else np.unique(sample.groups))
     return source_facts(dataset) | {
         "rows": len(sample.y),
         "features": list(dict.fromkeys(sample.sources)),
@@ -78,6 +79,10 @@ def sample_facts(dataset: Dataset, sample: Sample) -> dict[str, Any]:
         "positive": None if sample.positive is None else sample.classes[sample.positive],
         "dropped": sample.dropped,
         "imputed": sample.imputed,
+        "group": sample.group_column,
+        "time": dataset.spec.time,
+        "groups": groups,
+        "duplicates": 0 if sample.group_column else len(sample.y) - groups,
         "split": sample.split and {"column": dataset.spec.split} | {p: len(rows) for p, rows in sample.split.items()},
     }
 

@@ -14,7 +14,7 @@ from mlreport.evaluation.comparing import FEWEST_EXAMPLES, equal, exceeds, excee
 from mlreport.evaluation.estimates import Estimate, by_example, tidy
 from mlreport.evaluation.modelling import Setting
 from mlreport.models.costs import losses
-from mlreport.models.splits import Split
+from mlreport.models.splits import Split, independent_units
 
 SMALL_GAP, LARGE_GAP = 1 / 10, 1 / 3  # as shares of the held-out error
 FEWEST_MISTAKES = 3  # beyond the training rate, for a gap to suggest anything
@@ -132,7 +132,8 @@ class Yardstick:
 
 
 def yardstick(setting: Setting, splits: Sequence[Split], seed: int) -> Yardstick:
-    return Yardstick(baseline(setting, splits), irreducible(setting, seed), len(splits[0].train), len(splits) == 1)
+    train_size = int(independent_units(setting.sample, splits[0].train).max()) + 1
+    return Yardstick(baseline(setting, splits), irreducible(setting, seed), train_size, len(splits) == 1)
 
 
 def baseline(setting: Setting, splits: Sequence[Split]) -> Estimate:
@@ -144,7 +145,7 @@ def baseline(setting: Setting, splits: Sequence[Split]) -> Estimate:
     sample, y = setting.sample, setting.sample.y
     held_rows = np.concatenate([split.validation for split in splits])
     if sample.classes:
-        in_use = np.bincount(y[np.concatenate(splits[0])], minlength=len(sample.classes))
+        in_use = np.bincount(y[np.concatenate(splits[-1])], minlength=len(sample.classes))
         held_out = np.bincount(y[held_rows], minlength=len(sample.classes))
         wrong = (y != np.lexsort((held_out, in_use))[-1]).astype(float)
     trains, helds = [], []

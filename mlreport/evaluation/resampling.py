@@ -61,6 +61,7 @@ class Study:
     axes: list[np.ndarray]
     """The grid on which fits are drawn, if they can be. It is the last of the first stage's points."""
     seed: int
+    division: splits.Division = "rows"
 
     @property
     def known(self) -> bool:
@@ -93,12 +94,14 @@ class Study:
             "points": sum(len(stage.target) for stage in self.stages),
             "on_grid": self.known and view_of(self.sample) == "curve",
             "stages": len(self.stages),
+            "division": self.division,
         }
 
 
 def plan(models: Sequence[Spec], sample: Sample, count: int | None, seed: int) -> Study:
     """The study of these models. Without a `count` of training sets, the quicker they are to fit the more there are."""
-    rows, stages = _fresh(models, sample, count, seed) if sample.generator else _halves(models, sample, count, seed)
+    folds = [] if sample.generator else _folds(sample, seed)
+    rows, stages = _halves(models, sample, count, folds) if folds else _fresh(models, sample, count, seed)
     first, view = stages[0], view_of(sample)
     if sample.generator and view == "curve":
         return Study(sample, rows, stages, [first.points[:, 0]], seed)
@@ -107,7 +110,7 @@ def plan(models: Sequence[Spec], sample: Sample, count: int | None, seed: int) -
     axes = [_axis(column, side) for column in seen.T] if side else []
     grid = [np.column_stack([axis.ravel() for axis in np.meshgrid(*axes)])] if axes else []
     stages[0] = replace(first, points=np.concatenate([first.points, *grid]))
-    return Study(sample, rows, stages, axes, seed)
+    return Study(sample, rows, stages, axes, seed, splits.division(sample, folds))
 
 
 def observed(sample: Sample) -> np.ndarray:
@@ -123,22 +126,28 @@ def _fresh(models: Sequence[Spec], sample: Sample, count: int | None, seed: int)
     return rows, [Stage(count, partial(evaluate.resample, sample), points, truth)]
 
 
-def _halves(models: Sequence[Spec], sample: Sample, count: int | None, seed: int) -> tuple[int, list[Stage]]:
-    """For each fold, the other rows dealt into two halves, over and over."""
-    usable = len(sample.split["train"] if sample.split else sample.y)
-    if usable < 3:
-        cause = f"variance cannot be measured on {usable} row{'s' * (usable != 1)}"
+def _folds(sample: Sample, seed: int) -> list[splits.Split]:
+    usable = sample.split["train"] if sample.split else np.arange(len(sample.y))
+    if len(usable) < 3:
+        cause = f"variance cannot be measured on {len(usable)} row{'s' * (len(usable) != 1)}"
         raise Fault(cause, "use more rows, or a dataset with `generate`", key=("dataset",))
-    folds = splits.folds(sample, min(FOLDS, usable), seed)
-    rows = min(len(fold.train) for fold in folds) // 2
+    # With times, the first fold's training rows must span two of them.
+    most = splits.most_folds(sample, usable) - (sample.times is not None)
+    return splits.folds(sample, max(min(FOLDS, most), 2), seed)
+
+
+def _halves(
+    models: Sequence[Spec], sample: Sample, count: int | None, folds: list[splits.Split]
+) -> tuple[int, list[Stage]]:
+    """For each fold, its training rows dealt into two halves, over and over."""
+    rows = min(splits.half_size(sample, fold.train) for fold in folds)
     count = _checked(models, sample, count, rows, len(folds[0].validation), 2 * len(folds))
     each, target = count // len(folds), observed(sample)
     return rows, [Stage(each, partial(_deal, sample, rest, rows), sample.X[held], target[held]) for rest, held in folds]
 
 
 def _deal(sample: Sample, among: np.ndarray, rows: int, count: int, seed: int) -> Resamples:
-    shuffled = np.random.default_rng(seed).permuted(np.tile(among, (count // 2, 1)), axis=1)
-    return Resamples(sample, shuffled[:, : 2 * rows].reshape(count, rows))
+    return Resamples(sample, splits.halves(sample, among, rows, count // 2, seed).reshape(count, rows))
 
 
 def _pairs_within(cells: int) -> int:
@@ -152,8 +161,7 @@ def _only(sets: Resamples, first: int, count: int) -> Resamples:
         return sets
     trains = sets.trains[first : first + count]
     rows = trains.ravel()
-    pool = replace(sets.pool, X=sets.pool.X[rows], y=sets.pool.y[rows], rows=rows + 1, split=None)
-    return Resamples(pool, np.arange(len(rows)).reshape(trains.shape))
+    return Resamples(sets.pool.take(rows), np.arange(len(rows)).reshape(trains.shape))
 
 
 def _checked(models: Sequence[Spec], sample: Sample, count: int | None, rows: int, points: int, unit: int) -> int:

@@ -134,7 +134,12 @@ def _doubtful(column: Column) -> bool:
 
 
 def _role(dataset: Dataset, column: Column) -> str:
-    roles = {dataset.target: "target", dataset.spec.split: "split"}
+    roles = {
+        dataset.target: "target",
+        dataset.spec.split: "split",
+        dataset.spec.group: "group",
+        dataset.spec.time: "time",
+    }
     return roles.get(column.name) or ("feature" if column.name in dataset.features else "unused")
 
 

@@ -41,7 +41,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     if not test:
         raise Fault("`test_size` leaves no row to test on", "raise it", key=("test_size",))
     [found], [predictions] = estimates.measure(setting, [setting.model], [split], seed)
-    count = repeats_for(options.repeats, context, "column" if setting.sample.split else "single")
+    count = repeats_for(options.repeats, context, "column" if setting.sample.split else "single", setting.sample)
     repeats = _repeats(setting, options.test_size, count, found.held, seed) if count > 1 else None
     against = yardstick(setting, [split], seed)
     sizes = {"train_rows": train, "test_rows": test}
@@ -56,7 +56,10 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "noise": against.noise,
         "converged": not found.unconverged,
         "repeats": repeats,
-        "given": setting.given | sizes | {"repeats": count} | listing(setting, context, [split]),
+        "given": setting.given
+        | sizes
+        | {"repeats": count, "division": splits.division(setting.sample, [split])}
+        | listing(setting, context, [split]),
         "working": {
             "totals": [round(total) for total in totals] if setting.sample.classes else totals,
             "rows": estimates.scored_rows(setting, split.validation, predictions[0]),

@@ -47,6 +47,9 @@ class Options(CurveOptions):
 def solve(options: Options, context: Context) -> dict[str, Any]:
     setting, seed = set_up(options, context), context.seed
     sample, fewest = setting.sample, _fewest_rows(setting.model)
+    if sample.times is not None and options.validation_size is None and options.folds != "loo":
+        # The first fold in time has few rows to train on, and would cut the curve short.
+        options = options.model_copy(update={"validation_size": 0.2})
     splits, scheme = divide(options, sample, context)
     sizes = curve_sizes(splits, options.sizes, max(2, len(sample.classes), fewest))
     if isinstance(options.sizes, list) and sizes[0] < fewest:

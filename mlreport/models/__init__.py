@@ -18,11 +18,15 @@ A spec has `name`, `task`, `options()`, `line()`, `with_option(option, value)` a
     sizes = splits.curve_sizes(parts, 10)                   # a learning curve: reshape its errors to (sizes, folds)
     found = evaluate.errors([model], sample, splits.subsets(sample, parts, sizes, seed), seed)
 
-    sets = evaluate.resample(sample, 200, seed)             # fresh draws, or bootstrap samples
+    sets = evaluate.resample(sample, 200, seed)             # fresh draws; for a table, splits.halves
     evaluate.predictions(models, sets, points, seed).values             # (models, resamples, points)
     evaluate.member_predictions(Bagging(model=model, members=50), sets, points, seed).values
 
-`evaluate.first_bootstrap` gives the rows that an ensemble's first member draws.
+Rows are divided and resampled only by `splits`, which follows the dataset's groups, duplicates and times. Select rows
+with `Sample.take`, count evidence in `splits.independent_units`, and word a scheme from `splits.division`.
+
+`evaluate.classify` gives one fit's predicted classes and scores. `evaluate.first_bootstrap` gives
+the rows that an ensemble's first member draws.
 
 Pass all the models and all the splits in one call: that is where the speed comes from. For classes, predictions are
 probabilities with the classes last; `costs.decide` picks a class, and `costs.losses` scores each row.

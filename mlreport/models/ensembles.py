@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlreport.models import tree
+from mlreport.models import limits, splits, tree
 from mlreport.models.batch import Batch, Outcome, scramble, uniform
-from mlreport.models.limits import at_once
 from mlreport.models.specs import Bagging, Forest, Linear, Logistic, Spec, Stacking, Tree
 from mlreport.models.units import scored
 
@@ -21,7 +20,7 @@ def bootstrap(seeds: np.ndarray, sizes: np.ndarray, rows: int) -> np.ndarray:
 
 def members(models: Sequence[Spec], count: int, batch: Batch, fit: Fit) -> Iterator[list[Outcome]]:
     """Fit each model to `count` bootstrap samples, a block at a time. Outcomes have a members axis after the fits."""
-    fits, step = len(batch.X), max(at_once(models, batch) // len(batch.X), 1)
+    fits, step = len(batch.X), max(limits.at_once(models, batch) // len(batch.X), 1)
     trees = [model for model in models if isinstance(model, Tree)]
     for first in range(0, count, step):
         seeds = scramble(batch.seeds[:, None], np.arange(first, min(first + step, count)))
@@ -55,29 +54,44 @@ def bagging(models: Sequence[Bagging | Forest], batch: Batch, fit: Fit) -> list[
 def stacking(models: Sequence[Stacking], batch: Batch, fit: Fit) -> list[Outcome]:
     """Learn to combine out-of-fold predictions, then combine those of the parts refitted on all the training rows."""
     parts, fits = models[0].models, len(batch.X)
-    fold = _deal(batch, models[0].folds)
     columns = np.zeros((fits, len(parts) * (1 if batch.classes == 2 else batch.outputs), batch.rows))
     refitted = fit(parts, batch)
     converged = _all_converged(refitted)
-    for held in range(models[0].folds):
-        kept = (fold != held) & (batch.real[:, 0] > 0)
-        sizes, rows = kept.sum(axis=1), np.argsort(~kept, axis=1, kind="stable")
-        rows = np.where(np.arange(batch.rows) < sizes[:, None], rows, rows[:, :1])[:, None, : sizes.max()]
-        training = replace(batch, X=batch.X[..., : batch.rows])
-        outcomes = fit(parts, _subsets(training, rows, sizes, scramble(batch.seeds, held), 0))
-        columns += _side_by_side(outcomes) * (fold == held)[:, None]
+    trained, held = _inner_folds(batch, models[0].folds)
+    size = limits.Size(batch.rows, batch.X.shape[1], batch.rows, batch.classes)
+    limits.check(parts, batch.sample.task, size, trained.sum(axis=2).ravel())
+    training = replace(batch, X=batch.X[..., : batch.rows])
+    for fold in range(models[0].folds):
+        outcomes = fit(parts, _trained_on(training, trained[fold], scramble(batch.seeds, fold), 0))
+        columns += _side_by_side(outcomes) * held[fold][:, None]
         converged &= _all_converged(outcomes)
-    columns = np.where(batch.real > 0, columns, columns[..., :1])
-    second = replace(batch, X=np.concatenate([columns, _side_by_side(refitted)], axis=2), start=batch.rows)
+    second = replace(batch, X=np.concatenate([columns, _side_by_side(refitted)], axis=2))
+    second = _trained_on(second, held.max(axis=0), batch.seeds, batch.rows)
     final = Logistic if batch.classes else Linear
     outcomes = fit([final.model_validate({"lambda": model.penalty}) for model in models], second)
     return [replace(outcome, converged=converged & outcome.converged) for outcome in outcomes]
 
 
-def _deal(batch: Batch, folds: int) -> np.ndarray:
-    """(fits, rows): each training row's fold, dealt in a random order, a class at a time."""
-    order = np.lexsort((uniform(batch.seeds, batch.rows), batch.y * bool(batch.classes), -batch.real[:, 0]))
-    return order.argsort(axis=1) % folds
+def _inner_folds(batch: Batch, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Which training rows each fold trains on, and which it holds out. Each is (folds, fits, rows)."""
+    real = np.broadcast_to(batch.real[:, 0] > 0, (count, *batch.y.shape))
+    if batch.sample.groups is None and batch.sample.times is None:  # deal the rows of every fit at once
+        order = np.lexsort((uniform(batch.seeds, batch.rows), batch.y * bool(batch.classes), ~real[0]))
+        held = order.argsort(axis=1) % count == np.arange(count)[:, None, None]
+        return real & ~held, real & held
+    trained, held = real.copy(), np.zeros(real.shape, dtype=bool)
+    for one, (origins, size, seed) in enumerate(zip(batch.origins, batch.sizes, batch.seeds.tolist(), strict=True)):
+        for fold, split in enumerate(splits.inner_folds(batch.sample, origins[:size], count, seed)):
+            trained[fold, one] = False
+            trained[fold, one, split.train] = held[fold, one, split.validation] = True
+    return trained, held
+
+
+def _trained_on(batch: Batch, kept: np.ndarray, seeds: np.ndarray, start: int) -> Batch:
+    """The same fits, each with only the training rows that `kept` (fits, rows) marks."""
+    sizes, rows = kept.sum(axis=1), np.argsort(~kept, axis=1, kind="stable")
+    rows = np.where(np.arange(batch.rows) < sizes[:, None], rows, rows[:, :1])
+    return _subsets(batch, rows[:, None, : sizes.max()], sizes, seeds, start)
 
 
 def _subsets(batch: Batch, rows: np.ndarray, sizes: np.ndarray, seeds: np.ndarray, start: int) -> Batch:

@@ -16,7 +16,14 @@ from mlreport.base.files import Files
 from mlreport.base.plugins import load_module, user_errors
 from mlreport.models import estimator_inputs as inputs
 from mlreport.models.batch import Batch, Outcome, Scores
-from mlreport.models.estimator_parts import global_seed, named_labels, parts_of, seed_parts, selects_by_name
+from mlreport.models.estimator_parts import (
+    global_seed,
+    named_labels,
+    parts_of,
+    seed_parts,
+    selects_by_name,
+    splits_by_group,
+)
 from mlreport.models.specs import Bagging, Estimator, Spec, Stacking
 
 TIE_BREAK = 1e-9
@@ -86,7 +93,9 @@ def _train(model: Estimator, batch: Batch, one: int, seed: int) -> _Trained:
     estimator, sample, size = _create(model, seed), batch.sample, batch.sizes[one]
     parts = parts_of(estimator)
     seed_parts(parts, seed)
-    X, y, points = batch.X[one, :, :size].T.copy(), batch.y[one, :size].copy(), batch.X[one, :, batch.start :].T.copy()
+    origins = batch.origins[one, :size]
+    order = np.arange(size) if sample.times is None else sample.times[origins].argsort(kind="stable")
+    X, y, points = batch.X[one].T[order], batch.y[one, order], batch.X[one, :, batch.start :].T.copy()
     framed = model.input == "frame" or (model.input == "auto" and selects_by_name(parts))
     if framed:
         columns = batch.columns[one][batch.columns[one] >= 0]
@@ -97,7 +106,10 @@ def _train(model: Estimator, batch: Batch, one: int, seed: int) -> _Trained:
         if set(named) <= set(typed.tolist()) and (framed or named):
             labels = typed[[sample.classes.index(label) for label in batch.labels]]
         y = labels[y]
-    estimator.fit(X, y)
+    if sample.groups is not None and splits_by_group(estimator):
+        estimator.fit(X, y, groups=sample.groups[origins[order]])
+    else:
+        estimator.fit(X, y)
     return _Trained(model, estimator, points, labels)
 
 

@@ -57,6 +57,14 @@ def selects_by_name(parts: list[Any]) -> bool:
     )
 
 
+def splits_by_group(estimator: Any) -> bool:
+    """Whether the estimator's own `cv` is a splitter such as `GroupKFold`, which asks `fit` for `groups`."""
+    splitter = getattr(estimator, "cv", None)
+    return hasattr(splitter, "get_metadata_routing") and bool(
+        estimator.cv.get_metadata_routing().consumes("split", ["groups"])
+    )
+
+
 def named_labels(parts: list[Any]) -> list[Any]:
     """The classes that the estimator's parameters refer to."""
     labels: list[Any] = []

@@ -112,15 +112,11 @@ def classify(model: Spec, sample: Sample, split: Split, seed: int) -> Classified
     return Classified(decide(probabilities, sample.positive), scores, bool(np.all(outcome.converged)))
 
 
-def resample(sample: Sample, count: int, seed: int, rows: np.ndarray | None = None) -> Resamples:
-    """`count` training sets: bootstrap samples of `rows` if those are given; else fresh draws from the generator.
-
-    Without `rows` or a generator, they are bootstrap samples of all the rows.
-    """
-    rng, n = np.random.default_rng(seed_for(seed, "resamples")), len(sample.y if rows is None else rows)
+def resample(sample: Sample, count: int, seed: int) -> Resamples:
+    """`count` fresh training sets of the sample's size, from its generator. For a table, see `splits.halves`."""
+    assert sample.generator
+    rng, n = np.random.default_rng(seed_for(seed, "resamples")), len(sample.y)
     check_kept(count * n * max(sample.X.shape[1], 1))
-    if rows is not None or sample.generator is None:
-        return Resamples(sample, rng.choice(np.arange(n) if rows is None else rows, (count, n)))
     X, y = sample.generator.draw(rng, count * n)
     return Resamples(_with_rows(sample, X, y), np.arange(count * n).reshape(count, n))
 

@@ -17,9 +17,9 @@ from pydantic_core import PydanticCustomError
 
 from mlreport.base.faults import Fault, suggest
 from mlreport.base.schema import Real, Schema, validate
+from mlreport.data.task import Task
 from mlreport.models.values import Value, flow
 
-Task = Literal["regression", "classification"]
 Penalty = Annotated[Real, Field(ge=0, le=1e30)]
 Depth = Annotated[
     Annotated[int, Field(ge=0, le=10_000)] | None,

@@ -1,6 +1,14 @@
-"""Seeded ways to divide a sample's rows. Classes keep their shares, and a `split` column overrides chance."""
+"""Every way in which a sample's rows are divided or resampled. Kinds draw no rows of their own.
 
-from collections.abc import Sequence
+Rows are divided at random, and classes keep their shares, except that:
+
+- a `split` column is followed as it stands, and leave-one-out always leaves out single rows;
+- a group stays on one side, and so do duplicate rows unless too few rows differ;
+- rows with times are trained on only if they come before all those held out.
+"""
+
+import heapq
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +17,9 @@ from mlreport.base.faults import Fault
 from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
 from mlreport.models.limits import MOST_CELLS
+
+Division = Literal["rows", "duplicates", "groups", "time"]
+FEWEST_BLOCKS = 10
 
 
 class Split(NamedTuple):
@@ -22,7 +33,8 @@ class Split(NamedTuple):
 def holdout(sample: Sample, test_size: float, seed: int) -> Split:
     """Training and test rows. `test_size` is a share, rounded up to whole rows, or from 1 on a number of rows.
 
-    With a `split` column: its training rows, and its test rows or else its validation rows.
+    Groups and times come as near to that as they can. With a `split` column: its training rows, and its test rows or
+    else its validation rows.
     """
     if sample.split:
         held = sample.split.get("test", sample.split.get("validation"))
@@ -37,8 +49,15 @@ def holdout(sample: Sample, test_size: float, seed: int) -> Split:
     if len(rows) - count < max(len(sample.classes), 1):
         cause = f"testing on {count} of the {len(rows)} rows leaves too few to train on"
         raise Fault(cause, "lower `test_size`, or use more rows", key=("test_size",))
-    order = _mixed(sample, rows, np.random.default_rng(seed_for(seed, "holdout")))
-    return Split(np.sort(order[:-count]), np.sort(order[-count:]))
+    _check_enough(sample, rows, 1, "dataset")
+    rng = np.random.default_rng(seed_for(seed, "holdout"))
+    if sample.times is not None:
+        times, sizes = np.unique(sample.times, return_counts=True)
+        later = len(rows) - sizes.cumsum()[:-1]
+        tested = sample.times > times[np.abs(later - count).argmin()]
+    elif sample.groups is None or not (tested := _whole_groups(sample, count, rng)).any():
+        tested = np.isin(rows, _stratified_order(_strata(sample, rows), rng)[-count:])
+    return Split(rows[~tested], rows[tested])
 
 
 def set_aside(sample: Sample, test_size: float, seed: int) -> Split:
@@ -51,7 +70,7 @@ def set_aside(sample: Sample, test_size: float, seed: int) -> Split:
 def folds(
     sample: Sample, count: int | Literal["loo"], seed: int, rows: np.ndarray | None = None, repeats: int = 1
 ) -> list[Split]:
-    """Cross-validation of `rows` (by default all), one repeat after another.
+    """Cross-validation of `rows` (by default all), one repeat after another. Where chance plays no part, there is one.
 
     A `split` column with validation rows gives just that split. One without has its training rows cross-validated.
     """
@@ -61,6 +80,8 @@ def folds(
         rows = sample.split["train"] if sample.split else np.arange(len(sample.y))
     n = len(rows)
     k = n if count == "loo" else count
+    if count != "loo":
+        _check_enough(sample, rows, k, "folds")
     if not 2 <= k <= n:
         hint = f"use from 2 to {n} folds" if n > 1 else "use more rows"
         raise Fault(
@@ -71,15 +92,43 @@ def folds(
     _check_classes(sample, rows)
     if k == n:
         return [Split(np.delete(rows, one), rows[one : one + 1]) for one in range(n)]
-    rng, found = np.random.default_rng(seed_for(seed, "folds")), []
-    for _ in range(repeats):
-        order = rng.permutation(n)
-        if sample.classes:
-            order = order[sample.y[rows[order]].argsort(kind="stable")]
-        fold = np.empty(n, dtype=int)
-        fold[order] = np.arange(n) % k
-        found += [Split(rows[fold != one], rows[fold == one]) for one in range(k)]
-    return found
+    rng, turns = np.random.default_rng(seed_for(seed, "folds")), 1 if sample.times is not None else repeats
+    return [Split(rows[train], rows[held]) for _ in range(turns) for train, held in _folds(sample, rows, k, rng)]
+
+
+def inner_folds(sample: Sample, rows: np.ndarray, count: int, seed: int) -> list[Split]:
+    """Folds within one training set, as places in `rows`: fewer than `count` if it has too few groups or times.
+
+    A training set that lies within one group or time can only be divided row by row.
+    """
+    rng, most = np.random.default_rng(seed), most_folds(sample, rows)
+    if most < 2:
+        fold = _deal_rows(_strata(sample, rows), count, rng)
+        return [Split(np.flatnonzero(fold != one), np.flatnonzero(fold == one)) for one in range(count)]
+    return _folds(sample, rows, min(count, most), rng)
+
+
+def most_folds(sample: Sample, rows: np.ndarray) -> int:
+    """The most folds that `rows` can be divided into. The earliest time is only ever trained on."""
+    if sample.times is not None:
+        return len(np.unique(sample.times[rows])) - 1
+    return len(np.unique(sample.groups[rows])) if sample.groups is not None and sample.group_column else len(rows)
+
+
+def trainable(sample: Sample, rows: np.ndarray, held: np.ndarray) -> np.ndarray:
+    """Those of `rows` that a model may learn from, if it is to be scored on `held`."""
+    if sample.times is not None:
+        return rows[sample.times[rows] < sample.times[held].min()]
+    return rows if sample.groups is None else rows[~np.isin(sample.groups[rows], sample.groups[held])]
+
+
+def division(sample: Sample, splits: Sequence[Split]) -> Division:
+    """What these splits in fact respect, for a handout to state."""
+    if sample.times is None and sample.groups is None:
+        return "rows"
+    if any(len(held) and len(trainable(sample, train, held)) < len(train) for train, held in splits):
+        return "rows"
+    return "time" if sample.times is not None else "groups" if sample.group_column else "duplicates"
 
 
 def curve_sizes(splits: Sequence[Split], sizes: int | Sequence[int], smallest: int = 2) -> list[int]:
@@ -99,23 +148,171 @@ def subsets(
     sample: Sample, splits: Sequence[Split], sizes: Sequence[int], seed: int, shuffle: bool = True
 ) -> list[Split]:
     """Each split cut down to each size, size by size. Smaller training sets lie inside larger ones."""
-    rng = np.random.default_rng(seed_for(seed, "subsets"))
-    orders = [_mixed(sample, split.train, rng) if shuffle else split.train for split in splits]
+    orders = growth_orders(sample, splits, seed) if shuffle else [split.train for split in splits]
     pairs = list(zip(orders, splits, strict=True))
     return [Split(np.sort(order[:size]), split.validation) for size in sizes for order, split in pairs]
 
 
-def _mixed(sample: Sample, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A random order that starts with a row of each class, and then keeps the classes' shares all the way along."""
-    rows = rng.permutation(rows)
-    if not sample.classes:
-        return rows
-    labels, progress = sample.y[rows], np.empty(len(rows))
+def growth_orders(sample: Sample, splits: Sequence[Split], seed: int) -> list[np.ndarray]:
+    """Each split's training rows, in the order in which a growing training set takes them.
+
+    That is at random, a group at a time; or with times, from the latest back.
+    """
+    rng, orders = np.random.default_rng(seed_for(seed, "subsets")), []
+    for train, _ in splits:
+        if sample.times is not None:
+            shuffled = rng.permutation(train)
+            orders.append(shuffled[np.argsort(-sample.times[shuffled], kind="stable")])
+        else:
+            groups = independent_units(sample, train)
+            places = _stratified_order(_strata(sample, train, groups), rng).argsort()
+            orders.append(train[places[groups].argsort(kind="stable")])
+    return orders
+
+
+def independent_units(sample: Sample, rows: np.ndarray) -> np.ndarray:
+    """For each of `rows`, the number from 0 of the unit that counts as one observation in a resample or an interval.
+
+    A unit is a row, a group, or a block of consecutive times. Of T times, a block has about T^(1/3), which is the
+    usual length for a block bootstrap, or fewer if that would leave under ten blocks.
+    """
+    if sample.times is not None:
+        times, ranks = np.unique(sample.times[rows], return_inverse=True)
+        return ranks // max(min(round(len(times) ** (1 / 3)), len(times) // FEWEST_BLOCKS), 1)
+    if sample.groups is None:
+        return np.arange(len(rows))
+    _, firsts, groups = np.unique(sample.groups[rows], return_index=True, return_inverse=True)
+    return firsts.argsort().argsort()[groups]  # numbered as they first appear, so that their names do not matter
+
+
+def bootstrap_counts(units: np.ndarray, count: int, seed: int) -> Iterator[np.ndarray]:
+    """How often each row is drawn, in each of `count` bootstrap samples of the `independent_units`."""
+    rng, size = np.random.default_rng(seed), units.max() + 1
+    return (np.bincount(rng.integers(size, size=size), minlength=size)[units] for _ in range(count))
+
+
+def half_size(sample: Sample, rows: np.ndarray) -> int:
+    """The size of two sets that can always be cut from `rows` without sharing a unit."""
+    largest = int(np.bincount(_units_to_halve(sample, rows)).max())
+    return (len(rows) - largest + 1) // 2
+
+
+def halves(sample: Sample, rows: np.ndarray, size: int, pairs: int, seed: int) -> np.ndarray:
+    """(pairs, 2, size): random pairs of sets that share no unit. `size` is at most `half_size`."""
+    rng, units = np.random.default_rng(seed), _units_to_halve(sample, rows)
+    if units.max() + 1 == len(rows):
+        return rng.permuted(np.tile(rows, (pairs, 1)), axis=1)[:, : 2 * size].reshape(pairs, 2, size)
+    orders = rows[rng.random((pairs, units.max() + 1))[:, units].argsort(axis=1, kind="stable")]
+    return np.stack([orders[:, :size], orders[:, -size:]], axis=1)
+
+
+def _units_to_halve(sample: Sample, rows: np.ndarray) -> np.ndarray:
+    units = independent_units(sample, rows)
+    if units.any():
+        return units
+    if sample.group_column or sample.times is not None:
+        cause = "two independent sets cannot be cut from rows that all have the same group or time"
+        raise Fault(cause, "use data with more groups or times", key=("dataset",))
+    return np.arange(len(rows))
+
+
+def _folds(sample: Sample, rows: np.ndarray, k: int, rng: np.random.Generator) -> list[Split]:
+    """One division into k folds, as places in `rows`."""
+    if sample.times is not None:
+        # As scikit-learn's TimeSeriesSplit divides the distinct times.
+        times, ranks = np.unique(sample.times[rows], return_inverse=True)
+        length = len(times) // (k + 1)
+        fold = (ranks - (len(times) - k * length)) // length
+        return [Split(np.flatnonzero(fold < one), np.flatnonzero(fold == one)) for one in range(k)]
+    groups = independent_units(sample, rows)
+    if k <= groups.max() + 1 < len(rows):
+        fold = _deal_groups(np.bincount(groups), _strata(sample, rows, groups), k, rng)[groups]
+    else:
+        fold = _deal_rows(_strata(sample, rows), k, rng)
+    return [Split(np.flatnonzero(fold != one), np.flatnonzero(fold == one)) for one in range(k)]
+
+
+def _deal_rows(strata: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Each row's fold, dealt in a random order, a class at a time."""
+    order = rng.permutation(len(strata))
+    fold = np.empty(len(strata), dtype=int)
+    fold[order[strata[order].argsort(kind="stable")]] = np.arange(len(strata)) % k
+    return fold
+
+
+def _deal_groups(sizes: np.ndarray, strata: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Each group's fold. A class at a time, each group joins the fold that has the fewest rows of that class.
+
+    Large groups go first, so that small ones can even the folds out. A random factor on the sizes varies the order.
+    """
+    order = np.argsort(-sizes * rng.uniform(1, 2, len(sizes)))
+    fold, totals = np.empty(len(sizes), dtype=int), [0] * k
+    for stratum in np.unique(strata):
+        own = order[strata[order] == stratum]
+        emptiest_first = sorted((0, total, one) for one, total in enumerate(totals))
+        for group, size in zip(own.tolist(), sizes[own].tolist(), strict=True):
+            of_class, total, one = emptiest_first[0]
+            fold[group], totals[one] = one, total + size
+            heapq.heapreplace(emptiest_first, (of_class + size, total + size, one))
+    return fold
+
+
+def _whole_groups(sample: Sample, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Which rows to hold out: random groups for as long as they fit into `count`.
+
+    If none fits, it is the smallest group of a `group` column, and no set of duplicates.
+    """
+    rows = np.arange(len(sample.y))
+    groups = independent_units(sample, rows)
+    sizes, strata = np.bincount(groups), _strata(sample, rows, groups)
+    order = _stratified_order(strata, rng)
+    # A group of each class stays for training, if there are others to hold out.
+    candidates = order[min(len(np.unique(strata)), len(order) - 1) :][::-1]
+    chosen = []
+    for group, size in zip(candidates.tolist(), sizes[candidates].tolist(), strict=True):
+        if size <= count:
+            chosen.append(group)
+            count -= size
+        if not count:
+            break
+    if not chosen and sample.group_column:
+        chosen = [candidates[sizes[candidates].argmin()]]
+    return np.isin(groups, chosen)
+
+
+def _strata(sample: Sample, rows: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
+    """The class of each row, or the majority class of each group. For regression, all are 0."""
+    labels = sample.y[rows] if sample.classes else np.zeros(len(rows), dtype=int)
+    if groups is None or sample.groups is None:
+        return labels
+    classes = len(sample.classes) or 1
+    counts = np.bincount(groups * classes + labels, minlength=(groups.max() + 1) * classes)
+    return counts.reshape(-1, classes).argmax(axis=1)
+
+
+def _stratified_order(strata: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A random order that starts with one of each class, and then keeps the classes' shares all the way along."""
+    order = rng.permutation(len(strata))
+    labels, progress = strata[order], np.empty(len(order))
     for label in np.unique(labels):
         own = np.flatnonzero(labels == label)
         progress[own] = (np.arange(len(own)) + 0.5) / len(own)
         progress[own[0]] = 0
-    return rows[progress.argsort(kind="stable")]
+    return order[progress.argsort(kind="stable")]
+
+
+def _check_enough(sample: Sample, rows: np.ndarray, held_sets: int, option: str) -> None:
+    """Refuse more held-out sets than the groups or times allow."""
+    if not sample.group_column and sample.times is None:
+        return
+    most = most_folds(sample, rows)
+    count, what = (most, "group") if sample.group_column else (most + 1, "time")
+    if held_sets > most or count < 2:
+        purpose = f"for {held_sets} folds" if option == "folds" else "to hold some out"
+        cause = f"the rows have {count} different {what}{'s' * (count != 1)}, too few {purpose}"
+        if most < 2:
+            raise Fault(cause, f"name another column as the dataset's `{what}`, or remove it", key=("dataset",))
+        raise Fault(cause, f"use from 2 to {most} folds", key=(option,))
 
 
 def _check_classes(sample: Sample, rows: np.ndarray) -> None:

@@ -121,7 +121,7 @@ def test_stacking(classes):
         SampleScaler(), (neighbors.KNeighborsClassifier if classes else neighbors.KNeighborsRegressor)()
     )
     [(_, _, batch)] = Job(sample, [np.arange(63)], [np.arange(0)], 0).batches([parse(name)])
-    fold = ensembles._deal(batch, 5)[0]
+    fold = ensembles._inner_folds(batch, 5)[1][:, 0].argmax(axis=0)
     kind = ensemble.StackingClassifier if classes else ensemble.StackingRegressor
     theirs = kind([("a", oracle(name, 1, 1)), ("b", near)], oracle(name, 1, 1), cv=PredefinedSplit(fold))
     found = fitted({"name": "stacking", "models": [{"name": name, "lambda": 1}, "knn"]}, sample, points)

@@ -44,7 +44,7 @@ def test_one_fit_is_that_of_the_first_split():
 
 def test_predictions_over_resamples():
     sample = made(30, 1)
-    sets = evaluate.resample(sample, 40, 0, rows=np.arange(20))
+    sets = evaluate.Resamples(sample, splits.halves(sample, np.arange(20), 10, 20, 0).reshape(40, 10))
     found = evaluate.predictions([parse({"name": "linear", "degree": 0})], sets, sample.X[:3], 0)
     assert sets.trains.max() == 19
     assert_allclose(found.values[0, :, 2], sample.y[sets.trains].mean(axis=1))

@@ -44,7 +44,7 @@ def diagnose(options: Options, context: Context) -> dict[str, Any]:
     if not found["reason"] and excess > 0 and _stopped_early(study, tried, min(excess, bias / 2)):
         found |= {"verdict": "inconclusive", "reason": "stopped_early"}
     whole = score.validation * unit
-    compared = remedies.compare(tried, score, trial.seed, tolerance / unit, unit)
+    compared = remedies.compare(tried, score, trial, tolerance / unit, unit)
     found["working"] |= {
         "variance": spread._asdict() | {"gap": spread.gap * unit, "halves": spread.halves and spread.halves * unit},
         "level": level * unit,

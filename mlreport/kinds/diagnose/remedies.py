@@ -14,6 +14,7 @@ from mlreport.kinds.diagnose import changes
 from mlreport.kinds.diagnose.relevance import selection
 from mlreport.kinds.diagnose.study import Study
 from mlreport.kinds.diagnose.trial import Score, Trial, best_of
+from mlreport.models import splits
 from mlreport.models.specs import Spec
 from mlreport.models.values import flow
 
@@ -67,7 +68,7 @@ def run(study: Study, half: Score | None, room: float) -> tuple[list[Tried], lis
 def _other_models(study: Study) -> Iterator[tuple[str, list[Any], list[Spec]]]:
     """Each remedy that changes the model: its name, the few values to try, and the model with each."""
     model, sample = study.model, study.trial.sample
-    listed = list(changes.changes(model, study.trial.size, sample.X.shape[1], len(sample.classes)))
+    listed = list(changes.changes(model, study.trial.smallest, sample.X.shape[1], len(sample.classes)))
     listed += [] if study.score.converged.all() else changes.longer(model)
     for name, option, values in listed:
         yield name, values, [model.with_option(option, value) for value in values]
@@ -126,10 +127,10 @@ def _extrapolated_rows(trial: Trial, score: Score, half: Score, room: float) -> 
     return Tried("more_rows", 2 * len(trial.sample.y), None, guess, extrapolated=True)
 
 
-def compare(tried: list[Tried], score: Score, seed: int, tolerance: float, unit: float) -> list[dict[str, Any]]:
+def compare(tried: list[Tried], score: Score, trial: Trial, tolerance: float, unit: float) -> list[dict[str, Any]]:
     """The remedies by their change in error, with an interval from a bootstrap of the held-out rows."""
     differences = np.array([one.score.rows - score.rows for one in tried]).reshape(len(tried), len(score.rows))
-    lows, highs = _intervals(differences, score.rows, seed).tolist()
+    lows, highs = _intervals(differences, score.rows, trial).tolist()
     least = WORTHWHILE * score.validation if score.validation > tolerance else tolerance
     found: list[dict[str, Any]] = []
     for one, change, low, high in zip(tried, differences.mean(axis=1).tolist(), lows, highs, strict=True):
@@ -153,10 +154,9 @@ def _tenfold(one: Score, other: Score) -> bool:
     return far_above(one.validation, other.validation) or far_above(other.validation, one.validation)
 
 
-def _intervals(differences: np.ndarray, errors: np.ndarray, seed: int) -> np.ndarray:
+def _intervals(differences: np.ndarray, errors: np.ndarray, trial: Trial) -> np.ndarray:
     """(2, remedies). What is resampled is the change as a share of the error, which a few bad rows sway less."""
-    count, rng = len(errors), np.random.default_rng(seed_for(seed, "intervals"))
-    draws = (np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
+    count, draws = len(errors), splits.bootstrap_counts(trial.units, RESAMPLES, seed_for(trial.seed, "intervals"))
     # A resample without any error has no share to give, so its change is taken as it stands.
     totals = [differences @ times * (errors.sum() / total if (total := errors @ times) else 1) for times in draws]
     return np.quantile(totals, [0.025, 0.975], axis=0) / count

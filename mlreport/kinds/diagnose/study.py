@@ -15,7 +15,7 @@ from mlreport.data.sample import Sample
 from mlreport.evaluation.modelling import setting_for
 from mlreport.experiments.options import Context
 from mlreport.kinds.diagnose.trial import Score, Trial, canonical, lay_out
-from mlreport.models import specs
+from mlreport.models import specs, splits
 from mlreport.models.batch import magnitude
 from mlreport.models.polynomial import width
 from mlreport.models.specs import Spec
@@ -74,17 +74,29 @@ def set_up(options: Options, context: Context) -> Study:
         centre, spread = 0.0, 1.0
     elif not sample.classes:  # rounding leaves the very same numbers, whatever the units were
         sample = replace(sample, y=((sample.y - centre) / spread).round(9))
-    folds, repeats = _folds(options, context, model, len(sample.y), len(narrow.names))
+    folds, repeats = _folds(options, context, model, sample, len(narrow.names))
     with under("dataset"):
-        wide = lay_out(sample, folds, repeats, "brier" if sample.classes else setting.cost, context.seed)
-    own = replace(sample, X=sample.X[:, : len(narrow.names)], sources=narrow.sources, generator=narrow.generator)
+        wide = lay_out(
+            sample,
+            "loo" if options.folds == "loo" and folds == len(sample.y) else folds,
+            repeats,
+            "brier" if sample.classes else setting.cost,
+            context.seed,
+        )
+    own = replace(
+        sample,
+        X=sample.X[:, : len(narrow.names)],
+        names=narrow.names,
+        sources=narrow.sources,
+        generator=narrow.generator,
+    )
     trial = replace(wide, sample=own)
     with under("model"):
         [score] = trial.scores([model])
     if sample.classes and (options.target_error is not None or _gives_no_probabilities(model, score)):
         wide, trial = replace(wide, cost="misclassified"), replace(trial, cost="misclassified")
         score = trial.score(score.values, score.converged)
-    given = {"cost": trial.cost, "spare": spare, "folds": folds, "repeats": repeats}
+    given = {"cost": trial.cost, "spare": spare, "folds": folds, "repeats": repeats, "division": trial.division}
     given |= {"rows": len(sample.y), "scored": trial.scored}
     return Study(model, score, trial, wide, centre, spread, setting.given | given)
 
@@ -125,17 +137,21 @@ def _standard(sample: Sample) -> tuple[float, float]:
     return float(y.mean() * unit), float(y.std() * unit)
 
 
-def _folds(options: Options, context: Context, model: Spec, rows: int, features: int) -> tuple[int, int]:
+def _folds(options: Options, context: Context, model: Spec, sample: Sample, features: int) -> tuple[int, int]:
     """The number of folds, and of repeats: the fewer the rows, the more a single division of them leaves to chance."""
+    rows = len(sample.y)
+    possible = rows if options.folds == "loo" and rows <= MOST_FOLDS else splits.most_folds(sample, np.arange(rows))
     costly = not isinstance(model, specs.Polynomial | specs.Tree | specs.Neighbours) or (
         isinstance(model, specs.Polynomial) and rows * width(features, max(model.degree, 2)) > 20_000
     )
-    folds, most = min(2 if rows > 30_000 else 5 if rows > 1000 or costly else 10, rows), min(MOST_FOLDS, rows)
+    usual = 2 if rows > 30_000 else 5 if rows > 1000 or costly else 10
+    most = max(min(MOST_FOLDS, possible), 2)
+    folds = min(usual, most)
     if options.folds and (wanted := rows if options.folds == "loo" else options.folds) <= most:
         folds = wanted
     elif "folds" in context.written:  # a course-wide number that is too large gives way
-        raise Fault(f"a diagnosis of {rows:,} rows takes at most {most} folds", "use fewer folds", key=("folds",))
-    return folds, 1 if folds == rows or costly else max(1, min(3, 300 // rows))
+        raise Fault(f"a diagnosis of these {rows:,} rows takes at most {most} folds", "use fewer folds", key=("folds",))
+    return folds, 1 if folds == possible or costly or sample.times is not None else max(1, min(3, 300 // rows))
 
 
 def _gives_no_probabilities(model: Spec, score: Score) -> bool:

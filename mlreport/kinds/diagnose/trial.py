@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -44,6 +44,7 @@ class Trial:
     seed: int
     on_training: bool = True
     """Whether to predict the training rows too. If not, which is quicker, a score's `train` means nothing."""
+    division: splits.Division = "rows"
 
     @property
     def scored(self) -> int:
@@ -51,8 +52,18 @@ class Trial:
 
     @property
     def size(self) -> int:
-        """The rows that a fold trains on."""
+        """The rows that a fold trains on, on average."""
+        return sum(map(len, self.trains)) // len(self.trains)
+
+    @property
+    def smallest(self) -> int:
+        """The fewest rows that any fold trains on."""
         return min(map(len, self.trains))
+
+    @property
+    def units(self) -> np.ndarray:
+        """The independent unit of each row that a `Score` has a loss for."""
+        return splits.independent_units(self.sample, np.flatnonzero(self.held.any(axis=0)))
 
     @cached_property
     def seen(self) -> np.ndarray:
@@ -68,18 +79,19 @@ class Trial:
         """With no more than `size` training rows in a fold."""
         return replace(self, trains=[train[:size] for train in self.trains])
 
+    def shrunk(self, size: int) -> Self:
+        """With every training set cut in the same proportion, to about `size` rows on average."""
+        return replace(self, trains=[train[: max(size * len(train) // self.size, 1)] for train in self.trains])
+
     def scores(self, models: Sequence[Spec], columns: Sequence[np.ndarray] | None = None) -> list[Score]:
         """Fit every model on every fold; if `columns` is given, each fold on its own choice of features."""
-        pool, starts = self.sample, np.zeros(len(self.trains), dtype=int)
+        pool, padded = self.sample, None
         if columns is not None:
-            starts = np.arange(len(columns)) * len(pool.y)
-            most = max(map(len, columns))  # columns of zeros, which no model can use, make up any difference
-            X = np.concatenate([np.pad(pool.X[:, own], ((0, 0), (0, most - len(own)))) for own in columns])
-            pool = replace(pool, X=X, y=np.tile(pool.y, len(columns)))
-        trains = [train + start for train, start in zip(self.trains, starts, strict=True)]
+            most = max(map(len, columns))
+            padded = np.array([np.pad(own, (0, most - len(own)), constant_values=-1) for own in columns])
         points = [np.flatnonzero(held | self.on_training) for held in self.held]
-        job = Job(pool, trains, [own + start for own, start in zip(points, starts, strict=True)], self.seed)
-        values = np.zeros((len(models), len(trains), len(pool.classes) or 1, self.scored))
+        job = Job(pool, self.trains, points, self.seed, columns=padded)
+        values = np.zeros((len(models), len(self.trains), len(pool.classes) or 1, self.scored))
         converged = np.empty(values.shape[:2], dtype=bool)
         for places, fits, _, _, outcomes in job.run(models):
             for place, outcome in zip(places, outcomes, strict=True):
@@ -118,15 +130,18 @@ def canonical(sample: Sample, seed: int) -> Sample:
     # Classes are numbered from the commonest, and those equally common by where their rows lie.
     old = np.array(sorted(range(len(sample.classes)), key=lambda c: (-(y == c).sum(), place[y == c].tolist())), int)
     y = old.argsort()[y] if sample.classes else y
-    mixed = np.lexsort((y, place))[np.random.default_rng(seed_for(seed, "order")).permutation(len(y))]
+    owners = sample.groups if sample.group_column else sample.times
+    mixed = np.lexsort((y, place) if owners is None else (owners[order], y, place))[
+        np.random.default_rng(seed_for(seed, "order")).permutation(len(y))
+    ]
     order = order[mixed]
     classes, positive = tuple(sample.classes[c] for c in old), 1 if sample.classes else None
     split = {"validation": np.flatnonzero(part[order] == 1)} if part[order].any() else None
-    return replace(sample, X=sample.X[order], y=y[mixed], classes=classes, positive=positive, split=split)
+    return replace(sample.take(order), y=y[mixed], classes=classes, positive=positive, split=split)
 
 
-def lay_out(sample: Sample, folds: int, repeats: int, cost: Cost, seed: int) -> Trial:
-    """Folds of the scored rows, or the sample's own split. Each training set is in a mixed, stratified order."""
+def lay_out(sample: Sample, folds: int | Literal["loo"], repeats: int, cost: Cost, seed: int) -> Trial:
+    """Folds of the scored rows, or the sample's own split. The start of a training set is a fair subset of it."""
     count = len(sample.y)
     scored = min(count, MOST_SCORED, max(MOST_SCORED_CELLS // (len(sample.classes) or 1), 1000))
     if sample.split:
@@ -137,8 +152,10 @@ def lay_out(sample: Sample, folds: int, repeats: int, cost: Cost, seed: int) -> 
         unlabelled = np.bincount(sample.y[:scored]).min() < 2 if sample.classes else False
         first = replace(sample, classes=()) if unlabelled or len(np.unique(sample.y[:scored])) < 2 else sample
         parts = splits.folds(first, folds, seed, np.arange(scored), repeats)
-        parts = [
-            splits.Split(np.concatenate([part.train, np.arange(scored, count)]), part.validation) for part in parts
-        ]
+        rest = np.arange(scored, count)
+        parts = [splits.Split(np.append(train, splits.trainable(sample, rest, held)), held) for train, held in parts]
     held = np.array([np.isin(np.arange(scored), part.validation) for part in parts])
-    return Trial(sample, [part.train for part in splits.subsets(sample, parts, [count], seed)], held, cost, seed)
+    # The rows are already in a random order, which groups and times must replace.
+    dependent = sample.groups is not None or sample.times is not None
+    trains = splits.growth_orders(sample, parts, seed) if dependent else [np.sort(part.train) for part in parts]
+    return Trial(sample, trains, held, cost, seed, division=splits.division(sample, parts))

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlreport.base.faults import Fault
 from mlreport.kinds.diagnose.trial import Score, Trial
-from mlreport.models import specs
+from mlreport.models import specs, splits
 from mlreport.models.specs import Spec
 
 WILD_BESIDE_TRAINING, WILD_BESIDE_CONSTANT = 25, 3
@@ -39,7 +39,8 @@ def variance(trial: Trial, model: Spec, score: Score, half: Score | None, floor:
     gap = (validation - train) / 2
     if isinstance(model, specs.Logistic) or trial.cost == "misclassified" or half is None:
         return Variance(gap, "midway", gap)
-    share = _disagreement(trial, model, half)
+    if (share := _disagreement(trial, model, half)) is None:
+        return Variance(gap, "midway", gap)
     halves = share * validation
     # An ensemble or a boosted model can fit its training rows closely and still be steady: then the gap misleads.
     if wild or (halves < gap and not isinstance(model, specs.Tree | specs.Neighbours)):
@@ -47,12 +48,14 @@ def variance(trial: Trial, model: Spec, score: Score, half: Score | None, floor:
     return Variance((gap + halves) / 2, "mean", gap, halves, share)
 
 
-def _disagreement(trial: Trial, model: Spec, half: Score) -> float:
+def _disagreement(trial: Trial, model: Spec, half: Score) -> float | None:
     """Half the squared difference between two independent fits is their variance. This is its share of their error."""
-    size = trial.size // 2
-    [other] = replace(trial, trains=[train[size : 2 * size] for train in trial.trains], on_training=False).scores(
-        [model]
-    )
+    pairs = zip(trial.trains, trial.shrunk(trial.size // 2).trains, strict=True)
+    others = [splits.trainable(trial.sample, train[len(first) :], first)[: len(first)] for train, first in pairs]
+    try:
+        [other] = replace(trial, trains=others, on_training=False).scores([model])
+    except Fault:  # groups or times leave a second half that is too small for this model
+        return None
     squares = (half.values[trial.held] - other.values[trial.held]) ** 2
     spread = squares.sum(axis=1) if trial.cost == "brier" else squares
     error = half.validation + other.validation
@@ -64,5 +67,5 @@ def learning_curve(trial: Trial, model: Spec, score: Score) -> dict[int, Score]:
     curve: dict[int, Score] = {}
     for size in np.unique(np.array([1, 2, 4]) * trial.size // 8).tolist():
         with suppress(Fault):
-            curve |= {size: trial.cut(size).scores([model])[0]} if size > 1 else {}
+            curve |= {size: trial.shrunk(size).scores([model])[0]} if size > 1 else {}
     return curve | {trial.size: score}

@@ -101,6 +101,7 @@ def from_model(options: Options, model: Spec, context: Context) -> Predictions:
             scores = np.where(np.isclose(scores, threshold, 1e-12, 0), threshold, scores)
             predicted = np.where(scores >= threshold, positive, 1 - positive)
     given = setting.given | {"trained": len(split.train), "cut": cut, "scale": scale}
+    given["division"] = splits.division(sample, [split])
     matrix = _counted(actual, predicted, len(classes))
     return Predictions(classes, positive, matrix, actual == positive, scores, given, found.converged)
 

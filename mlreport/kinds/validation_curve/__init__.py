@@ -37,7 +37,7 @@ from mlreport.kinds import Context
 from mlreport.kinds.validation_curve import choosing, layout
 from mlreport.kinds.validation_curve.reuse import reuse, trial_splits
 from mlreport.models.estimator import bind
-from mlreport.models.splits import set_aside
+from mlreport.models.splits import division, set_aside
 from mlreport.models.vary import Vary, sweep
 
 FIGURES = (fits.fit, curves.curves)
@@ -100,6 +100,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "direction": direction if ranks else 0,
             "averaging": averaging,
             "test_rows": len(final.validation),
+            "test_division": division(sample, [final]),
             "final_rows": len(final.train),
             "trial_rows": len(trials[0].train) if trials else 0,
         },

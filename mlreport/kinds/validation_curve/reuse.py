@@ -14,7 +14,7 @@ from mlreport.evaluation.modelling import Setting
 from mlreport.models import evaluate
 from mlreport.models.costs import losses
 from mlreport.models.specs import Spec
-from mlreport.models.splits import Split
+from mlreport.models.splits import Split, half_size, halves
 
 
 def trial_splits(sample: Sample, rows: np.ndarray, scheme: dict[str, Any], trials: int, seed: int) -> list[Split]:
@@ -24,9 +24,15 @@ def trial_splits(sample: Sample, rows: np.ndarray, scheme: dict[str, Any], trial
     if scheme["method"] in ("column", "loo"):
         why = "remove the dataset's `split`" if scheme["method"] == "column" else "set `validation_size`"
         raise Fault("`trials` needs validation sets that are drawn at random", f"{why}, or drop it", key=("trials",))
-    rng = np.random.default_rng(seed_for(seed, "halves"))
-    drawn = random_sets(sample, rows, 2 * scheme["held"][0], trials, seed, "trials")
-    return [Split(train, rng.permutation(held)) for train, held in drawn]
+    if sample.times is not None:
+        hint = "remove the dataset's `time`, or drop it"
+        raise Fault("`trials` needs validation sets that are drawn at random", hint, key=("trials",))
+    smallest, largest = scheme["held"]
+    found, size = [], largest if sample.group_column else smallest
+    for turn, (train, held) in enumerate(random_sets(sample, rows, 2 * size, trials, seed, "trials")):
+        pair = halves(sample, held, half_size(sample, held), 1, seed_for(seed, "halves", turn))
+        found.append(Split(train, pair.ravel()))
+    return found
 
 
 def reuse(

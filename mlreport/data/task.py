@@ -1,0 +1,5 @@
+"""The two kinds of target."""
+
+from typing import Literal
+
+Task = Literal["regression", "classification"]

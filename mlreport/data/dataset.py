@@ -239,7 +239,7 @@ class Dataset:
             raise Fault(cause, f"leave `{widest.name}` out of `features`", key=self._key())
         X, names, sources = np.empty((len(rows), width)), list[str](), list[str]()
         for column, used in zip(columns, levels, strict=True):
-            values = column.values[rows, None]
+            values = column.values[rows, None] + 0.0  # −0 becomes 0
             block = values if used is None else np.where(np.isnan(values), np.nan, values == used)
             X[:, len(names) : len(names) + block.shape[1]] = block
             names += [column.name] if used is None else [f"{column.name} = {column.levels[i]}" for i in used]

@@ -53,6 +53,11 @@ class Sample:
     def task(self) -> Task:
         return "classification" if self.classes else "regression"
 
+    @property
+    def dependent(self) -> bool:
+        """Whether the dataset declares, by `group` or `time`, that its rows are not independent."""
+        return self.group_column is not None or self.times is not None
+
     def take(self, rows: np.ndarray) -> Self:
         """These rows in this order, with their groups and times, and without the `split` column."""
         groups, times = (None if by_row is None else by_row[rows] for by_row in (self.groups, self.times))

@@ -1,7 +1,8 @@
 """k-fold or leave-one-out cross-validation of one model: the folds, each one's error, their mean and their spread.
 
-Rows are dealt into folds at random, and classes keep their shares. Each fit learns its scaling from its own training
-rows. A `split` column with validation rows replaces the folds; its test rows are never used. A table of up to 16 rows
+Rows are dealt into folds at random, and classes keep their shares, unless the dataset has a `group` or `time` column.
+Each fit learns its scaling from its own training rows.
+A `split` column with validation rows replaces the folds; its test rows are never used. A table of up to 16 rows
 is printed, and as many held-out predictions are written out.
 
 Questions: `folds`, `errors`, `reading`, and with `repeats`, `repeats`.
@@ -35,6 +36,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     count, by_repeat = scheme["folds"], found.helds.reshape(scheme["repeats"], -1)
     first, sizes = splits[:count], [len(split.validation) for split in splits[:count]]
     against, repeats = yardstick(setting, splits, seed), estimates.variation(by_repeat.mean(axis=1))
+    forward = scheme["division"] == "time"
     written = [
         {
             "equation": estimates.equation(setting, split.train, seed),
@@ -54,10 +56,10 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "converged": not found.unconverged,
         "repeats": repeats,
         "given": setting.given
-        | {"scheme": scheme, "fits": len(splits), "uses": count - 1}
+        | {"scheme": scheme, "fits": len(splits), "uses": count if forward else count - 1}
         | listing(setting, context, first),
         "working": {
-            "starts": [0, *accumulate(sizes[:-1])],
+            "starts": [len(split.train) for split in first] if forward else [0, *accumulate(sizes[:-1])],
             "total": by_repeat[0].sum(),
             "mean": by_repeat[0].mean(),
             "written": written,

@@ -164,17 +164,26 @@ def growth_orders(sample: Sample, splits: Sequence[Split], seed: int) -> list[np
             shuffled = rng.permutation(train)
             orders.append(shuffled[np.argsort(-sample.times[shuffled], kind="stable")])
         else:
-            groups = independent_units(sample, train)
+            groups = _kept_together(sample, train)
             places = _stratified_order(_strata(sample, train, groups), rng).argsort()
             orders.append(train[places[groups].argsort(kind="stable")])
     return orders
 
 
 def independent_units(sample: Sample, rows: np.ndarray) -> np.ndarray:
-    """For each of `rows`, the number from 0 of the unit that counts as one observation in a resample or an interval.
+    """For each of `rows`, the number from 0 of the unit that counts as one observation in an interval.
 
-    A unit is a row, a group, or a block of consecutive times. Of T times, a block has about T^(1/3), which is the
-    usual length for a block bootstrap, or fewer if that would leave under ten blocks.
+    A unit is a row, a group of the `group` column, or a block of times. Duplicates count singly, because a table of
+    few values has them by chance.
+    """
+    return _kept_together(sample, rows) if sample.dependent else np.arange(len(rows))
+
+
+def _kept_together(sample: Sample, rows: np.ndarray) -> np.ndarray:
+    """For each of `rows`, the number from 0 of its group, its set of duplicates, or its block of consecutive times.
+
+    Of T times, a block has about T^(1/3), which is the usual length for a block bootstrap, or fewer if that would
+    leave under ten blocks.
     """
     if sample.times is not None:
         times, ranks = np.unique(sample.times[rows], return_inverse=True)
@@ -192,13 +201,13 @@ def bootstrap_counts(units: np.ndarray, count: int, seed: int) -> Iterator[np.nd
 
 
 def half_size(sample: Sample, rows: np.ndarray) -> int:
-    """The size of two sets that can always be cut from `rows` without sharing a unit."""
+    """The size of two sets that can always be cut from `rows` without parting rows that belong together."""
     largest = int(np.bincount(_units_to_halve(sample, rows)).max())
     return (len(rows) - largest + 1) // 2
 
 
 def halves(sample: Sample, rows: np.ndarray, size: int, pairs: int, seed: int) -> np.ndarray:
-    """(pairs, 2, size): random pairs of sets that share no unit. `size` is at most `half_size`."""
+    """(pairs, 2, size): random pairs of sets with no group or block of times in common."""
     rng, units = np.random.default_rng(seed), _units_to_halve(sample, rows)
     if units.max() + 1 == len(rows):
         return rng.permuted(np.tile(rows, (pairs, 1)), axis=1)[:, : 2 * size].reshape(pairs, 2, size)
@@ -207,10 +216,10 @@ def halves(sample: Sample, rows: np.ndarray, size: int, pairs: int, seed: int) -
 
 
 def _units_to_halve(sample: Sample, rows: np.ndarray) -> np.ndarray:
-    units = independent_units(sample, rows)
+    units = _kept_together(sample, rows)
     if units.any():
         return units
-    if sample.group_column or sample.times is not None:
+    if sample.dependent:
         cause = "two independent sets cannot be cut from rows that all have the same group or time"
         raise Fault(cause, "use data with more groups or times", key=("dataset",))
     return np.arange(len(rows))
@@ -224,7 +233,7 @@ def _folds(sample: Sample, rows: np.ndarray, k: int, rng: np.random.Generator) -
         length = len(times) // (k + 1)
         fold = (ranks - (len(times) - k * length)) // length
         return [Split(np.flatnonzero(fold < one), np.flatnonzero(fold == one)) for one in range(k)]
-    groups = independent_units(sample, rows)
+    groups = _kept_together(sample, rows)
     if k <= groups.max() + 1 < len(rows):
         fold = _deal_groups(np.bincount(groups), _strata(sample, rows, groups), k, rng)[groups]
     else:
@@ -263,7 +272,7 @@ def _whole_groups(sample: Sample, count: int, rng: np.random.Generator) -> np.nd
     If none fits, it is the smallest group of a `group` column, and no set of duplicates.
     """
     rows = np.arange(len(sample.y))
-    groups = independent_units(sample, rows)
+    groups = _kept_together(sample, rows)
     sizes, strata = np.bincount(groups), _strata(sample, rows, groups)
     order = _stratified_order(strata, rng)
     # A group of each class stays for training, if there are others to hold out.
@@ -303,7 +312,7 @@ def _stratified_order(strata: np.ndarray, rng: np.random.Generator) -> np.ndarra
 
 def _check_enough(sample: Sample, rows: np.ndarray, held_sets: int, option: str) -> None:
     """Refuse more held-out sets than the groups or times allow."""
-    if not sample.group_column and sample.times is None:
+    if not sample.dependent:
         return
     most = most_folds(sample, rows)
     count, what = (most, "group") if sample.group_column else (most + 1, "time")

@@ -156,6 +156,6 @@ def lay_out(sample: Sample, folds: int | Literal["loo"], repeats: int, cost: Cos
         parts = [splits.Split(np.append(train, splits.trainable(sample, rest, held)), held) for train, held in parts]
     held = np.array([np.isin(np.arange(scored), part.validation) for part in parts])
     # The rows are already in a random order, which groups and times must replace.
-    dependent = sample.groups is not None or sample.times is not None
-    trains = splits.growth_orders(sample, parts, seed) if dependent else [np.sort(part.train) for part in parts]
+    plain = sample.groups is None and sample.times is None
+    trains = [np.sort(part.train) for part in parts] if plain else splits.growth_orders(sample, parts, seed)
     return Trial(sample, trains, held, cost, seed, division=splits.division(sample, parts))

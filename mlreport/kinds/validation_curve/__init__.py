@@ -102,7 +102,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "test_rows": len(final.validation),
             "test_division": division(sample, [final]),
             "final_rows": len(final.train),
-            "trial_rows": len(trials[0].train) if trials else 0,
+            "trial_rows": _ends([len(trial.train) for trial in trials]),
+            "trial_held": _ends([len(trial.validation) // 2 for trial in trials]),
         },
         "working": {
             "best": best,
@@ -124,3 +125,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "reuse_axis": reused and curves.error_axis(reused["validation"], reused["fresh"]),
         },
     }
+
+
+def _ends(counts: list[int]) -> list[int]:
+    return [min(counts, default=0), max(counts, default=0)]

@@ -58,8 +58,11 @@ def parser() -> argparse.ArgumentParser:
     option = command("sheets", "write a different version of a guide for each student")
     option("guide", metavar="GUIDE")
     who = commands.choices["sheets"].add_mutually_exclusive_group(required=True)
-    who.add_argument("--roster", type=Path, metavar="FILE", help="a table with an `id` column")
+    who.add_argument("--roster", type=Path, metavar="FILE", help="a table with an `id` column, or an LMS's export")
     who.add_argument("--count", type=_between(1, 5000), metavar="N", help="this many numbered versions")
+    option("--id", metavar="COLUMN", help="the roster's column of ids")
+    option("--name", action="append", metavar="COLUMN", help="its column of names; repeat it to join several")
+    option("--encoding", metavar="NAME", help="its encoding, such as cp1250, unless that is UTF-8 or UTF-16")
     option("-o", "--output", type=Path, metavar="DIR", help="default: sheets/GUIDE, beside the config")
 
     option = command("export", "write a question bank for Moodle, or for Canvas as QTI")

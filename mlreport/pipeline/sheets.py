@@ -1,8 +1,10 @@
-"""A version of one guide for each student, with its solutions and a key."""
+"""A version of one guide for each student, with its solutions and a key. What has been handed out never changes."""
 
 import json
+import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -21,21 +23,61 @@ from mlreport.pipeline.guides import (
     sample_versions,
     solve_some,
 )
-from mlreport.pipeline.key import answer_cell, as_text, extended_key
+from mlreport.pipeline.handed_out import FOLDERS, adopt, sheets_of
+from mlreport.pipeline.key import KEY, answer_cell, read_key
 from mlreport.pipeline.links import Linker
 from mlreport.pipeline.publish import SHEETS, check_apart, publish, read_manifest
+from mlreport.pipeline.record import RECORD, Record, Sheet, dataset_key, read_record
 from mlreport.pipeline.roster import Student
 from mlreport.pipeline.runner import Runner, locked, open_runner
-
-KEY = "key.csv"
-FOLDERS = {"questions": "students", "solved": "solutions"}
 
 
 @dataclass
 class Sheets:
+    """What a run did, with students by id."""
+
     folder: Path
-    alike: list[list[str]]  # groups of students whose sheets coincide
-    fixed: list[str]  # experiments that are the same for everyone
+    new: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # those who had a sheet already
+    outdated: list[str] = field(default_factory=list)  # of those, the ones from before the course last changed
+    respelt: dict[str, str] = field(default_factory=dict)  # the id on the sheet, where the roster has another
+    remade: list[str] = field(default_factory=list)  # files
+    lost: dict[str, list[str]] = field(default_factory=dict)  # files that cannot be made again, by the reason
+    unkeyed: list[str] = field(default_factory=list)  # those whose answers are neither in the key nor recorded
+    alike: list[list[str]] = field(default_factory=list)  # groups whose sheets coincide
+    fixed: list[str] = field(default_factory=list)  # experiments that are the same for everyone
+
+
+@dataclass
+class Master:
+    """The guide that sheets are made from, as the course now has it."""
+
+    runner: Runner
+    course: Course
+    guide: Guide
+    theme: str
+    originals: dict[str, str]  # each experiment's problem
+
+    @cached_property
+    def source(self) -> str:
+        text = self.runner.files.text(self.guide["file"]) if self.guide["file"] else ""
+        jobs = [self.course["jobs"][name] for name in self.originals]
+        data = [dataset_key(dataset, self.runner.root) for job in jobs for dataset in job["datasets"].values()]
+        return digest(json.dumps([text, jobs, data], sort_keys=True).encode())[:16]
+
+    def compose(self, problems: list[dict[str, str]]) -> list[Any]:
+        about = {"name": self.guide["name"], "file": self.guide["file"], "paper": self.guide["paper"]}
+        calls = [(about, one, self.theme, list(FOLDERS), True) for one in problems]
+        return compose_all(self.runner, "Writing sheets", self.course, calls)
+
+
+@dataclass
+class Order:
+    """Some of a student's PDFs, to be set."""
+
+    sheet: Sheet
+    composed: Any
+    editions: list[str]
 
 
 def write_sheets(config: Path, name: str, students: list[Student], numbered: bool, output: Path | None) -> Sheets:
@@ -45,36 +87,121 @@ def write_sheets(config: Path, name: str, students: list[Student], numbered: boo
         folder = output or config.parent / "sheets" / guide["name"]
         check_apart(folder, SHEETS, config.parent)
         originals = solve_some(runner, course, theme, mentioned(runner, course, guide, course["jobs"]))
-        [original] = _compose(runner, course, guide, theme, [originals])
-        versions = sample_versions(runner, course, theme, list(originals), [student.id for student in students])
-        if not versions:
-            hint = "insert a by-hand problem, with a table of at most 30 rows; or use `mlreport build` for one sheet"
-            raise Fault(
-                "nothing in this guide can vary from student to student", hint, file=guide["file"] or runner.config
-            )
-        _check_data_shown(
-            course,
-            original["with_setup"],
-            [name for name, sampled in versions.items() if _own_rows(sampled)],
-        )
-        own = [{name: drawn[place] for name, drawn in versions.items()} for place in range(len(students))]
-        composed = _compose(
-            runner, course, guide, theme, [originals | {n: v["problem"] for n, v in one.items()} for one in own]
-        )
-        rows = [_key_row(*parts) for parts in zip(students, own, composed, strict=True)]
         with locked(folder / "-"):
-            key = runner.store.put(extended_key(folder / KEY, rows))
-            files = _pdfs(runner, course, guide, theme, students, numbered, composed) | {KEY: key}
-            earlier = {
-                name: fingerprint(folder / name) for name in read_manifest(folder)[1]
-            }  # of students who have left
-            publish(
-                folder, SHEETS, {name: held for name, held in earlier.items() if held} | files, runner.store.get, KEY
-            )
+            return _extend(folder, Master(runner, course, guide, theme, originals), students, numbered)
+
+
+def _extend(folder: Path, master: Master, students: list[Student], numbered: bool) -> Sheets:
+    """Add what the folder lacks for these students, and change nothing that it has."""
+    [original] = master.compose([master.originals])
+    record, done = read_record(folder, master.guide["name"]), Sheets(folder)
+    if record.guide != master.guide["name"] and all(sheet.source != master.source for sheet in record.sheets):
+        cause = f"this folder holds the sheets of another guide, `{record.guide}`"
+        raise Fault(cause, "choose another folder with -o", file=str(folder.absolute()))
+    adopt(record, read_key(folder), folder, read_manifest(folder)[1])
+    had = sheets_of(students, record, folder)
+    orders = _remake(master, record, had, done)
+    new = _sample(master, record, [student for student in students if student not in had], original, done)
+    record.sheets += [order.sheet for order in new]
+    pdfs = _pdfs(master, orders + new, numbered)
+
+    key = read_key(folder)  # again, since a marker may have saved it meanwhile
+    listed = [*had.values(), *(order.sheet for order in new)]
+    wanted = {sheet.id for sheet in listed}
+    rowless = [sheet for sheet in key.pair(record.sheets)[0] if sheet.id in wanted or not key.text]
+    content = key.extended([sheet for sheet in rowless if sheet.version], record.sheets)
+    # The record goes first: from it alone, the next run can finish one that was cut short.
+    _add(master.runner, folder, {RECORD: master.runner.store.put(record.content())}, RECORD)
+    _add(master.runner, folder, pdfs | {KEY: master.runner.store.put(content)}, KEY)
+
+    done.new, done.kept = [order.sheet.id for order in new], [student.id for student in had]
+    done.outdated = [student.id for student, sheet in had.items() if sheet.source not in ("", master.source)]
+    done.respelt = {student.id: sheet.id for student, sheet in had.items() if sheet.file not in ("", student.file)}
+    done.unkeyed = [] if key.text else [sheet.id for sheet in rowless if not sheet.version]
     groups = defaultdict(list)
-    for student, row in zip(students, rows, strict=True):
-        groups[row["version"]].append(student.id)
-    return Sheets(folder, [ids for ids in groups.values() if len(ids) > 1], [n for n in originals if n not in versions])
+    for sheet in listed:
+        groups[sheet.version].append(sheet.id)
+    done.alike = [ids for version, ids in groups.items() if version and len(ids) > 1]
+    return done
+
+
+def _add(runner: Runner, folder: Path, files: dict[str, str], extended: str) -> None:
+    present = {name: held for name in read_manifest(folder)[1] if (held := fingerprint(folder / name))}
+    publish(folder, SHEETS, present | files, runner.store.get, extended)
+
+
+def _sample(master: Master, record: Record, students: list[Student], original: Any, done: Sheets) -> list[Order]:
+    """A problem for each new student."""
+    if not students:
+        return []
+    runner, course = master.runner, master.course
+    ids = [student.id for student in students] + ["\0spare"] * (len(students) == 1)  # two show whether rows vary
+    versions = sample_versions(runner, course, master.theme, list(master.originals), ids)
+    if not versions:
+        hint = "insert a by-hand problem, with a table of at most 30 rows; or use `mlreport build` for one sheet"
+        file = master.guide["file"] or runner.config
+        raise Fault("nothing in this guide can vary from student to student", hint, file=file)
+    _check_data_shown(course, original["with_setup"], [name for name in versions if _own_rows(versions[name])])
+    done.fixed = [name for name in master.originals if name not in versions]
+    fixed = {name: record.keep(course["jobs"][name], runner.root) for name in done.fixed}
+    own = [{name: sampled[place] for name, sampled in versions.items()} for place in range(len(students))]
+    composed = master.compose([master.originals | {name: one[name]["problem"] for name in one} for one in own])
+    orders = []
+    for student, one, written in zip(students, own, composed, strict=True):
+        kept = {name: record.keep(version["drawn"], runner.root) for name, version in one.items()}
+        code = "v" + digest(json.dumps(kept, sort_keys=True).encode())[:10]
+        sheet = Sheet(student.id, student.name, student.file, code, _answers(written), master.source, kept | fixed)
+        orders.append(Order(sheet, written, list(FOLDERS)))
+    return orders
+
+
+def _remake(master: Master, record: Record, had: dict[Student, Sheet], done: Sheets) -> list[Order]:
+    """The PDFs that have been deleted, in today's wording, so long as they would set the same problem."""
+    orders = []
+    for student, sheet in had.items():
+        paths = {edition: f"{inner}/{sheet.file or student.file}" for edition, inner in FOLDERS.items()}
+        missing = {edition: path for edition, path in paths.items() if not (done.folder / path).exists()}
+        if not missing:
+            continue
+        try:
+            orders.append(Order(sheet, _composed_again(master, record, sheet), list(missing)))
+        except Fault as fault:
+            done.lost.setdefault(fault.cause, []).extend(missing.values())
+        else:
+            sheet.name = student.name or sheet.name
+            done.remade += missing.values()
+    return orders
+
+
+def _composed_again(master: Master, record: Record, sheet: Sheet) -> Any:
+    if not sheet.experiments:
+        raise Fault("the problem was not recorded")
+    if sheet.experiments.keys() != master.originals.keys():
+        raise Fault("the guide now has other experiments")
+    if not record.has_its_data(sheet, master.runner.root):
+        raise Fault("a data file has changed")
+    jobs = record.jobs(sheet)
+    problems = master.runner.run_all("Solving", tasks.solve, [(job, master.theme) for job in jobs.values()])
+    [composed] = master.compose([dict(zip(jobs, problems, strict=True))])
+    answers = _answers(composed)
+    # If the course is as it was, other names for the answers come from a later mlreport, and mean no other question.
+    if sheet.source != master.source and answers.keys() != sheet.answers.keys():
+        raise Fault("the guide now asks other questions")
+    if changed := [name for name, cell in answers.items() if not _is_same(sheet.answers.get(name, cell), cell)]:
+        raise Fault(f"the answer `{changed[0]}` would differ from the key's")
+    return composed
+
+
+def _answers(composed: Any) -> dict[str, str]:
+    return {column: answer_cell(key) for column, key in composed["answers"].items()}
+
+
+def _is_same(recorded: str, cell: str) -> bool:
+    """Numbers must agree. An answer in words may have been reworded."""
+    try:
+        return math.isclose(float(recorded), float(cell), rel_tol=1e-6, abs_tol=1e-12)
+    except ValueError:
+        return True
 
 
 def _find_guide(course: Course, name: str, config: str) -> Guide:
@@ -86,7 +213,7 @@ def _find_guide(course: Course, name: str, config: str) -> Guide:
 
 
 def _check_data_shown(course: Course, shown: list[str], varying: list[str]) -> None:
-    """Two experiments on one dataset are drawn apart, so that one table no longer serves both."""
+    """Two experiments on one dataset are sampled apart, so that one table no longer serves both."""
     for name in varying:
         sharing = [
             other for other in varying if course["jobs"][other]["datasets"].keys() & course["jobs"][name]["datasets"]
@@ -106,39 +233,23 @@ def _own_rows(versions: list[Any]) -> bool:
     return any(version["drawn"]["datasets"] != versions[0]["drawn"]["datasets"] for version in versions)
 
 
-def _compose(runner: Runner, course: Course, guide: Guide, theme: str, problems: list[dict[str, str]]) -> list[Any]:
-    calls = [
-        ({key: guide[key] for key in ("name", "file", "paper")}, one, theme, list(FOLDERS), True) for one in problems
-    ]
-    return compose_all(runner, "Writing sheets", course, calls)
-
-
-def _key_row(student: Student, versions: dict[str, Any], composed: Any) -> dict[str, str]:
-    drawn = json.dumps({name: version["drawn"] for name, version in versions.items()}, sort_keys=True)
-    who = {"id": as_text(student.id), "name": as_text(student.name), "version": "v" + digest(drawn.encode())[:10]}
-    return who | {column: answer_cell(key) for column, key in composed["answers"].items()}
-
-
-def _pdfs(
-    runner: Runner,
-    course: Course,
-    guide: Guide,
-    theme: str,
-    students: list[Student],
-    numbered: bool,
-    composed: list[Any],
-) -> dict[str, str]:
+def _pdfs(master: Master, orders: list[Order], numbered: bool) -> dict[str, str]:
+    if not orders:
+        return {}
+    runner, course, guide, theme = master.runner, master.course, master.guide, master.theme
     words, source = course["theme"]["words"], guide["file"] or runner.config
-    outlines = [(outline, source) for one in composed for outline in one["editions"].values()]
+    outlines = [(order.composed["editions"][edition], source) for order in orders for edition in order.editions]
     images = plot_all(runner, outlines, course["theme"]["language"])
     assets = runner.run(tasks.assets)
     linker = Linker(runner.files, runner.store, [], set(), words)
     calls = {}
-    for student, one in zip(students, composed, strict=True):
+    for order in orders:
+        student, one = order.sheet, order.composed
         who = f"{student.name} ({student.id})" if student.name else student.id
         about = {"name": guide["name"], "title": one["title"]}
         about["notes"] = [fill(words["sheet_number" if numbered else "sheet_for"], student=who)]
-        for edition, outline in one["editions"].items():
+        for edition in order.editions:
+            outline = one["editions"][edition]
             with at(source):  # a sheet travels alone, so only its links to itself lead anywhere
                 links = {
                     to: linker.resolve(to, guide | one, edition, one["all_links"][to] is not None)

@@ -46,33 +46,10 @@ def test_a_late_student_changes_nobody_elses_sheet(course):
     assert [row["id"] for row in key] == ["b7", "c8", "d9", "a1"]
 
 
-def test_a_key_is_never_changed(course):
-    before, _ = sheets(course.write("config.yaml", QUICK), "--count", 2)
-    assert "key.csv:2: `version` would change" in course.write("config.yaml", QUICK + "seed: 1").fault(
-        "sheets", "one_epoch", "--count", 2
-    )
-    assert contents(course.root / "sheets/one_epoch") == before
-
-
-def test_a_changed_set_of_questions_is_refused_and_a_corrected_name_is_not(course):
-    sheets(course.write("config.yaml", QUICK), *roster(course, "id,name\na,Ann\n"))
-    files, _ = sheets(course, *roster(course, "id,name\na,Anne\n"))
-    assert "Anne" in pdf_text(files["students/a.pdf"])
-    assert "questions have changed" in course.write("config.yaml", TOY).fault("sheets", "one_epoch", "--count", 1)
-
-
 def test_a_problem_whose_rows_are_not_on_the_sheet_is_refused(course):
     course.write("config.yaml", TOY + "  again: {kind: perceptron, dataset: toy, epochs: 1}\nguides: [g.md]")
     course.write("g.md", "{{ one_epoch }}\n\n{{ again.questions.trace }}")
-    assert "`again` gets its own rows" in course.fault("sheets", "g", "--count", 3)
-
-
-def test_a_key_with_marks_in_it_is_extended(course):
-    _, [first] = sheets(course.write("config.yaml", QUICK), "--count", 1)
-    marked = f"{','.join(first)},mark\r\n{','.join(first.values())},17"
-    files, key = sheets(course.write("sheets/one_epoch/key.csv", marked.encode()), "--count", 2)
-    assert files["key.csv"].startswith(marked.encode())
-    assert [row["mark"] for row in key] == ["17", ""]
+    assert "`again` gets its own rows" in course.fault("sheets", "g", "--count", 1)
 
 
 def test_ids_make_safe_files_and_names_stay_text(course):
@@ -84,19 +61,6 @@ def test_ids_make_safe_files_and_names_stay_text(course):
     ]
     assert [row["name"] for row in key] == ["'=1+1", "#let", "Zoë", "'@x"]
     assert "#let (007)" in pdf_text(files["students/007.pdf"])
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("id\na\nb\na\n", "class.csv:4: the id `a` is also on line 2"),
-        ("id\nab\nAB\n", "share a file name"),
-        ("name,mail\nAl,x\n", "no column `id`"),
-        ("id,name\n,Al\nb,B\n", "class.csv:2:"),
-    ],
-)
-def test_bad_rosters(course, text, message):
-    assert message in course.write("config.yaml", QUICK).fault("sheets", "one_epoch", *roster(course, text))
 
 
 def test_the_lecturer_says_what_varies_and_what_must_hold(course):

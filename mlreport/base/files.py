@@ -44,6 +44,7 @@ class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.seen: dict[str, str] = {}
+        self.theme_parts: set[str] = set()  # the settings that were looked up, such as `title` or one macro
         self.ran_own_code = False  # if so, more may have been read than `seen` shows
 
     def watch(self, name: str) -> Path:

@@ -23,12 +23,29 @@ MAX_LEVELS = 50
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\U000f0000-\U0010ffff]")
 
 Macros = tuple[tuple[str, str], ...]
+_COMMAND = re.compile(r"\\([A-Za-z]+|.)")
+_ALIASED = {name: body for body, names in ALIASES.items() for name in names.split()}
 _converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 
 
 def to_mathml(latex: str, display: bool, macros: Mapping[str, str]) -> str:
     """A `<math>` element, as XML. A fault's `line` counts from 0 at the formula's first line."""
-    return _convert(latex, display, tuple(macros.items()))
+    try:
+        return _convert(latex, display, _used(latex, macros))
+    except Fault:  # again with them all, so that the hint can suggest any
+        return _convert(latex, display, tuple(macros.items()))
+
+
+def _used(latex: str, macros: Mapping[str, str]) -> Macros:
+    """The macros that a formula uses, directly or through others. No other is looked up, so it depends on no other."""
+    used, met, waiting = {}, set(), [latex]
+    while waiting:
+        for name in set(_COMMAND.findall(waiting.pop())) - met:
+            met.add(name)
+            if (body := macros.get(name, macros.get("\\" + name))) is not None:
+                used[name] = body
+            waiting.append(used.get(name, _ALIASED.get(name, "")))
+    return tuple(sorted(used.items()))
 
 
 def check_macros(macros: Mapping[str, str]) -> None:
@@ -78,10 +95,11 @@ def _command(name: str) -> str:
     return "\\" + name.removeprefix("\\")
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=256)
 def _known(macros: Macros) -> dict[str, Macro]:
-    built_in = [(name, body) for body, names in ALIASES.items() for name in names.split()]
-    return {_command(name): macro(body) for name, body in (*built_in, *macros)}
+    if not macros:
+        return {_command(name): macro(body) for name, body in _ALIASED.items()}
+    return _known(()) | {_command(name): macro(body) for name, body in macros}
 
 
 @lru_cache(maxsize=8192)

@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from inspect import signature
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from mlreport.base.files import Files, digest, fingerprint
 from mlreport.course.course import locating
 from mlreport.pipeline.lock import locked
 from mlreport.pipeline.store import FOLDER, Damaged, Store, program_digest
+from mlreport.pipeline.theme import WHOLE, part_digests
 
 Task = Callable[..., Any]  # takes Files, a Store and JSON values; returns a JSON value
 T = TypeVar("T")
@@ -27,7 +29,8 @@ def perform(root: Path, folder: Path, task: Task, args: Sequence[Any]) -> Any:
         value = fault
     except MemoryError:
         value = out_of_memory()
-    return {"value": value, "seen": files.seen, "made": sorted(store.added), "ran_own_code": files.ran_own_code}
+    read = {"seen": files.seen, "theme_parts": sorted(files.theme_parts), "ran_own_code": files.ran_own_code}
+    return {"value": value, "made": sorted(store.added), **read}
 
 
 class Runner:
@@ -37,15 +40,18 @@ class Runner:
         self.trusting = True
         self.used: set[str] = set()
         self.workers: Any = None
+        self._themes: dict[str, dict[str, str]] = {}
         self._unrepeatable: dict[str, Any] = {}  # entries of the course's own code, which serve this run alone
 
     def key(self, *parts: Any) -> str:
         return digest(json.dumps([program_digest(), *parts]).encode())
 
-    def recall(self, key: str) -> Any:
-        """The entry under a key, if every file that it read is as it was."""
+    def recall(self, key: str, theme: str = "") -> Any:
+        """The entry under a key, if every file and every part of the theme that it read is as it was."""
         entry = self.store.entry(key) if self.trusting else None
-        if entry is None or any(self._now(name) != held for name, held in entry["seen"].items()):
+        if entry is None or (theme and entry["theme"] != self._theme_digest(theme, entry["theme_parts"])):
+            return None
+        if any(self._now(name) != held for name, held in entry["seen"].items()):
             return None
         self.used.update(entry["made"], [key])
         return entry
@@ -59,9 +65,12 @@ class Runner:
         return values
 
     def attempt_all(self, doing: str, task: Task, calls: Sequence[Sequence[Any]]) -> list[Any]:
-        """Each call's value, or its fault."""
-        keys = [self.key(task.__module__, task.__name__, *args) for args in calls]
-        entries = {key: self._unrepeatable.get(key) or self.recall(key) for key in keys}
+        """Each call's value, or its fault. All the calls of a runner have the same `theme`, if they take one."""
+        parameters = list(signature(task).parameters)[2:]
+        named = [dict(zip(parameters, args, strict=False)) for args in calls]
+        keys = [self.key(task.__module__, task.__name__, args | {"theme": None}) for args in named]
+        themes = {key: args.get("theme", "") for key, args in zip(keys, named, strict=True)}
+        entries = {key: self._unrepeatable.get(key) or self.recall(key, themes[key]) for key in keys}
         missing = {key: args for key, args in zip(keys, calls, strict=True) if entries[key] is None}
         if missing:
             from mlreport.pipeline.workers import Workers
@@ -70,7 +79,7 @@ class Runner:
             work = [(self.root, self.store.folder, task, args) for args in missing.values()]
             for key, entry in zip(missing, self.workers.map(doing, perform, work), strict=True):
                 entries[key] = entry
-                self._note(key, entry)
+                self._note(key, entry, themes[key])
         return [entries[key]["value"] for key in keys]
 
     def retry_uncached(self, job: Callable[[], T]) -> T:
@@ -95,7 +104,7 @@ class Runner:
                 self.workers.close()
                 self.store.tidy(flavour, self.used | self.store.added)
 
-    def _note(self, key: str, entry: Any) -> None:
+    def _note(self, key: str, entry: Any, theme: str) -> None:
         for name, held in entry["seen"].items():
             self.files.note(name, held)
         self.files.ran_own_code |= entry["ran_own_code"]
@@ -105,7 +114,13 @@ class Runner:
         if entry["ran_own_code"]:
             self._unrepeatable[key] = entry
         else:
-            self.store.set_entry(key, entry)
+            self.store.set_entry(key, entry | {"theme": theme and self._theme_digest(theme, entry["theme_parts"])})
+
+    def _theme_digest(self, theme: str, parts: list[str]) -> str:
+        """A step that noted no part may have read the theme in some other way, and so depends on all of it."""
+        if theme not in self._themes:
+            self._themes[theme] = part_digests(self.store.get(theme))
+        return digest(json.dumps([self._themes[theme].get(part) for part in parts or [WHOLE]]).encode())
 
     def _now(self, name: str) -> str:
         if name not in self.files.seen:

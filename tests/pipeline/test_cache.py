@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import Course, contents, png
+from harness import TOY, Course, contents, png
 
 from mlreport.pipeline import runner
 
@@ -149,3 +149,21 @@ def test_a_bad_macro_is_reported_alone_and_at_once(course, monkeypatch, body):
     assert fault.startswith("config.yaml:16: macro `bad`")
     assert fault.count("hint:") == 1
     assert names == ["read_course"]
+
+
+def test_a_new_title_or_macro_redoes_only_what_shows_it(course, monkeypatch):
+    def build(title, macros):
+        config = TOY.replace("Introduction to Machine Learning", title) + f"guides: [a.md, b.md]\nmacros: {macros}"
+        names.clear()
+        site, redone = course.write("config.yaml", config).build(), list(names)
+        assert site == clean(course)
+        return redone
+
+    names = performed(monkeypatch)
+    course.write("a.md", "{{ one_epoch }}").write("b.md", "$\\outer \\sdot$")
+    build("One", "{outer: '\\inner', inner: a}")
+    assert set(build("Two", "{outer: '\\inner', inner: a}")) == {"read_course", "page", "index", "pdf"}
+    assert build("Two", "{outer: '\\inner', inner: a, unused: c}") == ["read_course"]
+    assert build("Two", "{outer: '\\inner', inner: b}") == ["read_course", "compose", "page", "pdf"]
+    assert "compose" in build("Two", "{outer: '\\inner', inner: b, '\\cdot': x}")
+    assert build("Two", "{outer: '\\inner', inner: b, '\\cdot': x, times: y}").count("page") == 1

@@ -10,6 +10,7 @@ from typing import Any
 from mlreport.base.faults import Fault, raise_all, under
 from mlreport.base.files import Files
 from mlreport.pipeline.store import Store
+from mlreport.pipeline.theme import load_theme
 
 
 def load(store: Store, name: str) -> Any:
@@ -85,7 +86,7 @@ def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str)
     from mlreport.document.expressions import quotable
     from mlreport.document.problem import write_problem
 
-    settings = load(store, theme)
+    settings = load_theme(files, store, theme)
     with user_errors(files):  # a kind's template calls the functions that draw its figures
         tree = write_problem(name, solved, files, settings["words"], settings["macros"])
     return store.put(pack([quotable(solved.result), solved.given, tree.dump()]))
@@ -96,7 +97,7 @@ def compose(
 ) -> Any:
     from mlreport.pipeline.compose import compose
 
-    return compose(files, store, guide, problems, load(store, theme), editions, strict)
+    return compose(files, store, guide, problems, load_theme(files, store, theme), editions, strict)
 
 
 def plot(files: Files, store: Store, panel: str, language: str) -> str:
@@ -109,13 +110,13 @@ def page(files: Files, store: Store, theme: str, tree: str, links: Any, values: 
     from mlreport.pipeline.compose import linked
     from mlreport.writers.site import guide_page
 
-    return store.put(guide_page(files, load(store, theme), linked(load(store, tree), links), **values))
+    return store.put(guide_page(files, load_theme(files, store, theme), linked(load(store, tree), links), **values))
 
 
 def index(files: Files, store: Store, theme: str, values: Any) -> str:
     from mlreport.writers.site import render
 
-    return store.put(render(files, "site/index.html", load(store, theme), **values))
+    return store.put(render(files, "site/index.html", load_theme(files, store, theme), **values))
 
 
 def pdf(files: Files, store: Store, theme: str, chapters: Any, images: dict[str, str], front: Any) -> str:
@@ -126,7 +127,7 @@ def pdf(files: Files, store: Store, theme: str, chapters: Any, images: dict[str,
 
     trees = [(about, for_print(linked(load(store, tree), links))) for about, tree, links in chapters]
     pictures = {name: store.get(blob) for name, blob in images.items()}
-    return store.put(pdf(files, load(store, theme), trees, pictures, **front))
+    return store.put(pdf(files, load_theme(files, store, theme), trees, pictures, **front))
 
 
 def assets(files: Files, store: Store) -> Any:

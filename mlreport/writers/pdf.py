@@ -13,7 +13,7 @@ import typst
 
 from mlreport.base.faults import Fault, raise_all
 from mlreport.base.files import Files
-from mlreport.base.templates import own_template, template
+from mlreport.base.templates import BUILT_IN, own_template, template
 from mlreport.document.tree import Node
 from mlreport.figures.fonts import course_fonts, covering
 from mlreport.writers.typst import TypstWriter, array, value
@@ -41,13 +41,29 @@ def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, 
     course = {"title": theme["title"], "paper": theme["paper"], "language": language, "region": region}
     exam = not front["book"] and chapters[0][1].attrs.get("layout") == "exam"
     course |= {"contents": theme["words"]["contents"], "exam": exam, "page-of": theme["words"]["page_of"], **front}
-    source = "\n".join([*(template(files, name) for name in TEMPLATES), f"#handout({value(course)}, {bodies})"])
+    call = f"#handout({value(course)}, {bodies})"
+    source = "\n".join([*(template(files, name) for name in TEMPLATES), call])
     images = _printable(images, chapters)
     with tempfile.TemporaryDirectory() as folder:
         for name, content in images.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_bytes(content)
-        return _compile(source, folder, files, theme["language"])
+        try:
+            return _compile(source, folder, files, theme["language"])
+        except Fault as fault:
+            own = [name for name in TEMPLATES if own_template(files, name) is not None]
+            if own and not fault.file and _compiles_as_built_in(call, folder, files, theme["language"]):
+                fault.file = f"templates/{own[-1]}"  # it lacks or misuses something that the guide calls
+            raise
+
+
+def _compiles_as_built_in(call: str, folder: str, files: Files, language: str) -> bool:
+    built_in = [(BUILT_IN / name).read_text(encoding="utf-8") for name in TEMPLATES]
+    try:
+        _compile("\n".join([*built_in, call]), folder, files, language)
+    except Fault:
+        return False
+    return True
 
 
 def _printable(images: Mapping[str, bytes], chapters: list[Chapter]) -> dict[str, bytes]:

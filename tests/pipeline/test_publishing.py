@@ -10,6 +10,7 @@ import time
 import pytest
 from harness import TOY, contents
 
+from mlreport.base.templates import BUILT_IN
 from mlreport.pipeline import publish, store
 
 
@@ -184,3 +185,22 @@ for _ in range(100):
     counters = [subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, env=environment) for _ in range(4)]
     assert [counter.wait() for counter in counters] == [0] * 4
     assert contents(tmp_path) == {"count": b"400"}
+
+
+@pytest.mark.parametrize("name", ["aux", "Com1", "nul.notes"])
+def test_a_name_that_windows_reserves_is_refused(course, name):
+    course.write("config.yaml", TOY + f"guides: [{name}.md]").write(f"{name}.md", "Text.")
+    assert course.fault().startswith("config.yaml:13: Windows allows no file")
+    course.guide(f"\n[Data]({name}.csv)").write(f"{name}.csv", "x")
+    assert course.fault().startswith("g.md:2: Windows allows no file")
+    course.guide("[Data](auxiliary.csv)").write("auxiliary.csv", "x").ok("check")
+
+
+def test_a_pdf_template_that_lacks_a_function_is_blamed_and_not_the_guide(course):
+    handout = (BUILT_IN / "pdf/handout.typ").read_text().replace("#let handout(", "#let hand-out(")
+    assert (
+        course.guide("Text.")
+        .write("templates/pdf/handout.typ", handout)
+        .fault()
+        .startswith("templates/pdf/handout.typ")
+    )

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from mlreport.base.faults import Fault, Key, gathering, raise_all, suggest, under
-from mlreport.base.files import relative
+from mlreport.base.files import check_not_reserved, relative
 from mlreport.base.schema import validate
 from mlreport.base.templates import fill
 from mlreport.course.course import Guide, Paper
@@ -127,6 +127,7 @@ def _published(text: str, timezone: str) -> datetime | bool:
 def _claim(names: set[str], taken: set[str]) -> None:
     """Windows and macOS ignore letter case in file names, so this does too."""
     for name in sorted(names):
+        check_not_reserved(name)
         if name.casefold() in taken:
             raise Fault(f"the site already has a page or PDF called `{name}`", "rename this one")
     taken |= {name.casefold() for name in names}

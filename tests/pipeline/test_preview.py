@@ -113,7 +113,7 @@ def test_a_pdfs_fault_is_shown_at_its_file_and_recovered_from(serve, course):
     shows(page, "Mended.")
     handout = (BUILT_IN / "pdf/handout.typ").read_text()
     course.write("templates/pdf/handout.typ", "\n#nosuch()\n" + handout)
-    complains(page, "nosuch")
+    complains(page, "templates/pdf/handout.typ:2:")
     assert b"nosuch" in fetch(page, "g.pdf")
     course.write("templates/pdf/handout.typ", handout)
     shows(page, "Mended.")

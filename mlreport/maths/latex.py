@@ -38,7 +38,7 @@ def to_mathml(latex: str, display: bool, macros: Mapping[str, str]) -> str:
 
 def _used(latex: str, macros: Mapping[str, str]) -> Macros:
     """The macros that a formula uses, directly or through others. No other is looked up, so it depends on no other."""
-    used, met, waiting = {}, set(), [latex]
+    used, met, waiting = {}, set[str](), [latex]
     while waiting:
         for name in set(_COMMAND.findall(waiting.pop())) - met:
             met.add(name)

@@ -5,6 +5,7 @@ from math import lcm
 
 from mlreport.base.faults import Fault
 from mlreport.base.schema import Schema
+from mlreport.by_hand.serial_numbers import refuse_serial_numbers
 from mlreport.data.rows import Rows
 from mlreport.experiments.options import Context, Symbol
 
@@ -37,6 +38,7 @@ def hand_rows(context: Context, *, rows: int, features: int, cells: int = 0, tar
         if 0 < most < count:
             cause = f"the dataset has {count:,} {noun}, and this kind works through at most {most:,}"
             raise Fault(cause, "use fewer rows or `features`", key=("dataset",))
+    refuse_serial_numbers(context.dataset, data)
     return data
 
 

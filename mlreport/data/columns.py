@@ -1,4 +1,4 @@
-"""From cells of text to typed columns: what is a number, what a gap, and what a slip."""
+"""From cells of text to typed columns: numbers, categories, missing values and typing mistakes."""
 
 import re
 from collections import Counter
@@ -17,10 +17,11 @@ from mlreport.data.numerals import as_float, mark_shown
 from mlreport.data.spec import DatasetSpec
 from mlreport.data.table import Column, Source, Table
 
-GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
-# These could name a category, so they are gaps only among numbers.
-NUMBER_GAPS = GAPS | {"None", "na", "n.a.", "NAN", "-", "–", "—", "--", "."}
-SLIP_SHARE = 0.05
+MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
+# These could name a category, so they mark a missing value only among numbers.
+MISSING_AMONG_NUMBERS = MISSING | {"None", "na", "n.a.", "NAN", "-", "–", "—", "--", "."}
+MOST_TEXT_SHARE = 0.05
+"""Text in less than this share of a column of numbers is a mistake. With more, the column is a category."""
 LARGEST = 1e100
 _INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 _SIMPLE = {mark: re.compile(rf"[-+0-9eE{mark}]*") for mark in ".,"}
@@ -53,10 +54,10 @@ class Cells:
 
 
 def make_table(cells: Cells, spec: DatasetSpec, *, as_text: bool = False) -> Table:
-    """Type each column. With `as_text` all are categories, and only an empty cell is a gap."""
+    """Type each column. With `as_text` all are categories, and only an empty cell is missing."""
     names = [normalize("NFC", name) or f"c{place}" for place, name in enumerate(cells.names, 1)]
     listed = [] if as_text else cells.missing_marks if spec.gaps is None else spec.gaps
-    gaps = None if listed is None else {"", *listed}
+    missing = None if listed is None else {"", *listed}
     texts = set(names if as_text else [*spec.categories, *cells.categories])
     if spec.group and spec.group not in (spec.features or []):
         texts.add(spec.group)  # ids may be longer than a float holds, or mix digits with letters
@@ -68,13 +69,13 @@ def make_table(cells: Cells, spec: DatasetSpec, *, as_text: bool = False) -> Tab
         with gathering(faults):
             try:
                 _check_readable(name, column, cells.source)
-                share = 1.0 if name in cells.numbers else SLIP_SHARE
-                typed = None if name in texts else _numbers(name, column, mark, gaps, share, cells.source)
-                columns.append(typed or _category(name, column, gaps, cells.source))
+                share = 1.0 if name in cells.numbers else MOST_TEXT_SHARE
+                typed = None if name in texts else _numbers(name, column, mark, missing, share, cells.source)
+                columns.append(typed or _category(name, column, missing, cells.source))
             except Fault:
                 if name in in_use:
                     raise
-                columns.append(_category(name, column, gaps or GAPS, cells.source))
+                columns.append(_category(name, column, missing or MISSING, cells.source))
     raise_all(faults[:20])
     return Table(columns, cells.source, unnamed_first=not cells.names[0])
 
@@ -97,7 +98,7 @@ def _decimal_marks(cells: Cells, spec: DatasetSpec, wanted: list[bool]) -> list[
     ]
     if not any(doubtful):
         return ["."] * len(wanted)
-    own = [_own_mark(column) if want else "" for want, column in zip(wanted, cells.columns, strict=True)]
+    own = [_proven_mark(column) if want else "" for want, column in zip(wanted, cells.columns, strict=True)]
     proven = set(own) - {"", "?"}
     marks = []
     for mark, has_comma, in_doubt in zip(own, commas, doubtful, strict=True):
@@ -122,7 +123,7 @@ def _may_group_thousands(column: Sequence[str], cells: Cells) -> bool:
     return padded or cells.separator in (";", "\t", "|")
 
 
-def _own_mark(column: Sequence[str]) -> str:
+def _proven_mark(column: Sequence[str]) -> str:
     """The decimal mark that most of a column's cells prove, judged from the first 100 that prove one."""
     shown: Counter[str] = Counter()
     for cell in column:
@@ -134,23 +135,23 @@ def _own_mark(column: Sequence[str]) -> str:
 
 
 def _numbers(
-    name: str, cells: Sequence[str], mark: str, gaps: Collection[str] | None, slip_share: float, source: Source
+    name: str, cells: Sequence[str], mark: str, missing: Collection[str] | None, text_share: float, source: Source
 ) -> Column | None:
     """The column as numbers, or None if it is a category."""
-    values, words = _parse(cells, "." if mark == "?" else mark, NUMBER_GAPS if gaps is None else gaps)
+    values, words = _parse(cells, "." if mark == "?" else mark, MISSING_AMONG_NUMBERS if missing is None else missing)
     count = int((~np.isnan(values)).sum())
     if source.file and count and all("/" in cell for cell in compress(cells, ~np.isnan(values))):
-        return None  # 120/80 or 2020/21 in every row is no fraction
+        return None  # a slash in every row, as in 120/80 or 2020/21, does not mean fractions
     if count and all(cell[0] == "(" and cell[1:-1].isdigit() for cell in compress(cells, ~np.isnan(values))):
-        return None  # (1), (2), … number things
+        return None  # (1), (2), … are labels rather than negative numbers
     if words:
         strays = [cells[row] for row in words]
-        # A column that holds nothing but numbers is no category, even if some cannot be used.
+        # If the other cells are numbers too (with the wrong decimal mark, or infinite), they are mistakes.
         numerals = all(mark_shown(cell) or (count and _INFINITY.fullmatch(cell)) for cell in strays)
-        if not numerals and slip_share < 1 and len(words) >= slip_share * (count + len(words)):
+        if not numerals and text_share < 1 and len(words) >= text_share * (count + len(words)):
             return None
-        raise_all(slip(name, cells[row], row, source) for row in words[:5])
-    if count == 0 and gaps is None and not GAPS.issuperset(cells):
+        raise_all(text_among_numbers(name, cells[row], row, source) for row in words[:5])
+    if count == 0 and missing is None and not MISSING.issuperset(cells):
         return None
     if mark == "?":
         row = next(row for row, cell in enumerate(cells) if mark_shown(cell) == "?")
@@ -163,20 +164,20 @@ def _numbers(
     return Column(name, "number", values, _packed(cells), decimal=mark)
 
 
-def slip(name: str, cell: str, row: int, source: Source) -> Fault:
+def text_among_numbers(name: str, cell: str, row: int, source: Source) -> Fault:
     """The fault for text in a column of numbers."""
     if mark_shown(cell):
         cause = f"`{cell}` in column `{name}` has the other decimal mark"
         return source.fault(row, cause, "use one mark throughout, the one in `decimal` if that is set")
     cause = f"column `{name}` holds numbers, but here it has `{cell[:40]}`"
-    hint = "correct it; or list it under `gaps` if it marks a gap, or the column under `categories` if it is text"
+    hint = "correct it; or list it under `gaps` if it marks a missing value, or the column under `categories`"
     return source.fault(row, cause, hint)
 
 
-def _parse(cells: Sequence[str], mark: str, gaps: Collection[str]) -> tuple[np.ndarray, list[int]]:
-    """Each cell's value, and the rows that hold neither a number nor a gap."""
-    filled = cells if frozenset(gaps).isdisjoint(cells) else [cell for cell in cells if cell not in gaps]
-    rows = np.arange(len(cells)) if filled is cells else np.flatnonzero([cell not in gaps for cell in cells])
+def _parse(cells: Sequence[str], mark: str, missing: Collection[str]) -> tuple[np.ndarray, list[int]]:
+    """Each cell's value, and the rows that hold neither a number nor a missing value."""
+    filled = cells if frozenset(missing).isdisjoint(cells) else [cell for cell in cells if cell not in missing]
+    rows = np.arange(len(cells)) if filled is cells else np.flatnonzero([cell not in missing for cell in cells])
     values = np.full(len(cells), np.nan)
     if _SIMPLE[mark].fullmatch("".join(filled)):  # the usual case, which `float` reads ten times faster
         with suppress(ValueError):
@@ -188,14 +189,14 @@ def _parse(cells: Sequence[str], mark: str, gaps: Collection[str]) -> tuple[np.n
     return values, rows[np.isnan(values[rows])].tolist()
 
 
-def _category(name: str, cells: Sequence[str], gaps: Collection[str] | None, source: Source) -> Column:
+def _category(name: str, cells: Sequence[str], missing: Collection[str] | None, source: Source) -> Column:
     if not "".join(cells).isascii():  # an accented letter has two encodings that look the same
         cells = [normalize("NFC", cell) for cell in cells]
     distinct = set(cells)
-    levels = class_order(distinct.difference(GAPS if gaps is None else gaps))
-    if gaps is None and "NA" in distinct and levels and _are_codes(levels):
-        cause = f"`NA` in column `{name}` could be a gap, or a code like `{levels[0]}`"
-        raise source.fault(cells.index("NA"), cause, "set `gaps: [NA]` if it is a gap, or `gaps: []` if it is not")
+    levels = class_order(distinct.difference(MISSING if missing is None else missing))
+    if missing is None and "NA" in distinct and levels and _are_codes(levels):
+        cause = f"`NA` in column `{name}` could be a missing value, or a code like `{levels[0]}`"
+        raise source.fault(cells.index("NA"), cause, "set `gaps: [NA]` if it is missing, or `gaps: []` if it is not")
     index = {level: place for place, level in enumerate(levels)}
     values = np.array([index.get(cell, np.nan) for cell in cells], float)
     return Column(name, "category", values, _packed(cells), tuple(levels))
@@ -208,6 +209,6 @@ def _are_codes(levels: list[str]) -> bool:
 
 
 def _packed(cells: Sequence[str]) -> Callable[[], list[str]]:
-    """Keeps the cells in a fraction of the memory that Python's strings take."""
+    """A function that gives the cells back. It holds them as one string, which takes far less memory."""
     joined = "\0".join(cells)
     return partial(joined.split, "\0") if joined.count("\0") < len(cells) else partial(list, cells)

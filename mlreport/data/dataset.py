@@ -1,4 +1,4 @@
-"""A dataset: its table, the part that each column plays, and the two views that experiments take of it."""
+"""A dataset: its table, the part that each column plays, and its rows as arrays or as exact numbers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from mlreport.base.faults import Fault, Key, suggest, under
 from mlreport.base.files import MB, Files, relative
 from mlreport.base.seeds import seed_for
 from mlreport.data import dependence, suitability
-from mlreport.data.columns import make_table, slip
+from mlreport.data.columns import make_table, text_among_numbers
 from mlreport.data.generators import Generator
 from mlreport.data.labels import canonical, case_clash, choose_positive, class_order
 from mlreport.data.memory import memory_cells
@@ -84,16 +84,16 @@ class Dataset:
             and column.gaps[rows].mean() <= (1 / 3 if self.spec.missing == "impute" else 0)
             and len(column.levels) <= suitability.MAX_CLASSES
             and not suitability.identifies_rows(column, self.table)
-            and not self._doubt(column)
+            and not self._likely_mistake(column)
         ]
 
     def sample(self, task: Task | None = None, features: Sequence[str] | None = None) -> Sample:
         """The rows as arrays, for `task` or else for the task that the target implies."""
-        columns = self._checked(self.features if features is None else features, self.target, features is None)
+        columns = self._feature_columns(self.features if features is None else features, self.target, features is None)
         chosen, target = [column.name for column in columns], self.column(self.target)
         rows = self._modelled_rows(chosen)
         if self.generator and (task, self.generator.task) == ("classification", "regression"):
-            cause = f"the dataset `{self.name}` has a target of amounts, not of classes"
+            cause = f"the dataset `{self.name}` has a continuous target, not classes"
             raise Fault(cause, "use a model for regression, such as `linear`, or generate `blobs` or `moons`")
         generator = self.generator if self.generator and task in (None, self.generator.task) else None
         task = generator.task if generator else suitability.decide_task(target, rows, task)
@@ -130,8 +130,8 @@ class Dataset:
         """
         labelled = target or self.spec.target is not None or bool(self.generator and self.generator.classes)
         name, features = assign_roles(self.table, self.spec, labelled)
-        columns = self._checked(features, name, True)
-        rows = self._complete(features, [*features, name] if name else features)
+        columns = self._feature_columns(features, name, True)
+        rows = self._complete_rows(features, [*features, name] if name else features)
         dropped = self.table.rows - len(rows)
         if split := self._split(rows):
             rows = rows[split["train"]]
@@ -153,7 +153,7 @@ class Dataset:
     def _key(self, *key: str) -> Key:
         return ("/", "datasets", self.name, *key)
 
-    def _checked(self, features: Sequence[str], target: str, by_default: bool) -> list[Column]:
+    def _feature_columns(self, features: Sequence[str], target: str, by_default: bool) -> list[Column]:
         """The features' columns, once it is clear that a model can learn from them."""
         columns = [self.column(name) for name in features]
         if not columns:
@@ -163,7 +163,7 @@ class Dataset:
             cause = f"`{target}` is a feature, and also the target because it is the last column"
             raise Fault(cause, "set `target`, or remove it from `features`", key=self._key("features"))
         for column in [*columns, *([self.column(target)] if target else [])]:
-            if column.name not in self.spec.categories and (fault := self._doubt(column)):
+            if column.name not in self.spec.categories and (fault := self._likely_mistake(column)):
                 raise fault
         if by_default and self.spec.features is None:
             suspects = [column.name for column in columns if suitability.identifies_rows(column, self.table)]
@@ -176,17 +176,20 @@ class Dataset:
                 raise Fault(cause, f"say which columns to use, as in `features: [{listed}]`", key=self._key())
         return columns
 
-    def _doubt(self, column: Column) -> Fault | None:
-        """A sign that a category is not what its author meant."""
+    def _likely_mistake(self, column: Column) -> Fault | None:
+        """The fault in a category that looks mistyped: a word among numbers, or a clash of letter case."""
         if (row := suitability.stray_word(column)) is not None:
-            return slip(column.name, column.text[row], row, self.table.source)
+            return text_among_numbers(column.name, column.text[row], row, self.table.source)
         if column.name != self.target and case_clash(column.levels) and (clash := case_clash(column.text)):
             hint = f"spell each in one way; if they are different things, list `{column.name}` under `categories`"
             return self.table.source.fault(clash[0], clash[1], hint)
         return None
 
     def _groups(self, rows: np.ndarray) -> np.ndarray | None:
-        """The groups of the `group` column, or else of duplicate rows. Duplicates share a time, and draws are fresh."""
+        """The groups of the `group` column, or else the sets of duplicate rows.
+
+        Duplicates share a time, so a division by time keeps them together anyway. Generated rows are independent.
+        """
         if self.spec.group:
             return dependence.group_numbers(self.column(self.spec.group))[rows]
         if self.spec.time or self.generator:
@@ -197,9 +200,9 @@ class Dataset:
     def _modelled_rows(self, features: Sequence[str]) -> np.ndarray:
         """The indices of the rows that a model of these features can use."""
         required = [name for name in (self.target, self.spec.group, self.spec.time) if name]
-        return self._complete(features, required if self.spec.missing == "impute" else [*features, *required])
+        return self._complete_rows(features, required if self.spec.missing == "impute" else [*features, *required])
 
-    def _complete(self, features: Sequence[str], required: Sequence[str]) -> np.ndarray:
+    def _complete_rows(self, features: Sequence[str], required: Sequence[str]) -> np.ndarray:
         """The indices of the rows that have a value in every `required` column."""
         if empty := [name for name in features if self.column(name).gaps.all()]:
             raise Fault(f"column `{empty[0]}` is empty", "list the other columns under `features`", key=self._key())
@@ -208,7 +211,7 @@ class Dataset:
         if 3 * lost.sum() >= self.table.rows:
             worst = max(needed, key=lambda column: column.missing)
             cause = (
-                f"gaps would drop {lost.sum():,} of the {self.table.rows:,} rows of `{self.name}`; "
+                f"missing values would drop {lost.sum():,} of the {self.table.rows:,} rows of `{self.name}`; "
                 f"column `{worst.name}` has {worst.missing:,}"
             )
             role = {self.target: "target", self.spec.group: "group", self.spec.time: "time"}.get(worst.name)
@@ -216,7 +219,7 @@ class Dataset:
             if not role and self.spec.missing == "drop":
                 hint += ", or set `missing: impute`"
             if mark := worst.text[int(worst.gaps.argmax())]:
-                hint += f"; if `{mark}` is a real value, list the true marks of a gap under `gaps`"
+                hint += f"; if `{mark}` is a real value, list the marks of a missing value under `gaps`"
             raise Fault(cause, hint, key=self._key())
         return np.flatnonzero(~lost)
 

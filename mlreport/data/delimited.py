@@ -12,7 +12,7 @@ from mlreport.data.layout import Row, check_size
 from mlreport.data.numerals import is_numeral
 from mlreport.data.spec import DatasetSpec
 
-NONE = "\0"
+NO_SEPARATOR = "\0"
 _WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)')
 
 
@@ -75,7 +75,7 @@ def _with_double_quotes(text: str, separators: str) -> str:
 
 
 def find_separator(text: str, name: str, spec: DatasetSpec) -> str:
-    """The character between cells: " " for runs of spaces, or NONE for a single column."""
+    """The character between cells: " " for runs of spaces, or NO_SEPARATOR for a single column."""
     if spec.separator:
         return {"tab": "\t", "\\t": "\t", "space": " "}.get(spec.separator, spec.separator)
     from clevercsv import Detector
@@ -84,28 +84,28 @@ def find_separator(text: str, name: str, spec: DatasetSpec) -> str:
     lines = list(islice((_with_double_quotes(line[:1000], " ,;|") for line in top if line.strip()), 60))
     sample = "\n".join(lines)
     unquoted = re.sub(r'"[^"]*"', "", sample).split("\n")
-    # Commas are at home in text and numbers, so they yield to a mark that is on every line.
+    # Commas also occur in text and numbers, so a tab or semicolon on every line is preferred.
     marks = [mark for mark in "\t;" if all(mark in line for line in unquoted)]
     marks = marks or [mark for mark in ",;\t|" if any(mark in line for line in unquoted)]
     found = Detector().detect(sample, delimiters=marks) if sample and marks else None
-    separator = (found.delimiter if found else None) or NONE
+    separator = (found.delimiter if found else None) or NO_SEPARATOR
     if _is_aligned(lines, separator):
         return " "
     if separator == "," and "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
         if spec.decimal == ",":
-            return NONE
+            return NO_SEPARATOR
         hint = 'set `decimal: ","` for one column, or `separator: ","` for two'
         raise Fault(f"the commas in `{name}` could be decimal marks or separators", hint, file=name)
     return separator
 
 
 def _is_aligned(lines: list[str], separator: str) -> bool:
-    """Whether spaces part the columns, though a tab or decimal commas may suggest `separator`."""
+    """Whether spaces separate the columns, though a tab or decimal commas may suggest `separator`."""
     rows = [_words(line) for line in lines]
     width, agreeing = (Counter(map(len, rows)).most_common(1) or [(0, 0)])[0]
     if width < 2 or 2 * agreeing < len(rows) or (separator in lines[0] and len(rows[0]) != width):
         return False
-    if separator not in (NONE, "\t") and not all(is_numeral(word) for word in rows[-1] if separator in word):
+    if separator not in (NO_SEPARATOR, "\t") and not all(is_numeral(word) for word in rows[-1] if separator in word):
         return False
     cells = [cell.strip() for line in lines for cell in line.split(separator)]
     crowded = sum(
@@ -116,7 +116,7 @@ def _is_aligned(lines: list[str], separator: str) -> bool:
         return True
     # Names such as `Ann Lee` under `Full name` are one column.
     spaced = width > 2 or any(is_numeral(word) for row in rows for word in row) or "  " in lines[-1].strip()
-    return separator == NONE and len(rows[0]) > 1 and spaced
+    return separator == NO_SEPARATOR and len(rows[0]) > 1 and spaced
 
 
 def _words(line: str) -> tuple[str, ...]:

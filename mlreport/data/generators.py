@@ -1,4 +1,4 @@
-"""The usual teaching sets. Each knows its own truth, so that bias and noise can be told apart."""
+"""The usual teaching sets. Each knows the true function behind its rows, so that bias and noise can be told apart."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -124,9 +124,9 @@ class Clouds(Generator):
         return joint / joint.sum(axis=-1, keepdims=True)
 
     def _draw_all(self, rng: np.random.Generator, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-        # Evenly spaced tickets give each set of rows its classes in their shares, to the nearest row.
-        tickets = (np.arange(shape[-1]) + rng.random((*shape[:-1], 1))) / shape[-1]
-        y = rng.permuted(np.searchsorted(np.cumsum(self.shares)[:-1], tickets, side="right"), axis=-1)
+        # Systematic sampling gives each set of rows its classes in their shares, to the nearest row.
+        quantiles = (np.arange(shape[-1]) + rng.random((*shape[:-1], 1))) / shape[-1]
+        y = rng.permuted(np.searchsorted(np.cumsum(self.shares)[:-1], quantiles, side="right"), axis=-1)
         points = self.path(y, rng.random(shape))
         X = points + self.noise * rng.standard_normal(points.shape)
         irrelevant = rng.standard_normal((*shape, len(self.names) - X.shape[-1]))

@@ -23,7 +23,7 @@ OPPOSITES: dict[Fraction | str, str] = {
 
 
 def meaning(label: str) -> Fraction | str:
-    """What makes a label the class that it is: its value if it is a number, else its text."""
+    """What labels are compared by: a number's value, so that 1 and 1.0 are one class, or else the text."""
     try:
         return exact(label)
     except ValueError:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from mlreport.base.faults import Fault, raise_all
-from mlreport.data.columns import NUMBER_GAPS, Cells, Unreadable
+from mlreport.data.columns import MISSING_AMONG_NUMBERS, Cells, Unreadable
 from mlreport.data.numerals import is_numeral
 from mlreport.data.spec import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from mlreport.data.table import Source
@@ -13,13 +13,13 @@ from mlreport.data.table import Source
 Row = tuple[int, tuple[str, ...]]
 """A line number and the cells that start on it."""
 
-LOOK = 200
+ROWS_INSPECTED = 200
 """How many rows are looked at to judge a layout."""
 TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
 def check_size(file: str, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
-    counts = {"rows": (rows, MAX_ROWS + LOOK), "columns": (columns, MAX_COLUMNS)}
+    counts = {"rows": (rows, MAX_ROWS + ROWS_INSPECTED), "columns": (columns, MAX_COLUMNS)}
     for what, (count, limit) in (counts | {"cells": (max(cells, rows * columns), MAX_CELLS)}).items():
         if count > limit:
             cause = f"this table has more than {MAX_ROWS if what == 'rows' else limit:,} {what}, which is the limit"
@@ -45,18 +45,18 @@ def lay_out(found: Iterable[Row], file: str, header: bool | int | None) -> Cells
         raise Fault("this file is empty", "check that it was saved with its data", file=file)
     check_size(file, columns=max(len(cells) for _, cells in rows))
     if isinstance(header, bool | None):
-        rows = rows[_titles(rows[:LOOK]) :]
+        rows = rows[_count_titles(rows[:ROWS_INSPECTED]) :]
     else:
         rows = [row for row in rows if row[0] >= header]
         if not rows or rows[0][0] != header:
             raise Fault(f"line {header} of `{file}` is empty", "give the line of the column names", key=("header",))
-    rows = rows[: len(rows) - _notes(rows)]
-    named = _has_header(rows[:LOOK], file) if header is None else bool(header)
+    rows = rows[: len(rows) - _count_notes(rows)]
+    named = _has_header(rows[:ROWS_INSPECTED], file) if header is None else bool(header)
     body = rows[named + (named and _are_units(rows[1:30])) :]
     if not body:
         hint = "add the rows; if this is one, set `header: false`"
         raise Fault("there are column names here, but no rows below them", hint, file=file, line=rows[0][0])
-    names = _names(rows[0][1], body) if named else [""] * _usual(len(cells) for _, cells in body)
+    names = _names(rows[0][1], body) if named else [""] * _commonest(len(cells) for _, cells in body)
     check_size(file, rows=len(body), columns=len(names))
     _check_rows(body, names, file)
     source = Source(file, [line for line, _ in body])
@@ -73,7 +73,7 @@ def lay_out(found: Iterable[Row], file: str, header: bool | int | None) -> Cells
     return Cells(names, list(columns), source)
 
 
-def _usual(counts: Iterable[int]) -> int:
+def _commonest(counts: Iterable[int]) -> int:
     """The commonest count; the larger, in a tie."""
     return max(Counter(counts).items(), key=lambda item: item[::-1])[0]
 
@@ -82,17 +82,17 @@ def _filled(cells: Sequence[str]) -> int:
     return len(cells) - cells.count("")
 
 
-def _reach(cells: Sequence[str]) -> int:
+def _filled_width(cells: Sequence[str]) -> int:
     """How many cells there are up to the last that holds anything."""
     return max((place for place, cell in enumerate(cells, 1) if cell), default=0)
 
 
-def _over_numbers(rows: Sequence[Row]) -> tuple[list[str], list[str]]:
+def _above_numbers(rows: Sequence[Row]) -> tuple[list[str], list[str]]:
     """The first row's words, and its numbers, that stand above columns of numbers."""
     words, numbers = list[str](), list[str]()
     for place, top in enumerate(rows[0][1]):
-        below = [cell for cell in _below(rows[:30], place) if cell not in NUMBER_GAPS]
-        if top not in NUMBER_GAPS and 2 * sum(map(is_numeral, below)) > len(below):
+        below = [cell for cell in _below(rows[:30], place) if cell not in MISSING_AMONG_NUMBERS]
+        if top not in MISSING_AMONG_NUMBERS and 2 * sum(map(is_numeral, below)) > len(below):
             (numbers if is_numeral(top) else words).append(top)
     return words, numbers
 
@@ -101,13 +101,13 @@ def _below(rows: Sequence[Row], place: int) -> list[str]:
     return [cells[place] for _, cells in rows[1:] if place < len(cells)]
 
 
-def _titles(rows: list[Row]) -> int:
+def _count_titles(rows: list[Row]) -> int:
     """How many rows stand above the table. A row that may be a faulty part of it is left in, to be reported."""
     lower = [cells for _, cells in rows[len(rows) // 2 :]]
-    width, filled = _usual(map(len, lower)), _usual(map(_filled, lower))
+    width, filled = _commonest(map(len, lower)), _commonest(map(_filled, lower))
     start = 0
     for place, ((line, cells), (next_line, _)) in enumerate(pairwise(rows[:30])):
-        words, numbers = _over_numbers(rows[place:])
+        words, numbers = _above_numbers(rows[place:])
         spaced = next_line > line + 1
         comment = cells[0].startswith(("#", "% "))
         narrow = len(cells) < width or (2 * _filled(cells) <= filled and (cells[0] or width > 2))
@@ -120,13 +120,13 @@ def _titles(rows: list[Row]) -> int:
         if not (narrow or spaced or comment):
             break
         # Anything that is set apart is a title, if a plain header follows.
-        words, numbers = _over_numbers(rows[place + 1 :])
+        words, numbers = _above_numbers(rows[place + 1 :])
         if words and not numbers and len(rows[place + 1][1]) >= width:
             start = place + 1
     return start
 
 
-def _notes(rows: list[Row]) -> int:
+def _count_notes(rows: list[Row]) -> int:
     """How many rows at the end are notes: lone cells of text, set apart from a wider table by an empty line."""
     count = 0
     if _filled(rows[0][1]) > 1:
@@ -139,8 +139,8 @@ def _notes(rows: list[Row]) -> int:
 
 def _has_header(rows: list[Row], file: str) -> bool:
     line, first = rows[0]
-    words, numbers = _over_numbers(rows)
-    texts = [(top, _below(rows, place)) for place, top in enumerate(first) if top not in NUMBER_GAPS]
+    words, numbers = _above_numbers(rows)
+    texts = [(top, _below(rows, place)) for place, top in enumerate(first) if top not in MISSING_AMONG_NUMBERS]
     texts = [(top, below) for top, below in texts if not is_numeral(top)]
     recurring = sum(top in below for top, below in texts)
     if words and not numbers:
@@ -164,7 +164,7 @@ def _are_units(rows: list[Row]) -> bool:
     """Whether the first row holds units: words above numbers, and above other columns no more than a mark."""
     if len(rows) < 3 or any(map(is_numeral, rows[0][1])):
         return False
-    words, cells = _over_numbers(rows)[0], rows[0][1]
+    words, cells = _above_numbers(rows)[0], rows[0][1]
     others = [cell for cell in cells if cell not in ("", "-", "–", *words)]
     return len(cells) > 1 and all(words and cell[0] + cell[-1] in ("()", "[]") for cell in others)
 
@@ -180,18 +180,23 @@ def _counts_up(numbers: list[str], rows: list[Row]) -> bool:
 
 
 def _names(header: Sequence[str], body: list[Row]) -> list[str]:
-    width = _usual(len(cells) for _, cells in body[:LOOK])
+    width = _commonest(len(cells) for _, cells in body[:ROWS_INSPECTED])
     if header[0] == "#" and len(header) == width + 1:
         header = header[1:]
     names = [" ".join(name.split()) for name in (header[0].removeprefix("# "), *header[1:])]  # as numpy writes them
-    numbered = all(cells[0] == str(number) for number, (_, cells) in enumerate(body[:LOOK], 1))
-    if width == len(names) + 1 > 2 and numbered and len(body) > 2 and any(cells[-1] for _, cells in body[:LOOK]):
+    numbered = all(cells[0] == str(number) for number, (_, cells) in enumerate(body[:ROWS_INSPECTED], 1))
+    if (
+        width == len(names) + 1 > 2
+        and numbered
+        and len(body) > 2
+        and any(cells[-1] for _, cells in body[:ROWS_INSPECTED])
+    ):
         return ["", *names]  # R's write.table gives its row numbers no heading
     return names
 
 
 def _check_rows(body: list[Row], names: list[str], file: str) -> None:
-    least = _reach(names) or max(_reach(cells[: len(names)]) for _, cells in body[:LOOK])
+    least = _filled_width(names) or max(_filled_width(cells[: len(names)]) for _, cells in body[:ROWS_INSPECTED])
     ragged = [(line, len(cells)) for line, cells in body if len(cells) < least or any(cells[len(names) :])]
     beside = f"the header has {least}" if any(names) else f"most have {least}"
     hint = "give every row a cell for each column; if the file is misread, set `separator` or `header`"

@@ -17,12 +17,14 @@ _NUMERAL = {
     )
     for mark, other in _MARKS.items()
 }
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 _BRACKETED = re.compile(r"([$€£¥]?) ?\(([$€£¥]?[\d.,][^()]*)\)")  # a negative, as accountants write it
 _FRACTION = re.compile(r"[-+−]?\d{1,30}/[1-9]\d{0,29}", re.ASCII)
 
 
-def plain(text: str, decimal: str = ".") -> str | None:
+def python_spelling(text: str, decimal: str = ".") -> str | None:
     """The number in `text` as Python would write it, or None if it is no number."""
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
     if _FRACTION.fullmatch(text):
         return text.replace("−", "-")
     if text.endswith(")") and (inner := _BRACKETED.fullmatch(text)):
@@ -37,21 +39,21 @@ def plain(text: str, decimal: str = ".") -> str | None:
 
 def as_float(text: str, decimal: str = ".") -> float:
     """The number in `text`, or NaN."""
-    written = plain(text, decimal)
+    written = python_spelling(text, decimal)
     return math.nan if written is None else float(Fraction(written) if "/" in written else written)
 
 
 def as_fraction(text: str, decimal: str = ".") -> Fraction:
     """The number in `text`, exactly. Raises ValueError if there is none, or it has too many digits."""
-    return exact(plain(text, decimal))
+    return exact(python_spelling(text, decimal))
 
 
 def is_numeral(text: str) -> bool:
     """Whether `text` is a number under either decimal mark."""
-    return any(plain(text, mark) is not None for mark in _MARKS)
+    return any(python_spelling(text, mark) is not None for mark in _MARKS)
 
 
 def mark_shown(text: str) -> str:
     """The decimal mark that `text` proves (1,5), "?" if its value depends on the mark (1,234), or else ""."""
-    point, comma = plain(text, "."), plain(text, ",")
+    point, comma = python_spelling(text, "."), python_spelling(text, ",")
     return "" if point == comma else "." if comma is None else "," if point is None else "?"

@@ -16,7 +16,7 @@ def typed_table(spec: DatasetSpec) -> Table:
         if not name or name in names[:place]:
             cause = f"two columns are called `{name}`" if name else "this column has no name"
             raise Fault(cause, "give each column a name of its own", key=("columns", place))
-    hint = f"give one value for each of {', '.join(names[:20])}; write ? for a gap"
+    hint = f"give one value for each of {', '.join(names[:20])}; write ? for a missing value"
     ragged = [(place, len(row)) for place, row in enumerate(rows) if len(row) != len(names)]
     raise_all(
         Fault(f"row {place + 1} has {count} value{'s' * (count != 1)}, not {len(names)}", hint, key=("rows", place))

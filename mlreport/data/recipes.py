@@ -29,34 +29,36 @@ def draw_table(generator: Generator, n: int, seed: int) -> Table:
 
 
 def sine(spec: DatasetSpec) -> Generator:
-    factor = "" if spec.frequency == 1 else _latex(spec.frequency)
+    factor = "" if spec.frequency == 1 else _latex_number(spec.frequency)
     return _surface(spec, [lambda x: np.sin(spec.frequency * np.pi * x)], rf"\sin({factor}\pi x)")
 
 
 def polynomial(spec: DatasetSpec) -> Generator:
     coefficients = spec.coefficients or [0, -2, 0, 4]
     powers = ["", "x", *(f"x^{{{power}}}" for power in range(2, len(coefficients)))]
-    return _surface(spec, [Polynomial(coefficients)], _sum(coefficients, powers))
+    return _surface(spec, [Polynomial(coefficients)], _latex_sum(coefficients, powers))
 
 
 def plane(spec: DatasetSpec) -> Generator:
     if spec.coefficients and len(spec.coefficients) < 2:
         raise Fault("a plane needs a constant and a slope", "write them as in [1, 2, -1]", key=("coefficients",))
-    d = _agreed("features", dimensions=spec.dimensions, coefficients=spec.coefficients and len(spec.coefficients) - 1)
+    d = _agreed_count(
+        "features", dimensions=spec.dimensions, coefficients=spec.coefficients and len(spec.coefficients) - 1
+    )
     constant, *slopes = spec.coefficients or [1, *((2, -1)[j % 2] for j in range(d))]
     terms = [Polynomial([0 if j else constant, slope]) for j, slope in enumerate(slopes)]
     symbols = ["x"] if d == 1 else [f"x_{{{j + 1}}}" for j in range(d)]
-    return _surface(spec, terms, _sum([constant, *slopes], ["", *symbols]))
+    return _surface(spec, terms, _latex_sum([constant, *slopes], ["", *symbols]))
 
 
 def blobs(spec: DatasetSpec) -> Generator:
     given = spec.centres or []
-    count = _agreed("classes", classes=spec.classes, centres=len(given), shares=len(spec.shares or []))
-    d = _agreed("features", dimensions=spec.dimensions, centres=len(given[0]) if given else None)
+    count = _agreed_count("classes", classes=spec.classes, centres=len(given), shares=len(spec.shares or []))
+    d = _agreed_count("features", dimensions=spec.dimensions, centres=len(given[0]) if given else None)
     for place, centre in enumerate(given):
         if len(centre) != d:
             raise Fault("the centres differ in length", "give each a value for every feature", key=("centres", place))
-    centres = np.array(given) if given else _spaced(count, d)
+    centres = np.array(given) if given else _spaced_centres(count, d)
     return _clouds(spec, lambda k, t: centres[k], 1, 1.0, count)
 
 
@@ -84,7 +86,7 @@ def xor(spec: DatasetSpec) -> Generator:
 
 
 def _surface(spec: DatasetSpec, terms: Sequence[Callable], rule: str) -> Generator:
-    common = _common(spec, len(terms), 0.2)
+    common = _shared_fields(spec, len(terms), 0.2)
     return Surface(terms=terms, formula=f"y = {rule}" + (r" + \varepsilon" if common["noise"] else ""), **common)
 
 
@@ -94,11 +96,11 @@ def _clouds(spec: DatasetSpec, path: Callable, stops: int, noise: float, count: 
         raise Fault(f"`{spec.generate}` has {count} classes", "give a share for each", key=("shares",))
     d = path(np.zeros(1, int), np.zeros(1)).shape[1]
     classes = tuple(map(str, range(count)))
-    common = _common(spec, d, noise)
+    common = _shared_fields(spec, d, noise)
     return Clouds(shares=shares / shares.sum(), path=path, stops=stops, classes=classes, **common)
 
 
-def _common(spec: DatasetSpec, d: int, usual_noise: float) -> dict[str, Any]:
+def _shared_fields(spec: DatasetSpec, d: int, usual_noise: float) -> dict[str, Any]:
     noise = usual_noise if spec.noise is None else spec.noise
     names = ["x"] if d == 1 else [f"x{j + 1}" for j in range(d)]
     names += [f"z{j + 1}" for j in range(spec.irrelevant)]
@@ -106,7 +108,7 @@ def _common(spec: DatasetSpec, d: int, usual_noise: float) -> dict[str, Any]:
     return {"name": spec.generate, "names": tuple(names), "keep": keep, "noise": noise}
 
 
-def _agreed(what: str, **counts: Any) -> int:
+def _agreed_count(what: str, **counts: Any) -> int:
     """The count on which the given options agree; 2 if none is given."""
     given = [(key, count) for key, count in counts.items() if count]
     for key, count in given[1:]:
@@ -116,7 +118,7 @@ def _agreed(what: str, **counts: Any) -> int:
     return given[0][1] if given else 2
 
 
-def _spaced(count: int, d: int) -> np.ndarray:
+def _spaced_centres(count: int, d: int) -> np.ndarray:
     """Centres 4 from their neighbours: along a line in one dimension, else round a circle that slants across all."""
     if d == 1:
         return 4 * (np.arange(count)[:, None] - (count - 1) / 2)
@@ -126,17 +128,17 @@ def _spaced(count: int, d: int) -> np.ndarray:
     return 2 / np.sin(np.pi / count) * np.column_stack([np.cos(angles), np.sin(angles)]) @ axes
 
 
-def _sum(coefficients: Sequence[float], symbols: Sequence[str]) -> str:
+def _latex_sum(coefficients: Sequence[float], symbols: Sequence[str]) -> str:
     """A sum in LaTeX, without zero terms or factors of 1."""
     terms = [
-        ("- " if value < 0 else "+ ") + ("" if abs(value) == 1 and symbol else _latex(abs(value))) + symbol
+        ("- " if value < 0 else "+ ") + ("" if abs(value) == 1 and symbol else _latex_number(abs(value))) + symbol
         for value, symbol in zip(coefficients, symbols, strict=False)
         if value
     ]
     return " ".join(terms).removeprefix("+ ") or "0"
 
 
-def _latex(value: float) -> str:
+def _latex_number(value: float) -> str:
     return np.format_float_positional(value, precision=6, fractional=False, trim="-")
 
 

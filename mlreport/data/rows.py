@@ -21,4 +21,4 @@ class Rows:
     positive: str | None
     """Among `classes`, unless they are a lone class that is plainly negative: rows all labelled 0 give `1`."""
     dropped: int = 0
-    """How many rows were left out for gaps."""
+    """How many rows were left out for missing values."""

@@ -57,9 +57,9 @@ class DatasetSpec(Schema):
     time: Label | None = None
     """A column of dates or numbers that orders the rows. Models are then scored only on later rows."""
     missing: Literal["drop", "impute"] = "drop"
-    """Whether to drop a row with a gap in a feature, or fill the gap from the training rows."""
+    """Whether to drop a row with a missing value in a feature, or fill it in from the training rows."""
     gaps: Names | None = None
-    """What marks a gap, besides an empty cell. Default: `?`, `NA`, `N/A`, `NaN` and the like."""
+    """What marks a missing value, besides an empty cell. Default: `?`, `NA`, `N/A`, `NaN` and the like."""
     categories: Names = Field(default=[])
     """Columns to read as categories, though they hold numbers."""
 

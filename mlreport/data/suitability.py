@@ -15,7 +15,7 @@ _COUNTS_UP = re.compile(r"x\d*|t|time|day|week|month|year|age|step|epoch", re.IG
 
 
 def is_row_label(table: Table) -> bool:
-    """Whether the first column says of itself that it only names the rows."""
+    """Whether the first column only labels the rows: it is unnamed, or called `id`."""
     return len(table.columns) > 1 and (table.unnamed_first or table.names[0].lower() == "id")
 
 

@@ -15,8 +15,8 @@ class Column:
     name: str
     type: Literal["number", "category"]
     values: np.ndarray
-    """Floats, with NaN for gaps. For a category, each cell's index in `levels`."""
-    spell: Callable[[], Sequence[str]]
+    """Floats, with NaN for missing values. For a category, each cell's index in `levels`."""
+    make_text: Callable[[], Sequence[str]]
     """Makes `text`, which few callers need."""
     levels: tuple[str, ...] = ()
     """A category's distinct values, sorted."""
@@ -25,14 +25,16 @@ class Column:
     @cached_property
     def text(self) -> list[str]:
         """Each cell as typed, less the spaces round it."""
-        return list(self.spell())
+        return list(self.make_text())
 
     @property
     def gaps(self) -> np.ndarray:
+        """Which rows have a missing value."""
         return np.isnan(self.values)
 
     @property
     def missing(self) -> int:
+        """How many rows have a missing value."""
         return int(self.gaps.sum())
 
 

@@ -50,7 +50,7 @@ def sheet_rows(content: bytes, name: str, spec: DatasetSpec, *, as_text: bool = 
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _check_extent(archive, name)
-            sheet = _choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), name, spec.sheet)
+            sheet = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(content)), name, spec.sheet)
             markup = (ods_markup if "content.xml" in archive.namelist() else xlsx_markup)(archive, sheet.name)
         values = sheet.to_python(preserve_errors=True)
     except _DAMAGED:
@@ -98,7 +98,7 @@ def _text(cell: object, decimal: str, beside_commas: bool) -> str:
     return cell.value if isinstance(cell, CellError) else str(cell).strip()
 
 
-def _choose(book: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSheet:
+def _choose_sheet(book: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSheet:
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if wanted is not None:

@@ -131,7 +131,7 @@ def _folds(sample: Sample, seed: int) -> list[splits.Split]:
     if len(usable) < 3:
         cause = f"variance cannot be measured on {len(usable)} row{'s' * (len(usable) != 1)}"
         raise Fault(cause, "use more rows, or a dataset with `generate`", key=("dataset",))
-    # With times, the first fold's training rows must span two of them.
+    # With times, one fold fewer leaves the first at least two rows to halve.
     most = splits.most_folds(sample, usable) - (sample.times is not None)
     return splits.folds(sample, max(min(FOLDS, most), 2), seed)
 

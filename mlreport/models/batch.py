@@ -24,7 +24,7 @@ class Batch:
     sizes: np.ndarray
     """(fits,): how many of the training rows are real. The rest repeat real ones, and must not count."""
     seeds: np.ndarray
-    """(fits,): each fit's own seed, so that its result does not depend on its company."""
+    """(fits,): each fit's own seed, so that its result does not depend on the others in the batch."""
     labels: tuple[str, ...]
     """The classes that `y` indexes; empty for regression."""
     start: int
@@ -75,7 +75,7 @@ class Batch:
         return A[..., : self.rows] @ self.real.mT / self.sizes[:, None, None]
 
     def scale(self, A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The mean and sample standard deviation over the training rows. A constant's is infinite, which mutes it."""
+        """The mean and sample standard deviation over the training rows. A constant gets inf, so it scales to 0."""
         unit = magnitude(A[..., : self.rows])
         shifted = (A[..., : self.rows] - A[..., :1]) / unit  # so a constant is exactly 0, and no square overflows
         mean = self.mean(shifted)
@@ -84,16 +84,16 @@ class Batch:
         return A[..., :1] + mean * unit, np.where(spread > 1e-15, spread * unit, np.inf)
 
     def imputed(self) -> Self:
-        """With each gap filled by the mean of that feature over the fit's training rows."""
-        gaps = np.isnan(self.X)
-        if not gaps.any():
+        """With each missing value filled by the mean of that feature over the fit's training rows."""
+        missing = np.isnan(self.X)
+        if not missing.any():
             return self
-        known = self.mean(~gaps)
-        means = self.mean(np.where(gaps, 0, self.X)) / np.where(known > 0, known, 1)
+        known = self.mean(~missing)
+        means = self.mean(np.where(missing, 0, self.X)) / np.where(known > 0, known, 1)
         seen = self.X[..., : self.rows]
-        # Rounding must not turn a constant into a feature that tells where the gaps were.
+        # Keep each mean within the values seen, or rounding would make a constant feature vary.
         means = np.fmin(np.fmax(means, np.fmin.reduce(seen, 2, keepdims=True)), np.fmax.reduce(seen, 2, keepdims=True))
-        return replace(self, X=np.where(gaps, means, self.X))
+        return replace(self, X=np.where(missing, means, self.X))
 
 
 class Scores(NamedTuple):
@@ -124,10 +124,10 @@ def magnitude(A: np.ndarray) -> np.ndarray:
 
 
 def fit_seeds(seed: int, count: int) -> np.ndarray:
-    return scramble(np.array([seed_for(seed, "fits")], dtype=np.uint64), np.arange(count))
+    return child_seeds(np.array([seed_for(seed, "fits")], dtype=np.uint64), np.arange(count))
 
 
-def scramble(seeds: np.ndarray, salt: np.ndarray | int) -> np.ndarray:
+def child_seeds(seeds: np.ndarray, salt: np.ndarray | int) -> np.ndarray:
     """Fresh random 64-bit numbers that depend on a seed and a salt alone (the SplitMix64 generator)."""
     z = seeds + (np.atleast_1d(salt).astype(np.uint64) + 1) * 0x9E3779B97F4A7C15
     z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9
@@ -137,4 +137,4 @@ def scramble(seeds: np.ndarray, salt: np.ndarray | int) -> np.ndarray:
 
 def uniform(seeds: np.ndarray, count: int) -> np.ndarray:
     """(…, count): the first numbers in [0, 1) of each seed's stream."""
-    return (scramble(seeds[..., None], np.arange(count)) >> 11).view(np.int64) * 2.0**-53
+    return (child_seeds(seeds[..., None], np.arange(count)) >> 11).view(np.int64) * 2.0**-53

@@ -30,8 +30,8 @@ def losses(predictions: np.ndarray, y: np.ndarray, sample: Sample, cost: Cost = 
     if cost == "misclassified":
         return (decide(predictions, sample.positive) != y).astype(float)
     if cost == "brier":
-        gaps = predictions.mT - (y[..., None, :] == np.arange(len(sample.classes))[:, None])
-        return (gaps**2).sum(axis=-2) / 2
+        errors = predictions.mT - (y[..., None, :] == np.arange(len(sample.classes))[:, None])
+        return (errors**2).sum(axis=-2) / 2
     squares = predictions - y
     squares *= squares
     return squares / 2 if cost == "half_mse" else squares

@@ -28,8 +28,8 @@ ENSEMBLES: dict[str, Callable[[Any, Batch, ensembles.Fit], list[Outcome]]] = {
     "stacking": ensembles.stacking,
 }
 
-# glibc hands freed arrays back to the system, and pays for fresh pages in the next batch, until it has seen a larger
-# one freed (see M_MMAP_THRESHOLD in mallopt(3)). Showing it one halves the time of the quickest sweeps.
+# Allocating and freeing one large array raises the size below which glibc reuses freed memory (see M_MMAP_THRESHOLD in
+# mallopt(3)). Later batches then need no fresh pages, which halves the time of the quickest sweeps.
 np.empty(30_000_000, dtype=np.uint8)
 
 
@@ -56,14 +56,15 @@ class Job:
         limits.check(models, self.sample.task, self._size(int(rows.max())), rows)
 
     def batches(self, models: Sequence[Spec]) -> Iterator[tuple[np.ndarray, np.ndarray, Batch]]:
-        """For one family of models: which fits, the sample's rows in each, and their batch. Like sizes go together."""
+        """For one family of models: the fits in each batch, their rows, and the batch. Similar sizes share a batch."""
         sizes = np.array([len(train) for train in self.trains])
         seeds = fit_seeds(self.seed, len(sizes))
         by_feature, waiting = np.ascontiguousarray(self.sample.X.T, dtype=float), np.argsort(-sizes, kind="stable")
         shape = self._size(0)
         while len(waiting):
             longest = int(sizes[waiting[0]])
-            fits = waiting[: limits.at_once(models, replace(shape, rows=longest))]
+            fits = waiting[: limits.fits_per_batch(models, replace(shape, rows=longest))]
+            # Stop at the fit where padding to the longest would waste over about 2% of the work.
             fits = fits[np.cumsum(longest - sizes[fits]) <= 2000 + len(fits) * longest // 50]
             waiting = waiting[len(fits) :]
             rows = np.empty((len(fits), longest + max(len(self.points[one]) for one in fits)), dtype=np.intp)
@@ -121,9 +122,10 @@ def fit_batch(models: Sequence[Spec], batch: Batch) -> list[Outcome]:
     return [found[place] for place in range(len(models))]
 
 
-@np.errstate(all="ignore")  # what overflows is refused once it reaches a result
+@np.errstate(all="ignore")  # an overflow is reported later, when the predictions are checked
 def _fit_family(models: Sequence[Spec], batch: Batch) -> list[Outcome]:
-    np.setbufsize(1024)  # until this returns: numpy copies rows much shorter than its buffer before it broadcasts
+    # A small buffer stops numpy copying short rows before it broadcasts them. `errstate` restores the size on return.
+    np.setbufsize(1024)
     name = models[0].name
     if name in ENSEMBLES:
         return ENSEMBLES[name](models, batch, fit_batch)

@@ -6,24 +6,24 @@ from dataclasses import replace
 import numpy as np
 
 from mlreport.models import limits, splits, tree
-from mlreport.models.batch import Batch, Outcome, scramble, uniform
+from mlreport.models.batch import Batch, Outcome, child_seeds, uniform
 from mlreport.models.specs import Bagging, Forest, Linear, Logistic, Spec, Stacking, Tree
-from mlreport.models.units import scored
+from mlreport.models.units import output_rows
 
 Fit = Callable[[Sequence[Spec], Batch], list[Outcome]]
 
 
 def bootstrap(seeds: np.ndarray, sizes: np.ndarray, rows: int) -> np.ndarray:
     """(fits, members, rows): rows drawn with replacement, for seeds (fits, members)."""
-    return (uniform(scramble(seeds, 0), rows) * sizes[:, None, None]).astype(np.int64)
+    return (uniform(child_seeds(seeds, 0), rows) * sizes[:, None, None]).astype(np.int64)
 
 
 def members(models: Sequence[Spec], count: int, batch: Batch, fit: Fit) -> Iterator[list[Outcome]]:
     """Fit each model to `count` bootstrap samples, a block at a time. Outcomes have a members axis after the fits."""
-    fits, step = len(batch.X), max(limits.at_once(models, batch) // len(batch.X), 1)
+    fits, step = len(batch.X), max(limits.fits_per_batch(models, batch) // len(batch.X), 1)
     trees = [model for model in models if isinstance(model, Tree)]
     for first in range(0, count, step):
-        seeds = scramble(batch.seeds[:, None], np.arange(first, min(first + step, count)))
+        seeds = child_seeds(batch.seeds[:, None], np.arange(first, min(first + step, count)))
         drawn = bootstrap(seeds, batch.sizes, batch.rows)
         if trees:  # a tree needs only to know how often each row was drawn
             cells = drawn + batch.rows * np.arange(seeds.size).reshape(fits, -1, 1)
@@ -62,7 +62,7 @@ def stacking(models: Sequence[Stacking], batch: Batch, fit: Fit) -> list[Outcome
     limits.check(parts, batch.sample.task, size, trained.sum(axis=2).ravel())
     training = replace(batch, X=batch.X[..., : batch.rows])
     for fold in range(models[0].folds):
-        outcomes = fit(parts, _trained_on(training, trained[fold], scramble(batch.seeds, fold), 0))
+        outcomes = fit(parts, _trained_on(training, trained[fold], child_seeds(batch.seeds, fold), 0))
         columns += _side_by_side(outcomes) * held[fold][:, None]
         converged &= _all_converged(outcomes)
     second = replace(batch, X=np.concatenate([columns, _side_by_side(refitted)], axis=2))
@@ -116,4 +116,4 @@ def _all_converged(outcomes: list[Outcome]) -> np.ndarray:
 
 
 def _side_by_side(outcomes: list[Outcome]) -> np.ndarray:
-    return np.concatenate([scored(outcome.predictions) for outcome in outcomes], axis=1)
+    return np.concatenate([output_rows(outcome.predictions) for outcome in outcomes], axis=1)

@@ -9,7 +9,7 @@ from mlreport.base.faults import Fault
 from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
 from mlreport.models import ensembles
-from mlreport.models.batch import Scores, fit_seeds, scramble
+from mlreport.models.batch import Scores, child_seeds, fit_seeds
 from mlreport.models.costs import Cost, decide, losses
 from mlreport.models.engine import Job, fit_batch
 from mlreport.models.limits import check_kept
@@ -57,6 +57,14 @@ class Classified:
     scores: Scores | None
     converged: bool
 
+    @property
+    def overrules_probabilities(self) -> bool:
+        """Whether the model predicts a class that it finds clearly less probable than another, as a threshold can."""
+        if self.scores is None or self.scores.scale != "probability":
+            return False
+        predicted = self.scores.values[np.arange(len(self.predicted)), self.predicted]
+        return bool((self.scores.values.max(axis=1) - predicted).max() > 0.05)
+
 
 @dataclass(frozen=True, eq=False)
 class Resamples:
@@ -75,7 +83,7 @@ def errors(
     converged = np.empty(train.shape, dtype=bool)
     counts = np.array([len(split.validation) for split in splits])
     check_kept(keep * len(models) * int(counts.sum()) * (len(sample.classes) or 1))
-    held_out = [_room(sample, len(models), count) for count in counts] if keep else []
+    held_out = [_empty_predictions(sample, len(models), count) for count in counts] if keep else []
     job = Job(sample, [split.train for split in splits], [split.validation for split in splits], seed, True)
     with np.errstate(all="ignore"):
         for places, fits, rows, batch, outcomes in job.run(models):
@@ -83,7 +91,7 @@ def errors(
             shares = batch.real[:, 0], (np.arange(batch.points - n) < counts[fits, None]).astype(float)
             totals = np.empty((2, len(places), len(fits)))
             for own, (place, outcome) in enumerate(zip(places, outcomes, strict=True)):
-                values = _outward(sample, outcome.predictions)
+                values = _classes_last(sample, outcome.predictions)
                 each = losses(values, y, sample, cost)
                 totals[0, own], totals[1, own] = np.vecdot(each[:, :n], shares[0]), np.vecdot(each[:, n:], shares[1])
                 converged[place, fits] = outcome.converged
@@ -96,18 +104,18 @@ def errors(
 
 def fit(model: Spec, sample: Sample, rows: np.ndarray, points: np.ndarray, seed: int) -> Fitted:
     """One fit to `rows`, and its predictions at `points` (points, features). It is the fit of `errors`' first split."""
-    [(*_, [outcome])] = _job(sample, [rows], points, seed).run([model])
+    [(*_, [outcome])] = _job_at_points(sample, [rows], points, seed).run([model])
     weights = None if outcome.weights is None or not np.isfinite(outcome.weights).all() else outcome.weights[0]
     if weights is not None and len(weights) == 1:
         weights = -weights[0] if sample.classes and sample.positive == 0 else weights[0]
-    return Fitted(_finite(_outward(sample, outcome.predictions[0])), bool(np.all(outcome.converged)), weights)
+    return Fitted(_finite(_classes_last(sample, outcome.predictions[0])), bool(np.all(outcome.converged)), weights)
 
 
 def classify(model: Spec, sample: Sample, split: Split, seed: int) -> Classified:
     """One fit to the split's training rows, with its predictions and scores for the rows held out."""
     own = isinstance(model, Estimator)
     [(*_, [outcome])] = Job(sample, [split.train], [split.validation], seed, with_scores=own).run([model])
-    probabilities = _finite(_outward(sample, outcome.predictions[0]))
+    probabilities = _finite(_classes_last(sample, outcome.predictions[0]))
     scores = outcome.scores if own or isinstance(model, Perceptron) else Scores("probability", probabilities)
     return Classified(decide(probabilities, sample.positive), scores, bool(np.all(outcome.converged)))
 
@@ -124,34 +132,43 @@ def resample(sample: Sample, count: int, seed: int) -> Resamples:
 def predictions(models: Sequence[Spec], resamples: Resamples, points: np.ndarray, seed: int) -> Predictions:
     """(models, resamples, points[, classes]): every model fitted to every training set."""
     pool, count = resamples.pool, len(resamples.trains)
-    values, converged = _room(pool, len(models), count, len(points)), np.empty((len(models), count), dtype=bool)
-    for places, fits, _, _, outcomes in _job(pool, list(resamples.trains), points, seed).run(models):
+    values, converged = (
+        _empty_predictions(pool, len(models), count, len(points)),
+        np.empty((len(models), count), dtype=bool),
+    )
+    for places, fits, _, _, outcomes in _job_at_points(pool, list(resamples.trains), points, seed).run(models):
         for place, outcome in zip(places, outcomes, strict=True):
-            values[place, fits], converged[place, fits] = _outward(pool, outcome.predictions), outcome.converged
+            values[place, fits], converged[place, fits] = _classes_last(pool, outcome.predictions), outcome.converged
     return Predictions(_finite(values), converged)
 
 
 def member_predictions(model: Bagging | Forest, resamples: Resamples, points: np.ndarray, seed: int) -> Predictions:
     """(resamples, members, points[, classes]). The mean of the first N members is the ensemble of N."""
     pool, count = resamples.pool, len(resamples.trains)
-    values, converged = _room(pool, count, model.members, len(points)), np.empty((count, model.members), dtype=bool)
-    job = _job(pool, list(resamples.trains), points, seed)
+    values, converged = (
+        _empty_predictions(pool, count, model.members, len(points)),
+        np.empty((count, model.members), dtype=bool),
+    )
+    job = _job_at_points(pool, list(resamples.trains), points, seed)
     job.check([model])
     with np.errstate(all="ignore"):
         for fits, _, batch in job.batches([model]):
             block = slice(0, 0)
             for [outcome] in ensembles.members([model.model], model.members, batch, fit_batch):
                 block = slice(block.stop, block.stop + outcome.predictions.shape[1])
-                values[fits, block], converged[fits, block] = _outward(pool, outcome.predictions), outcome.converged
+                values[fits, block], converged[fits, block] = (
+                    _classes_last(pool, outcome.predictions),
+                    outcome.converged,
+                )
     return Predictions(_finite(values), converged)
 
 
 def first_bootstrap(rows: int, seed: int) -> np.ndarray:
-    """The places, in a first training set of this many rows, that the first member of an ensemble draws."""
-    return ensembles.bootstrap(scramble(fit_seeds(seed, 1)[:, None], 0), np.array([rows]), rows)[0, 0]
+    """The bootstrap sample that an ensemble's first member draws from a first training set of this many rows."""
+    return ensembles.bootstrap(child_seeds(fit_seeds(seed, 1)[:, None], 0), np.array([rows]), rows)[0, 0]
 
 
-def _job(sample: Sample, trains: list[np.ndarray], points: np.ndarray, seed: int) -> Job:
+def _job_at_points(sample: Sample, trains: list[np.ndarray], points: np.ndarray, seed: int) -> Job:
     """The job of predicting at points that are not rows of the sample."""
     X = np.concatenate([sample.X, points])
     return Job(_with_rows(sample, X, sample.y), trains, [np.arange(len(sample.X), len(X))] * len(trains), seed)
@@ -161,13 +178,13 @@ def _with_rows(sample: Sample, X: np.ndarray, y: np.ndarray) -> Sample:
     return replace(sample, X=X, y=y, split=None, rows=np.arange(1, len(y) + 1))
 
 
-def _room(sample: Sample, *shape: int) -> np.ndarray:
+def _empty_predictions(sample: Sample, *shape: int) -> np.ndarray:
     shape = (*shape, len(sample.classes)) if sample.classes else shape
     check_kept(int(np.prod(shape, dtype=float)))
     return np.empty(shape)
 
 
-def _outward(sample: Sample, predictions: np.ndarray) -> np.ndarray:
+def _classes_last(sample: Sample, predictions: np.ndarray) -> np.ndarray:
     """From the models' (…, outputs, points) to the (…, points[, classes]) that callers get."""
     return predictions.mT if sample.classes else predictions[..., 0, :]
 

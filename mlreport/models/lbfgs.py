@@ -17,12 +17,12 @@ def minimise(
 
     `function(x, *data)` gives costs and gradients. Each array in `data` has an entry for each problem.
     """
-    found, converged, busy = x.copy(), np.zeros(len(x), dtype=bool), np.arange(len(x))
+    found, converged, active = x.copy(), np.zeros(len(x), dtype=bool), np.arange(len(x))
     cost, gradient = function(x, *data)
     history: deque[Step] = deque(maxlen=MEMORY)
-    scale, reach, earlier = 1 / np.maximum(np.linalg.norm(gradient, axis=1), 1), np.ones(len(x)), cost
+    scale, step_length, cost_20_steps_ago = 1 / np.maximum(np.linalg.norm(gradient, axis=1), 1), np.ones(len(x)), cost
     for step in range(1, steps + 1):
-        s = _direction(gradient, history, scale) * reach[:, None]
+        s = _direction(gradient, history, scale) * step_length[:, None]
         new_cost, new_gradient = function(x + s, *data)
         y = new_gradient - gradient
         sy, yy = np.vecdot(s, y), np.vecdot(y, y)
@@ -30,21 +30,21 @@ def minimise(
         curved = better & (sy > 1e-10 * yy) & (yy > 0)
         history.append((s, y, np.where(curved, 1 / sy, 0)))
         scale = np.where(curved, sy / yy, np.where(better, 2 * scale, scale))
-        reach = np.where(better, 1, reach / 4)
+        step_length = np.where(better, 1, step_length / 4)
         x, gradient = np.where(better[:, None], x + s, x), np.where(better[:, None], new_gradient, gradient)
         cost = np.where(better, new_cost, cost)
         done = np.abs(gradient).max(axis=1) < 1e-4
         if step % 20 == 0:
-            done, earlier = done | (earlier - cost < 1e-3 * cost), cost
+            done, cost_20_steps_ago = done | (cost_20_steps_ago - cost < 1e-3 * cost), cost
         if done.any():
-            found[busy[done]], converged[busy[done]] = x[done], True
+            found[active[done]], converged[active[done]] = x[done], True
             if done.all():
                 return found, converged
-            busy, x, cost, gradient, scale, reach, earlier, *data = (
-                A[~done] for A in (busy, x, cost, gradient, scale, reach, earlier, *data)
+            active, x, cost, gradient, scale, step_length, cost_20_steps_ago, *data = (
+                A[~done] for A in (active, x, cost, gradient, scale, step_length, cost_20_steps_ago, *data)
             )
             history = deque(((s[~done], y[~done], rho[~done]) for s, y, rho in history), maxlen=MEMORY)
-    found[busy] = x
+    found[active] = x
     return found, converged
 
 

@@ -20,7 +20,7 @@ MOST_CELLS = 50_000_000
 MOST_TERMS = 3000
 MOST_MINUTES = 20
 
-# The options along which one computation serves a whole sweep.
+# Models that differ only in these options are fitted by one computation.
 SHARED = {"degree", "penalty", "epochs", "max_depth", "members", "k"}
 
 
@@ -50,11 +50,11 @@ def _family(model: Spec) -> str:
     return repr([unpenalised, *(value for option, value in vars(model).items() if option not in SHARED)])
 
 
-def at_once(models: Sequence[Spec], size: Size | Batch) -> int:
+def fits_per_batch(models: Sequence[Spec], size: Size | Batch) -> int:
     """How many fits of one family to do together."""
     if isinstance(size, Batch):
         size = Size(size.rows, size.X.shape[1], size.points, size.classes)
-    cells = max(_needs(model, size)[0] for model in models)
+    cells = max(_memory_and_time(model, size)[0] for model in models)
     if isinstance(models[0], specs.Network):
         cells *= len(models)
     trees = isinstance(getattr(models[0], "model", models[0]), specs.Tree)
@@ -68,7 +68,7 @@ def check(models: Sequence[Spec], task: str, size: Size, rows: np.ndarray) -> No
         _check_one(model, task, size, int(rows.min()))
     typical, seconds = replace(size, rows=int(rows.mean())), 0.0
     for places in families(models):
-        each = [_needs(models[place], typical)[1] for place in places]
+        each = [_memory_and_time(models[place], typical)[1] for place in places]
         apart = isinstance(models[places[0]], specs.Network | specs.Logistic | specs.Estimator)
         seconds += len(rows) * (sum(each) if apart else max(each)) / 1e9
     if seconds > 60 * MOST_MINUTES:
@@ -102,7 +102,7 @@ def _check_one(model: Spec, task: str, size: Size, fewest: int) -> None:
     if isinstance(model, specs.Polynomial) and (terms := width(size.features, model.degree)) > MOST_TERMS:
         cause = f"degree {model.degree} makes {terms:,} columns from {size.features:,}, and the limit is {MOST_TERMS:,}"
         raise Fault(cause, "use a lower degree, or fewer features")
-    if (cells := _needs(model, size)[0]) > MOST_CELLS:
+    if (cells := _memory_and_time(model, size)[0]) > MOST_CELLS:
         cause = f"one fit of `{model}` would hold {cells:,.0f} numbers, and the limit is {MOST_CELLS:,}"
         raise Fault(cause, "use a smaller model, or fewer rows or features")
 
@@ -113,7 +113,7 @@ def _parts(model: Spec) -> Iterable[Spec]:
     return model.models if isinstance(model, specs.Stacking) else []
 
 
-def _needs(model: Spec, size: Size) -> tuple[float, float]:
+def _memory_and_time(model: Spec, size: Size) -> tuple[float, float]:
     """Roughly, for one fit: the numbers in its main arrays, and its time in nanoseconds on a modest computer."""
     n, d, everywhere = size.rows, size.features, size.rows + size.points
     units = size.classes if size.classes > 2 else 1
@@ -139,9 +139,9 @@ def _needs(model: Spec, size: Size) -> tuple[float, float]:
         case specs.Neighbours():
             return everywhere * (d + units), 1e5 + everywhere * (n * (2 + d / 10) + 5 * model.k * (d + units))
         case specs.Bagging() | specs.Forest():
-            one, time = _needs(model.model, size)
+            one, time = _memory_and_time(model.model, size)
             return max(one, min(one * model.members, BATCH_CELLS)), time * model.members
         case specs.Stacking():
-            needs = [_needs(part, size) for part in model.models]
+            needs = [_memory_and_time(part, size) for part in model.models]
             return max(cells for cells, _ in needs), (model.folds + 1) * sum(time for _, time in needs)
     return everywhere * d, 1e6

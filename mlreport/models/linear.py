@@ -25,8 +25,8 @@ def fit(models: Sequence[Linear], batch: Batch) -> list[Outcome]:
         s = s[:, None]
         shrink = s / np.where(s > 0, s**2 + penalties[chosen], 1)
         standard[:, chosen, :columns] = (shrink * (terms.target[:, None, :columns] @ U)) @ Vt
-    weights = terms.on_Z(batch.mean(batch.Y), standard)
-    predictions, typed = weights @ terms.Z[..., batch.start :], terms.as_typed(weights)
+    weights = terms.unstandardised(batch.mean(batch.Y), standard)
+    predictions, typed = weights @ terms.Z[..., batch.start :], terms.in_data_units(weights)
     return [
         Outcome(predictions[:, place, None], weights=typed[:, place, None, : 1 + width(features, model.degree)])
         for place, model in enumerate(models)

@@ -7,11 +7,11 @@ import numpy as np
 from mlreport.models.batch import Batch, Outcome
 from mlreport.models.polynomial import design, row_blocks, width
 from mlreport.models.specs import Logistic
-from mlreport.models.units import cross_entropy, scored, softmax
+from mlreport.models.units import cross_entropy, output_rows, softmax
 
 MOST_STEPS = 100
-DRIFT = 0.3
-"""A Hessian serves until a score has moved this far. No row's curvature has changed by much more than this share."""
+HESSIAN_DRIFT = 0.3
+"""A Hessian is reused until some score has moved this far, which changes a row's curvature by about this share."""
 
 
 def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
@@ -21,7 +21,7 @@ def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
     are. Each λ starts from the answer for the next larger.
     """
     fits, features, _ = batch.X.shape
-    terms, Y = design(models, batch), scored(batch.Y)
+    terms, Y = design(models, batch), output_rows(batch.Y)
     outcomes = {}
     for degree in {model.degree for model in models}:
         columns = width(features, degree)
@@ -29,13 +29,13 @@ def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
         inverse = np.divide(1, s, out=np.zeros_like(s), where=s > 0)
         basis = np.zeros((fits, 1 + s.shape[1], 1 + columns))
         basis[:, 0, 0] = batch.sizes**-0.5
-        basis[:, 1:] = terms.on_Z(np.zeros(1), Vt * inverse[..., None])
+        basis[:, 1:] = terms.unstandardised(np.zeros(1), Vt * inverse[..., None])
         U = basis @ terms.Z[:, : 1 + columns]
         weights = np.zeros((fits, Y.shape[1], U.shape[1]))
         for penalty in sorted({model.penalty for model in models if model.degree == degree}, reverse=True):
             ridge = np.concatenate([np.zeros((fits, 1)), penalty * inverse**2], axis=1)
             weights, converged = newton(U[..., : batch.rows], Y, batch.real, ridge, weights)
-            typed = terms.as_typed(weights @ basis)
+            typed = terms.in_data_units(weights @ basis)
             outcomes[degree, penalty] = Outcome(softmax(weights @ U[..., batch.start :]), converged, typed)
     return [outcomes[model.degree, model.penalty] for model in models]
 
@@ -43,19 +43,20 @@ def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
 def newton(
     U: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarray, start: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The weights (fits, units, columns) that minimise Σ cross-entropy + Σ ridge·w²/2, and which fits got there.
+    """The weights (fits, units, columns) that minimise Σ cross-entropy + Σ ridge·w²/2, and which fits converged.
 
     Where classes can be separated and nothing is penalised, there are no such weights: the cost all but stops
-    falling while the scores go on growing. That ends the search too, but does not count as getting there.
+    falling while the scores go on growing. That ends the search too, but does not count as converging.
 
-    A step leaves an error of about its size times its distance from where the Hessian was worked out.
+    The error left after a step is about its size times the distance moved since the Hessian was computed. The search
+    stops when that is small.
     """
     found, converged = start.copy(), np.zeros(len(U), dtype=bool)
-    busy, W, ridge, scores = np.arange(len(U)), start, ridge[:, None], start @ U
+    active, W, ridge, scores = np.arange(len(U)), start, ridge[:, None], start @ U
     cost, P = _cost(W, scores, Y, real, ridge)
     H, drift = np.empty((len(U), W[0].size, W[0].size)), np.full(len(U), np.inf)
     for _ in range(MOST_STEPS):
-        if (stale := drift > DRIFT).any():
+        if (stale := drift > HESSIAN_DRIFT).any():
             fits = slice(None) if stale.all() else stale
             H[fits], drift[fits] = _hessian(U[fits], P[fits], real[fits], ridge[fits]), 0
         gradient = ((P - Y) * real) @ U.mT + ridge * W
@@ -64,12 +65,12 @@ def newton(
         largest, fall = np.abs(change).max(axis=(1, 2)), (gradient * step).sum(axis=(1, 2)) / 2
         done = (largest * (largest + drift) < 1e-6) | (fall < 1e-12 * real.sum(axis=(1, 2)))
         if done.any():
-            small = largest < 0.1  # a large last step comes from a Hessian that is all rounding, and is not taken
-            found[busy[done]], converged[busy[done]] = (W - step * small[:, None, None])[done], small[done]
+            small = largest < 0.1  # a large last step is due to rounding in the Hessian, and is not taken
+            found[active[done]], converged[active[done]] = (W - step * small[:, None, None])[done], small[done]
             if done.all():
                 return found, converged
-            state = busy, W, U, Y, real, ridge, cost, step, scores, change, H, drift, largest
-            busy, W, U, Y, real, ridge, cost, step, scores, change, H, drift, largest = (A[~done] for A in state)
+            state = active, W, U, Y, real, ridge, cost, step, scores, change, H, drift, largest
+            active, W, U, Y, real, ridge, cost, step, scores, change, H, drift, largest = (A[~done] for A in state)
         before = cost
         for _ in range(40):
             cost, P = _cost(W - step, scores - change, Y, real, ridge)
@@ -79,7 +80,7 @@ def newton(
             step[overshot] /= 2
             change[overshot] /= 2
         W, scores, drift = W - step, scores - change, drift + largest
-    found[busy] = W
+    found[active] = W
     return found, converged
 
 
@@ -101,8 +102,10 @@ def _hessian(U: np.ndarray, P: np.ndarray, real: np.ndarray, ridge: np.ndarray) 
                 blocks[:, a, :, b] += (U[..., part] * curvature[..., part]) @ U[..., part].mT
             blocks[:, b, :, a] = blocks[:, a, :, b]
     size = np.einsum("fuiui->fui", blocks).max(axis=(1, 2))[:, None]
-    if units > 1:  # raising every class's score alike changes nothing, so forbid it
+    if units > 1:  # adding a constant to every class's score changes nothing, so penalise that direction
         np.einsum("faibi->fabi", blocks)[...] += size[..., None, None]
     H = blocks.reshape(fits, units * columns, -1)
-    np.einsum("fii->fi", H)[...] += np.tile(ridge[:, 0], units) + 1e-14 * size + 1e-30  # a trace keeps H invertible
+    np.einsum("fii->fi", H)[...] += (
+        np.tile(ridge[:, 0], units) + 1e-14 * size + 1e-30
+    )  # a tiny ridge keeps H invertible
     return H

@@ -25,7 +25,7 @@ def fit(models: Sequence[Neighbours], batch: Batch) -> list[Outcome]:
 
 def nearest(rows: np.ndarray, points: np.ndarray, spread: np.ndarray, k: int) -> Iterator[tuple[slice, np.ndarray]]:
     """For each block of points, (points, k): the nearest rows once standardised, in order, the earlier in a tie."""
-    n, useful = rows.shape[1], _first_copies(rows, k)
+    n, useful = rows.shape[1], _without_extra_copies(rows, k)
     middle, step = np.partition(rows, n // 2)[:, n // 2, None], max(CELLS // len(useful), 64)
     standard = (rows.take(useful, axis=1) - middle) / spread
     for first in range(0, points.shape[1], step):
@@ -37,7 +37,7 @@ def nearest(rows: np.ndarray, points: np.ndarray, spread: np.ndarray, k: int) ->
         yield block, _smallest(distances, row, np.bincount(point), n, k)
 
 
-def _first_copies(rows: np.ndarray, k: int) -> np.ndarray:
+def _without_extra_copies(rows: np.ndarray, k: int) -> np.ndarray:
     """The rows that can be neighbours: of many that are the same, only the first k."""
     order = np.lexsort(rows)
     ordered, useful = rows.take(order, axis=1), np.ones(len(order), dtype=bool)

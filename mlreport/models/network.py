@@ -9,7 +9,7 @@ import numpy as np
 from mlreport.models.batch import Batch, Outcome, uniform
 from mlreport.models.lbfgs import minimise
 from mlreport.models.specs import Network
-from mlreport.models.units import cross_entropy, scored, sigmoid, softmax
+from mlreport.models.units import cross_entropy, output_rows, sigmoid, softmax
 
 Layer = tuple[np.ndarray, np.ndarray]
 """Weights (…, units, inputs) and biases (…, units, 1)."""
@@ -65,7 +65,7 @@ def fit(models: Sequence[Network], batch: Batch) -> list[Outcome]:
     mean, spread = batch.scale(batch.X)
     X = (batch.X - mean) / spread
     centre, unit = batch.scale(batch.Y)
-    Y = scored(batch.Y) if batch.classes else (batch.Y - centre) / unit
+    Y = output_rows(batch.Y) if batch.classes else (batch.Y - centre) / unit
     shapes = list(pairwise([X.shape[1], *models[0].widths, Y.shape[1]]))
     activations = [*[models[0].activation] * (len(shapes) - 1), "linear"]
     # Weights start within Glorot's bound, ±√(6 / (inputs + units)).

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlreport.models.batch import Batch, Outcome, uniform
 from mlreport.models.specs import Perceptron
-from mlreport.models.units import scored
+from mlreport.models.units import output_rows
 
 
 def fit(models: Sequence[Perceptron], batch: Batch) -> list[Outcome]:
@@ -16,7 +16,7 @@ def fit(models: Sequence[Perceptron], batch: Batch) -> list[Outcome]:
     places = uniform(batch.seeds, batch.rows) if models[0].shuffle else np.zeros(batch.y.shape)
     order = np.argsort(places - batch.real[:, 0], axis=1, kind="stable")[:, None]
     inputs = np.take_along_axis(X, order, axis=2).transpose(2, 0, 1)[:, :, None].copy()
-    signs = np.take_along_axis((2 * scored(batch.Y) - 1) * batch.real, order, axis=2).transpose(2, 0, 1).copy()
+    signs = np.take_along_axis((2 * output_rows(batch.Y) - 1) * batch.real, order, axis=2).transpose(2, 0, 1).copy()
     W = np.zeros((len(X), signs.shape[2], X.shape[1]))
     converged, epoch, outcomes = np.zeros(len(X), dtype=bool), 0, {}
     for epochs in sorted({model.epochs for model in models}):

@@ -74,13 +74,13 @@ class Design:
         floor = np.linalg.norm(self.noise[:, :columns], axis=1, keepdims=True)
         return U, np.where(s > floor, s, 0), Vt
 
-    def on_Z(self, bias: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    def unstandardised(self, bias: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """(fits, units, 1 + columns): weights for Z, from a bias and weights for the standardised terms."""
         columns = weights.shape[2]
         weights = weights / self.spread[:, None, :columns]
         return np.concatenate([bias - weights @ self.mean[:, :columns, None], weights], axis=2)
 
-    def as_typed(self, weights: np.ndarray) -> np.ndarray:
+    def in_data_units(self, weights: np.ndarray) -> np.ndarray:
         """Weights for the terms in the data's own units, from weights for Z."""
         columns = weights.shape[2] - 1
         bias = weights[..., :1] - weights[..., 1:] @ self.first[:, :columns, None]

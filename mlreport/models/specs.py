@@ -193,7 +193,7 @@ class Forest(Spec):
     min_leaf: int = Field(1, ge=1, le=10**9)
     """The fewest training rows in a leaf, counting a row as often as it was drawn."""
     features: Features = "auto"
-    """How many features each split chooses among. `auto` is a third (but two of three), or for classes the root."""
+    """How many features each split chooses among. `auto`: about a third, or for classes the square root."""
 
     @property
     def model(self) -> Tree:

@@ -183,11 +183,14 @@ def _kept_together(sample: Sample, rows: np.ndarray) -> np.ndarray:
     """For each of `rows`, the number from 0 of its group, its set of duplicates, or its block of consecutive times.
 
     Of T times, a block has about T^(1/3), which is the usual length for a block bootstrap, or fewer if that would
-    leave under ten blocks.
+    leave under ten blocks. Times too coarse for that, such as a few years, are subdivided in the table's order.
     """
     if sample.times is not None:
         times, ranks = np.unique(sample.times[rows], return_inverse=True)
-        return ranks // max(min(round(len(times) ** (1 / 3)), len(times) // FEWEST_BLOCKS), 1)
+        if len(times) < FEWEST_BLOCKS:
+            ranks = np.lexsort((sample.rows[rows], ranks)).argsort()
+        count = int(ranks.max()) + 1
+        return ranks // max(min(round(count ** (1 / 3)), count // FEWEST_BLOCKS), 1)
     if sample.groups is None:
         return np.arange(len(rows))
     _, firsts, groups = np.unique(sample.groups[rows], return_index=True, return_inverse=True)
@@ -198,6 +201,17 @@ def bootstrap_counts(units: np.ndarray, count: int, seed: int) -> Iterator[np.nd
     """How often each row is drawn, in each of `count` bootstrap samples of the `independent_units`."""
     rng, size = np.random.default_rng(seed), units.max() + 1
     return (np.bincount(rng.integers(size, size=size), minlength=size)[units] for _ in range(count))
+
+
+def interval_widening(units: np.ndarray) -> float:
+    """The factor by which a 95% bootstrap interval from few units is too narrow.
+
+    It is Student's t over z, times the correction for a variance that divides by n. The series for t is
+    Abramowitz and Stegun's 26.7.5.
+    """
+    freedom = max(int(units.max()), 1)
+    t = 1.96 + 2.372 / freedom + 2.822 / freedom**2 + 2.556 / freedom**3 + 1.59 / freedom**4
+    return t / 1.96 * ((freedom + 1) / freedom) ** 0.5
 
 
 def half_size(sample: Sample, rows: np.ndarray) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from mlreport.models.batch import scramble
+from mlreport.models.batch import child_seeds
 
 
 class Table:
@@ -102,7 +102,7 @@ def best_splits(
     feature, left = feature[splits], left[splits]
     below, above = table.at(feature, level.row.take(level.starts + left - [[1], [0]]))
     middle = below / 2 + above / 2
-    sizes, seeds = np.array([left, level.sizes - left]), scramble(level.seeds, np.array([[-1], [-2]]))
+    sizes, seeds = np.array([left, level.sizes - left]), child_seeds(level.seeds, np.array([[-1], [-2]]))
     children = Level(level.row, level.count, sizes.T.ravel(), seeds.T.ravel())
     return splits, feature, np.where(middle < above, middle, below), children
 
@@ -110,7 +110,7 @@ def best_splits(
 def _shuffled(seeds: np.ndarray, count: int) -> np.ndarray:
     """(count, seeds): the numbers below `count` in a random order for each seed."""
     last_bits, numbers = 2 ** (count - 1).bit_length() - 1, np.arange(count)[:, None]
-    keys = scramble(seeds, numbers).view(np.int64) & ~last_bits | numbers
+    keys = child_seeds(seeds, numbers).view(np.int64) & ~last_bits | numbers
     keys.sort(axis=0)
     return keys & last_bits
 

@@ -10,7 +10,7 @@ import numpy as np
 from mlreport.models.batch import Batch, Outcome, magnitude
 from mlreport.models.specs import Tree
 from mlreport.models.splitting import Level, Table, best_splits
-from mlreport.models.units import scored
+from mlreport.models.units import output_rows
 
 PAIRS = 2**16
 """Trees × points to send down at a time: few enough to stay in the processor's cache."""
@@ -42,7 +42,7 @@ def fit_many(models: Sequence[Tree], batch: Batch, counts: np.ndarray, seeds: np
 def candidates(model: Tree, features: int, classes: int) -> int:
     """How many features each split chooses among."""
     if model.features == "auto":
-        # One feature in three is no choice at all, and can leave a forest worse than a single tree.
+        # A third, but two of three features: trying only one can leave a forest worse than a single tree.
         return isqrt(features) if classes else max(-(-features // 3), min(2, features - 1))
     return features if model.features == "all" else min(model.features, features)
 
@@ -51,7 +51,7 @@ def grow(model: Tree, depth: int, batch: Batch, counts: np.ndarray, seeds: np.nd
     """Split every node that is not yet pure, then their children, and so on."""
     table = Table(batch.X[..., : batch.rows])
     unit = magnitude(batch.Y).max()
-    Y = scored(batch.Y).transpose(1, 0, 2).reshape(-1, batch.y.size) / unit
+    Y = output_rows(batch.Y).transpose(1, 0, 2).reshape(-1, batch.y.size) / unit
     cells = np.flatnonzero(counts > 0)
     row = cells // counts[0].size * batch.rows + cells % batch.rows  # in the table, where the fits lie end to end
     level = Level(row, counts.take(cells).astype(np.int64), np.count_nonzero(counts, axis=2).ravel(), seeds.ravel())

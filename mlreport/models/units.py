@@ -31,6 +31,6 @@ def cross_entropy(scores: np.ndarray, Y: np.ndarray) -> tuple[np.ndarray, np.nda
     return np.log(total) + (top - true), powers / total
 
 
-def scored(Y: np.ndarray) -> np.ndarray:
+def output_rows(Y: np.ndarray) -> np.ndarray:
     """The rows of a one-hot `Y` that need a unit: of two classes, only the second."""
     return Y[:, 1:] if Y.shape[1] == 2 else Y

@@ -81,7 +81,7 @@ def test_the_generator_decides_the_task(drawn, fault):
     assert drawn("sine", n="2").sample().task == "regression"
     assert drawn("blobs", classes="3").sample().classes == ("0", "1", "2")
     assert drawn("blobs").sample("regression").generator is None
-    assert "amounts" in fault(drawn("sine").sample, "classification").cause
+    assert "continuous" in fault(drawn("sine").sample, "classification").cause
 
 
 def test_by_hand_rounds_to_two_places(drawn):

@@ -300,3 +300,7 @@ def test_arff_rows_are_read_as_weka_reads_them(saved, line, rows):
 def test_arff_values_with_unquoted_spaces(saved):
     text = "@attribute a {very hot, cold}\n@attribute b real\n@data\nvery hot, 1\ncold, 2\n"
     assert saved(text, "d.arff").column("a").text == ["very hot", "cold"]
+
+
+def test_full_width_digits(saved):
+    assert contents(saved("x,y\n５０．５,1\n－２,2\n"))["x"] == [50.5, -2]

@@ -127,3 +127,21 @@ def test_any_estimator_can_ask_for_a_frame(sample):
             return np.where(X["town"] == "Ayr", "Yes", "no")
 
     assert classified(spec(ByTown, input="frame"), sample).predicted.tolist() == list(TEST.town == "Ayr")
+
+
+OWN = """
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier
+
+def cut(threshold):
+    return FixedThresholdClassifier(LogisticRegression(), threshold=threshold)
+"""
+
+
+@pytest.mark.parametrize(("kind", "key"), [("diagnose", "validation"), ("holdout", "test"), ("metrics", "accuracy")])
+def test_kinds_follow_a_threshold(course, sample, kind, key):
+    course.write("d.csv", TABLE.replace("test", "validation").to_csv(index=False)).write("own.py", OWN)
+    course.experiment({"kind": kind, "model": {"estimator": "own.cut", "options": {"threshold": 0.9}}}, DATASET)
+    theirs = FixedThresholdClassifier(LogisticRegression(), threshold=0.9).fit(sample.X[:80], sample.y[:80])
+    accuracy = theirs.score(sample.X[80:], sample.y[80:])
+    assert course.result()[key] == pytest.approx(accuracy if key == "accuracy" else 1 - accuracy)

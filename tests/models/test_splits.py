@@ -127,3 +127,14 @@ def test_an_estimator_s_own_group_splitter_gets_the_groups():
     model._make = lambda: GridSearchCV(Ridge(), {"alpha": [0.1, 100]}, cv=GroupKFold(3))
     expected = model._make().fit(sample.X, sample.y, groups=sample.groups).predict(sample.X)
     assert evaluate.fit(model, sample, np.arange(40), sample.X, 0).values == pytest.approx(expected)
+
+
+def test_coarse_times_are_subdivided_for_intervals():
+    units = splits.independent_units(replace(made(216, 1), times=np.arange(216) // 108), np.arange(216))
+    assert list(units) == list(np.arange(216) // 6)
+
+
+@pytest.mark.parametrize(("groups", "t"), [(4, 3.182), (10, 2.262), (31, 2.042)])
+def test_intervals_from_few_groups_follow_student_s_t(groups, t):
+    expected = t / 1.96 * (groups / (groups - 1)) ** 0.5
+    assert splits.interval_widening(np.arange(groups)) == pytest.approx(expected, rel=0.002)

@@ -15,7 +15,7 @@ from mlreport.data.sample import Sample
 from mlreport.evaluation.modelling import setting_for
 from mlreport.experiments.options import Context
 from mlreport.kinds.diagnose.trial import Score, Trial, canonical, lay_out
-from mlreport.models import specs, splits
+from mlreport.models import evaluate, specs, splits
 from mlreport.models.batch import magnitude
 from mlreport.models.polynomial import width
 from mlreport.models.specs import Spec
@@ -93,7 +93,7 @@ def set_up(options: Options, context: Context) -> Study:
     trial = replace(wide, sample=own)
     with under("model"):
         [score] = trial.scores([model])
-    if sample.classes and (options.target_error is not None or _gives_no_probabilities(model, score)):
+    if sample.classes and (options.target_error is not None or _needs_classes(model, trial, score)):
         wide, trial = replace(wide, cost="misclassified"), replace(trial, cost="misclassified")
         score = trial.score(score.values, score.converged)
     given = {"cost": trial.cost, "spare": spare, "folds": folds, "repeats": repeats, "division": trial.division}
@@ -154,6 +154,11 @@ def _folds(options: Options, context: Context, model: Spec, sample: Sample, feat
     return folds, 1 if folds == possible or costly or sample.times is not None else max(1, min(3, 300 // rows))
 
 
-def _gives_no_probabilities(model: Spec, score: Score) -> bool:
-    certain = bool(np.isin(score.values, (0, 1)).all())
-    return isinstance(model, specs.Perceptron) or (isinstance(model, specs.Estimator) and certain)
+def _needs_classes(model: Spec, trial: Trial, score: Score) -> bool:
+    """Whether the model must be judged by its predicted classes: it has no probabilities, or does not follow them."""
+    if not isinstance(model, specs.Estimator):
+        return isinstance(model, specs.Perceptron)
+    if np.isin(score.values, (0, 1)).all():
+        return True
+    first_fold = splits.Split(trial.trains[0], np.arange(trial.scored))
+    return evaluate.classify(model, trial.sample, first_fold, trial.seed).overrules_probabilities

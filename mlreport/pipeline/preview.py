@@ -96,7 +96,6 @@ class Preview:
     def _settled_pages(self) -> Pages:
         """A build of files that did not change while it was made, or just after."""
         started, started_at, before = time.monotonic(), time.time_ns(), self._read_stamps()
-        half_saved, self._stamps = is_half_saved(self._stamps, before), before
 
         def overtaken() -> bool:
             taken = time.monotonic() - started
@@ -114,14 +113,16 @@ class Preview:
             made = Pages(Files(self.root), fault, unobserved=True)
         self._trusting = True
         self._pdfs = {name: one for name, one in list(self._pdfs.items()) if one[1].is_current()}
+        half_saved = is_half_saved(self._last.read, made.read)
         settled = started + (SETTLE_EMPTY if half_saved else SETTLE_FAULT if made.fault else SETTLE)
-        while stamps(self.root, before) == before:
-            if time.monotonic() >= settled:
+        while True:
+            remaining, now = settled - time.monotonic(), stamps(self.root, before)
+            if now != before and not made.read.unchanged():
+                raise Abandoned
+            if remaining <= 0:
                 return made
-            time.sleep(min(POLL_SECONDS, max(settled - time.monotonic(), 0)))
-        if not made.read.unchanged():
-            raise Abandoned
-        return made
+            before = now
+            time.sleep(min(POLL_SECONDS, remaining))
 
     def _reads(self) -> list[Files]:
         return [self._last.read, *(pdf.read for _, pdf in list(self._pdfs.values()))]

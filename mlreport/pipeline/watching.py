@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from mlreport.base.files import Files, digest
 from mlreport.pipeline.publish import MANIFEST
 
 Stamp = tuple[int, int, int] | None  # a file's time, size and identity
@@ -22,9 +23,10 @@ def _stamp(path: str) -> Stamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def is_half_saved(before: dict[str, Stamp], now: dict[str, Stamp]) -> bool:
-    """Whether a file has just been emptied or removed, which is how many editors start to save."""
-    return any(before.get(name, stamp) != stamp and not (stamp and stamp[1]) for name, stamp in now.items())
+def is_half_saved(before: Files, now: Files) -> bool:
+    """Whether a build found a file newly empty or missing, which is how many editors start to save."""
+    nothing = ("", digest(b""))
+    return any(held in nothing and before.seen.get(name, "") not in nothing for name, held in now.seen.items())
 
 
 def course_files(root: Path) -> Iterator[str]:

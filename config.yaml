@@ -14,6 +14,7 @@ guides:
   - {file: reports/adaboost.md, group: Going further}
   - {file: reports/k-means.md, group: Going further}
   - {file: reports/revision.md, group: Going further}
+  - {file: reports/midterm.md, group: Examinations}
 
 macros:
   E: '\mathbb{E}'
@@ -134,6 +135,22 @@ datasets:
   exclusive_or:
     columns: [x1, x2, y]
     rows: [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
+
+  # Mid-term test
+  loans:
+    columns: [income, history, outcome]
+    rows:
+      - [high, good, repaid]
+      - [high, good, repaid]
+      - [high, poor, repaid]
+      - [low, good, repaid]
+      - [low, good, repaid]
+      - [low, poor, defaulted]
+      - [low, poor, defaulted]
+      - [high, poor, defaulted]
+  switches:
+    columns: [x1, x2, y]
+    rows: [[0, 1, 0], [2, 0, 1], [1, 2, 0], [2, 1, 1]]
 
 experiments:
   # Bias, variance and the perceptron
@@ -530,3 +547,26 @@ experiments:
     target_error: 2%
     expect: {verdict: high_variance}
   committee: {kind: majority_vote, voters: 5, error: 0.3}
+
+  # Mid-term test
+  loan_bayes:
+    kind: naive_bayes
+    dataset: loans
+    query: [low, poor]
+    expect: {prediction: defaulted}
+  loan_tree:
+    kind: decision_tree
+    dataset: loans
+    expect: {root: history}
+  test_epoch:
+    kind: perceptron
+    dataset: switches
+    weights: [0, -1, 1]
+    learning_rate: 1
+    epochs: 1
+    expect: {separable: true}
+  fraud_alarm:
+    kind: metrics
+    classes: [fraud, genuine]
+    matrix: [[12, 8], [18, 962]]
+    expect: {precision: 0.4, recall: 0.6}

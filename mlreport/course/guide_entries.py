@@ -68,6 +68,9 @@ def _merged(entry: GuideEntry, own: GuideSettings) -> GuideEntry:
 
 
 def _paper(entry: GuideEntry, settings: Settings, places: dict[str, int]) -> Paper:
+    if found := re.search(r"\b(layout|published|solutions): *(exam|false|hidden|\d)", str(entry.instructions)):
+        cause = f"`{found[1]}` is indented under `instructions`, where it would hold nothing back"
+        raise Fault(cause, "line it up with `instructions`", key=("instructions",))
     points = entry.instructions if isinstance(entry.instructions, list) else None
     listed = "\n".join("- " + " ".join(point.split()) for point in points or [])
     return Paper(

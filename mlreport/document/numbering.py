@@ -41,7 +41,8 @@ def check_names(tree: Node) -> None:
 
 def number(tree: Node, words: Mapping[str, str]) -> dict[str, str]:
     """Number the tree in place. Returns each anchor with the words that refer to it."""
-    numberer = _Numberer(words, {node.attrs["id"] for node in tree.walk() if "id" in node.attrs})
+    named = {node.attrs["id"] for node in tree.walk() if "id" in node.attrs}
+    numberer = _Numberer(words, named, tree.attrs.get("layout") == "exam")
     numberer.visit(tree, tree, False)
     return numberer.anchors
 
@@ -54,8 +55,8 @@ def numeral(count: int, first: str) -> str:
 
 
 class _Numberer:
-    def __init__(self, words: Mapping[str, str], named: set[str]) -> None:
-        self.words, self.named = words, named
+    def __init__(self, words: Mapping[str, str], named: set[str], exam: bool) -> None:
+        self.words, self.named, self.exam = words, named, exam
         self.anchors: dict[str, str] = {}
         self.counts: Counter[str] = Counter()
         self.parts: Counter[int] = Counter()  # by the identity of their question or part
@@ -80,15 +81,21 @@ class _Numberer:
         elif node.kind in BLOCKS and BLOCKS[node.kind].look == "aside":
             self.aside(node, in_solution)
         elif node.kind in ("figure", "table") and node.child("caption"):
-            self.counts[node.kind] += 1
-            node.attrs["label"] = fill(self.words[node.kind], number=self.counts[node.kind])
-            self.anchor(node, f"{node.kind}-{self.counts[node.kind]}", node.attrs["label"].replace(" ", "\u00a0"))
+            self.captioned(node, in_solution)
         elif node.kind == "note":
             node.attrs["number"] = self.notes.setdefault(node.attrs.pop("label"), len(self.notes) + 1)
         for child in node.children:
             self.visit(child, node, in_solution or node.kind in HELD)
         if node.kind in BLOCKS:
             self.levels = outer
+
+    def captioned(self, node: Node, in_solution: bool) -> None:
+        """A marking scheme's own tables and figures are S1, S2, …, so the others are numbered as on the paper."""
+        series = "S" if in_solution and self.exam else ""
+        self.counts[series + node.kind] += 1
+        count = f"{series}{self.counts[series + node.kind]}"
+        node.attrs["label"] = fill(self.words[node.kind], number=count)
+        self.anchor(node, f"{node.kind}-{count}", node.attrs["label"].replace(" ", "\u00a0"))
 
     def question(self, node: Node, in_solution: bool) -> None:
         """A question inside a solution takes no number, so that both editions number the others alike."""

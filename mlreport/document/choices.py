@@ -74,7 +74,7 @@ def offers(tree: Node) -> list[Node]:
     return [node for node in tree.walk() if node.kind in ("choices", "blank") and node.children]
 
 
-def shuffle(tree: Node, words: Mapping[str, str], seed: list[object]) -> None:
+def shuffle(tree: Node, words: Mapping[str, str], student: str) -> None:
     """Put options in a student's own order. Each set has its own dice, so that adding a question disturbs no other."""
     repeats = Counter[tuple[str, ...]]()
     for node in offers(tree):
@@ -82,7 +82,7 @@ def shuffle(tree: Node, words: Mapping[str, str], seed: list[object]) -> None:
         if not node.attrs.get("shuffle", True) or _is_yes_or_no(said, words):
             continue
         repeats[tuple(said)] += 1
-        dice = Dice(*seed, "choices", repeats[tuple(said)], *said)
+        dice = Dice("choices", student, repeats[tuple(said)], *said)
         loose = [index for index, one in enumerate(said) if not _ABOUT_THE_OTHERS.search(one)]
         moved = dict(zip(loose, dice.shuffled(loose), strict=True))
         order = [moved.get(index, index) for index in range(len(said))]

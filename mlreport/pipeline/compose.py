@@ -67,7 +67,7 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
                 _file_image(image, file, files, store)
         raise_all(faults)
     if "student" in guide:
-        choices.shuffle(parsed.tree, words, [guide["name"], guide["student"]])
+        choices.shuffle(parsed.tree, words, guide["student"])
     choices.letter(parsed.tree, words)
     trees = {"solved": parsed.tree.copy(), "questions": questions_only(parsed.tree)}
     anchors = {edition: number(tree, words) for edition, tree in trees.items()}

@@ -65,9 +65,11 @@ class Master:
         data = [dataset_key(dataset, self.runner.root) for job in jobs for dataset in job["datasets"].values()]
         return digest(json.dumps([text, jobs, data], sort_keys=True).encode())[:16]
 
-    def compose(self, problems: list[dict[str, str]]) -> list[Any]:
+    def compose(self, problems: list[dict[str, str]], ids: list[str]) -> list[Any]:
+        """The guide with each student's problems, and with its choices in that student's order."""
         about = {"name": self.guide["name"], "file": self.guide["file"], "paper": self.guide["paper"]}
-        calls = [(about, one, self.theme, list(FOLDERS), True) for one in problems]
+        pairs = zip(ids, problems, strict=True)
+        calls = [(about | {"student": student}, one, self.theme, list(FOLDERS), True) for student, one in pairs]
         return compose_all(self.runner, "Writing sheets", self.course, calls)
 
 
@@ -93,7 +95,7 @@ def write_sheets(config: Path, name: str, students: list[Student], numbered: boo
 
 def _extend(folder: Path, master: Master, students: list[Student], numbered: bool) -> Sheets:
     """Add what the folder lacks for these students, and change nothing that it has."""
-    [original] = master.compose([master.originals])
+    [original] = master.compose([master.originals], [""])
     record, done = read_record(folder, master.guide["name"]), Sheets(folder)
     if record.guide != master.guide["name"] and all(sheet.source != master.source for sheet in record.sheets):
         cause = f"this folder holds the sheets of another guide, `{record.guide}`"
@@ -137,7 +139,7 @@ def _sample(master: Master, record: Record, students: list[Student], original: A
     runner, course = master.runner, master.course
     ids = [student.id for student in students] + ["\0spare"] * (len(students) == 1)  # two show whether rows vary
     versions = sample_versions(runner, course, master.theme, list(master.originals), ids)
-    if not versions:
+    if not versions and not original["orders"]:
         hint = "insert a by-hand problem, with a table of at most 30 rows; or use `mlreport build` for one sheet"
         file = master.guide["file"] or runner.config
         raise Fault("nothing in this guide can vary from student to student", hint, file=file)
@@ -145,11 +147,12 @@ def _sample(master: Master, record: Record, students: list[Student], original: A
     done.fixed = [name for name in master.originals if name not in versions]
     fixed = {name: record.keep(course["jobs"][name], runner.root) for name in done.fixed}
     own = [{name: sampled[place] for name, sampled in versions.items()} for place in range(len(students))]
-    composed = master.compose([master.originals | {name: one[name]["problem"] for name in one} for one in own])
+    problems = [master.originals | {name: one[name]["problem"] for name in one} for one in own]
+    composed = master.compose(problems, ids[: len(students)])
     orders = []
     for student, one, written in zip(students, own, composed, strict=True):
         kept = {name: record.keep(version["drawn"], runner.root) for name, version in one.items()}
-        code = "v" + digest(json.dumps(kept, sort_keys=True).encode())[:10]
+        code = "v" + digest(json.dumps([kept, written["orders"]], sort_keys=True).encode())[:10]
         sheet = Sheet(student.id, student.name, student.file, code, _answers(written), master.source, kept | fixed)
         orders.append(Order(sheet, written, list(FOLDERS)))
     return orders
@@ -174,7 +177,7 @@ def _remake(master: Master, record: Record, had: dict[Student, Sheet], done: She
 
 
 def _composed_again(master: Master, record: Record, sheet: Sheet) -> Any:
-    if not sheet.experiments:
+    if not sheet.source:
         raise Fault("the problem was not recorded")
     if sheet.experiments.keys() != master.originals.keys():
         raise Fault("the guide now has other experiments")
@@ -182,12 +185,12 @@ def _composed_again(master: Master, record: Record, sheet: Sheet) -> Any:
         raise Fault("a data file has changed")
     jobs = record.jobs(sheet)
     problems = master.runner.run_all("Solving", tasks.solve, [(job, master.theme) for job in jobs.values()])
-    [composed] = master.compose([dict(zip(jobs, problems, strict=True))])
+    [composed] = master.compose([dict(zip(jobs, problems, strict=True))], [sheet.id])
     answers = _answers(composed)
     # If the course is as it was, other names for the answers come from a later mlreport, and mean no other question.
     if sheet.source != master.source and answers.keys() != sheet.answers.keys():
         raise Fault("the guide now asks other questions")
-    if changed := [name for name, cell in answers.items() if not _is_same(sheet.answers.get(name, cell), cell)]:
+    if changed := [name for name, cell in answers.items() if not _is_same(name, sheet.answers.get(name, cell), cell)]:
         raise Fault(f"the answer `{changed[0]}` would differ from the key's")
     return composed
 
@@ -196,8 +199,10 @@ def _answers(composed: Any) -> dict[str, str]:
     return {column: answer_cell(key) for column, key in composed["answers"].items()}
 
 
-def _is_same(recorded: str, cell: str) -> bool:
-    """Numbers must agree. An answer in words may have been reworded."""
+def _is_same(column: str, recorded: str, cell: str) -> bool:
+    """Numbers must agree, and so must the letters of choices. An answer in words may have been reworded."""
+    if "choice" in column.split(".")[1:]:
+        return recorded == cell
     try:
         return math.isclose(float(recorded), float(cell), rel_tol=1e-6, abs_tol=1e-12)
     except ValueError:

@@ -13,7 +13,8 @@
 #let marked-heading(heading, words) = block(sticky: true, width: 100%, above: 1.7em, below: 0.9em,
   grid(columns: (1fr, auto), column-gutter: 1em, align: bottom, heading, text(fill: faint, words)))
 
-#let drawing-space(millimetres) = block(width: 100%, height: millimetres * 1mm, breakable: false)
+#let drawing-space(millimetres) = block(breakable: false,
+  pdf.artifact(rect(width: 100%, height: millimetres * 1mm, stroke: 0.3pt + luma(205))))
 
 // `name` is the block's, such as "hint".
 #let aside(name, title, first, rest) = block(width: 100%, {

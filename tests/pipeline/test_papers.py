@@ -1,8 +1,10 @@
 """Parts, marks and choices, and the table of blocks that they come from."""
 
+import csv
 import io
 import random
 import re
+from xml.etree import ElementTree
 
 import pytest
 from harness import pdf_text, png, words
@@ -230,3 +232,42 @@ def test_random_papers_add_up_and_keep_their_secrets(course, seed):
     assert f"Total: {total:g} marks" in article(held["g.html"])
     public = held["g.html"] + held["assets/search-index.js"]
     assert not re.search(rb"quokka|data-key|Answer:", public)
+
+
+def test_each_student_gets_the_choices_in_an_order_of_their_own(course):
+    options = "- [ ] ant\n- [x] bee {#it}\n- [ ] cow\n- [ ] doe\n- [ ] None of the above"
+    guide = blocks("question {#one}", "First?", "choices", options, "solution", "So [](#it).")
+    guide += blocks("question", "Second?", "choices", options, "question", "Third?", "choices {shuffle=false}", options)
+    course.guide(guide).ok("sheets", "g", "--count", 6)
+    folder = course.root / "sheets/g"
+    rows = list(csv.DictReader(io.StringIO((folder / "key.csv").read_text("utf-8-sig"))))
+    sheets = [pdf_text(path.read_bytes()) for path in sorted(folder.glob("students/*.pdf"))]
+    solved = [pdf_text(path.read_bytes()) for path in sorted(folder.glob("solutions/*.pdf"))]
+    for row, sheet, solution in zip(rows, sheets, solved, strict=True):
+        assert re.findall(r"([A-E]) bee", sheet) == [row["one.choice"], row["2.choice"], "B"]
+        assert sheet.count("E None of the above") == 3
+        assert "Answer" not in sheet
+        assert f"Answer: {row['one.choice']} So {row['one.choice']}." in solution
+    assert len({row["one.choice"] for row in rows}) > 1
+    assert any(row["one.choice"] != row["2.choice"] for row in rows)
+    lost = min(folder.glob("students/*.pdf"))
+    lost.unlink()
+    course.guide(guide, "seed: 5").ok("sheets", "g", "--count", 6)
+    assert pdf_text(lost.read_bytes()) == sheets[0]
+
+
+def test_a_quiz_asks_the_blanks_in_a_kinds_parts(course):
+    template = blocks("question {#q}", "Stem.", "part {marks=2}", "Ask.", "hint", "Think.")
+    template += blocks("answer", r'Rule: {{ "$x^2$" | ask("rule", choices=["$x^2$", "$\\theta$"]) }}')
+    template += blocks("solution", "Quokka. {marks=2}", "part", "Pick.", "choices", CHOICES)
+    course.guide("").write("templates/kinds/perceptron.md", template).ok("export", "moodle", "--count", 1)
+    [question] = ElementTree.parse(next(course.root.glob("banks/*.xml"))).iterfind("question[@type='multichoice']")
+    asked = words(question.findtext("questiontext/text"))
+    assert all(text in asked for text in ("(a) Ask.", "Think.", "right"))
+    assert not re.search("Quokka|Answer|marks", asked)
+    assert "Quokka." in question.findtext("generalfeedback/text")
+    grades = {
+        words(answer.findtext("text")).partition("\\")[0]: answer.get("fraction")
+        for answer in question.iterfind("answer")
+    }
+    assert grades == {"x2": "100", "θ": "0"}

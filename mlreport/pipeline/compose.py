@@ -131,7 +131,7 @@ def _image_format(path: str, content: bytes) -> str:
         with Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:
             image.verify()
             return str(image.format).lower().replace("mpo", "jpeg")  # a camera's JPEG
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+    except (OSError, LookupError, SyntaxError, ValueError, Image.DecompressionBombError):
         raise Fault(f"`{path}` cannot be read as an image", "save it as PNG, JPEG, GIF, WebP or SVG") from None
 
 

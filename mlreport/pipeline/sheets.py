@@ -26,10 +26,11 @@ from mlreport.pipeline.guides import (
 from mlreport.pipeline.handed_out import FOLDERS, adopt, sheets_of
 from mlreport.pipeline.key import KEY, answer_cell, read_key
 from mlreport.pipeline.links import Linker
+from mlreport.pipeline.lock import locked
 from mlreport.pipeline.publish import SHEETS, check_apart, publish, read_manifest
 from mlreport.pipeline.record import RECORD, Record, Sheet, dataset_key, read_record
 from mlreport.pipeline.roster import Student
-from mlreport.pipeline.runner import Runner, locked, open_runner
+from mlreport.pipeline.runner import Runner, open_runner
 
 
 @dataclass

@@ -164,7 +164,7 @@ def test_it_survives_an_odd_image_and_a_renamed_guide_leads_to_the_index(serve, 
     course.guide("Text.").write("i.svg", '<?xml version="1.0" encoding="ansi"?><svg')
     page = serve()
     course.write("g.md", "![An image](i.svg)")
-    complains(page, "")
+    complains(page, "g.md:1: `i.svg` cannot be read")
     course.write("h.md", "# Renamed").write("config.yaml", TOY + "guides: [h.md]")
     page.get_by_role("link", name="Go to the index").click(**WAIT)
     expect(page.get_by_role("link", name="Renamed").first).to_be_visible()

@@ -10,6 +10,7 @@ import time
 import pytest
 from harness import TOY, contents
 
+from mlreport.base.files import digest
 from mlreport.base.templates import BUILT_IN
 from mlreport.pipeline import publish, store
 
@@ -71,7 +72,7 @@ def test_nobody_elses_file_is_overwritten(course):
 
 def test_a_manifest_cannot_reach_outside_its_folder(course):
     course.guide("Text.")
-    held = [publish.digest(course.config.read_bytes())]
+    held = [digest(course.config.read_bytes())]
     course.write(
         f"site/{publish.MANIFEST}", json.dumps({"holds": "student", "files": {"../config.yaml": held}})
     ).build()

@@ -14,7 +14,7 @@ from typing import Any
 
 from mlreport.base.faults import Fault
 from mlreport.pipeline.record import Sheet
-from mlreport.pipeline.roster import could_be_saved_as
+from mlreport.pipeline.roster import could_be_saved_as, heading
 
 KEY = "key.csv"
 WHO = ("id", "name", "version")
@@ -79,7 +79,9 @@ class Key:
 
     def extended(self, sheets: list[Sheet], everyone: list[Sheet]) -> bytes:
         """The file with a row added for each of `sheets`, and a column for each answer that has none."""
-        answers = dict.fromkeys(column for sheet in sheets for column in sheet.answers if column not in self.header)
+        columns = dict.fromkeys(column for sheet in sheets for column in sheet.answers)
+        retyped = {heading(name) for name in self.header if name not in columns}
+        answers = [column for column in columns if column not in self.header and heading(column) not in retyped]
         header = [*(self.header or WHO), *answers]
         text = self.text or BOM + self._line(header) + "\r\n"
         if self.text and answers:
@@ -105,7 +107,7 @@ class Key:
         return line.getvalue().removesuffix("\r\n")
 
     def _decimal_mark(self) -> str:
-        cells = (cell for row in self.rows for column, cell in row.items() if "." in column)
+        cells = (cell for row in self.rows for column, cell in row.items() if column not in WHO)
         marks = (found[1] for cell in cells if (found := _DECIMAL.fullmatch(cell)))
         return next(marks, "," if self.separator == ";" else ".")
 
@@ -164,7 +166,8 @@ def _legible(text: str) -> str:
 def _cells(sheet: Sheet, header: list[str], mark: str) -> list[str]:
     cells = {"id": as_text(sheet.id), "name": as_text(sheet.name), "version": sheet.version}
     cells |= {column: _with_mark(cell, mark) for column, cell in sheet.answers.items()}
-    return [cells.pop(column, "") for column in header]
+    retyped = {heading(column): column for column in cells if column not in header}
+    return [cells.pop(name if name in cells else retyped.get(heading(name), ""), "") for name in header]
 
 
 def _with_mark(cell: str, mark: str) -> str:

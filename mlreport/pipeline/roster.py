@@ -70,7 +70,7 @@ def read_roster(
     with at(file):
         content = Files(path.parent).read(path.name, anywhere=True)
         (line, header), *rows = _from_header(_rows(content, file, encoding), id_column)
-        places = {_heading(name): place for place, name in reversed(list(enumerate(header)))}
+        places = {heading(name): place for place, name in reversed(list(enumerate(header)))}
         rows = _students_rows([(line, cells + ("",) * (len(header) - len(cells))) for line, cells in rows], places)
         if not rows:
             raise Fault("the roster has no students", "add a row for each below the headings", line=line)
@@ -78,12 +78,12 @@ def read_roster(
             raise Fault(f"the roster has {len(rows):,} rows, and the limit is {MOST_STUDENTS:,}", "split it up")
         known = [places[name] for name in ID_COLUMNS if name in places]
         filled = (place for place in known if "id" in places or all(cells[place] for _, cells in rows))
-        id_place = places[_heading(id_column)] if id_column else next(filled, known[0])
+        id_place = places[heading(id_column)] if id_column else next(filled, known[0])
         for name in name_columns:
-            if _heading(name) not in places:
+            if heading(name) not in places:
                 raise Fault(f"the roster has no column `{name}`", suggest(name, header), line=line)
         usual = next((names for names in NAME_COLUMNS if all(name in places for name in names)), ())
-        name_places = [places[_heading(name)] for name in name_columns or usual]
+        name_places = [places[heading(name)] for name in name_columns or usual]
         unformatted = _unformatted(content, file)
         students = []
         for line, cells in rows:
@@ -96,8 +96,9 @@ def read_roster(
     return students
 
 
-def _heading(text: str) -> str:
-    return re.sub(r"[\s_#-]", "", text).casefold()
+def heading(text: str) -> str:
+    """A column's name, without what people change in retyping it."""
+    return re.sub(r"[\s_#.-]", "", text).casefold()
 
 
 def _rows(content: bytes, file: str, encoding: str | None) -> list[Row]:
@@ -148,9 +149,9 @@ def _from_header(rows: list[Row], id_column: str | None) -> list[Row]:
     """The header, which is the first row to name the ids, and the rows below it."""
     if not rows:
         raise Fault("the roster is empty", "check that it was saved with its data")
-    wanted = {_heading(id_column)} if id_column else set(ID_COLUMNS)
+    wanted = {heading(id_column)} if id_column else set(ID_COLUMNS)
     for place, (_, cells) in enumerate(rows[:30]):
-        if wanted & set(map(_heading, cells)):
+        if wanted & set(map(heading, cells)):
             return rows[place:]
     line, cells = max(rows[:30], key=lambda row: sum(map(bool, row[1])))
     hint = f"name the column of ids with --id, or head it `id`; this row reads {', '.join(cells[:8])}"
@@ -162,6 +163,7 @@ def _students_rows(rows: list[Row], places: dict[str, int]) -> list[Row]:
     if {"student", "id"} <= places.keys() and {"section", "sisloginid", "sisuserid"} & places.keys():  # Canvas
         first = next((n for n, (_, cells) in enumerate(rows) if cells[places["id"]]), len(rows))
         rows = [row for row in rows[first:] if row[1][places["student"]] not in CANVAS_TEST_STUDENT]
+    rows = [row for row in rows if row[1][0] != "```"]  # the end of a table pasted from Markdown
     if "username" in places:  # Blackboard
         rows = [row for row in rows if not row[1][places["username"]].endswith("_previewuser")]
     for place in range(max(1, len(rows) - 10), len(rows)):

@@ -18,7 +18,7 @@ ROWS = "rows"
 MOST_ROWS = 30  # a longer table stays as it is
 FEW_NUMBERS = 3
 # One value in this many changes, for some attempts each, round and round. At 0, none does.
-ODDS = (1, 1, 2, 4, 8, 16, 0)
+ODDS = (1, 2, 4, 2, 4, 8, 4, 8, 16, 0)
 
 Column = list[Any]
 
@@ -31,7 +31,8 @@ class Table:
     """`nudged` moves them a little, but keeps a column of 0 and 1 to those; `free` does not. `reused` takes only
     values that the column has, for counts and codes. `by_class` moves each class whole, which keeps its spread."""
     labels: Literal["kept", "mixed", "amounts"] = "kept"
-    """Whether labels stay with their rows, a few change, or they are numbers that vary like a feature."""
+    """Whether labels stay with their rows, a few change and the classes trade names, or they are numbers
+    that vary like a feature."""
     shuffled: bool = True
 
 
@@ -98,7 +99,7 @@ class Sampler:
         count = len(rows.x)
         groups = [*(rows.labels or [""] * count), *[None] * len(points)]
         columns = [list(cells) for cells in zip(*rows.x, *points, strict=True)]
-        if not self.chosen and self.one_in(2):
+        if not self.chosen and (self.table.labels == "mixed" or self.one_in(2)):
             columns = self._traded(columns, count)
         columns = [self.column(name, cells, groups) for name, cells in zip(rows.features, columns, strict=True)]
         table = [list(cells) for cells in zip(*columns, strict=True)]
@@ -123,11 +124,9 @@ class Sampler:
         if self.table.numbers == "reused" and not is_text:
             return self._mixed(cells, count)
         if is_text or (set(cells) == {0, 1} and self.table.numbers == "nudged"):
-            levels = sorted(set(cells[:count]))
-            renamed = dict(zip(levels, self.dice.shuffled(levels), strict=True))
-            return [renamed.get(cell, cell) for cell in self._mixed(cells, count)]
+            return self._renamed(self._mixed(cells, count), sorted(set(cells[:count])))
         if self.table.numbers == "by_class":
-            step, reach = step_of(cells[:count]), 4 + 16 // max(self.cells, 1)
+            step, reach = step_of(cells[:count]), 4 + 24 // max(self.cells, 1)
             shifts = {group: step * self.dice.between(0, reach) for group in dict.fromkeys(groups)}
             return self._moved([cell + shifts[group] for cell, group in zip(cells, groups, strict=True)], cells[:count])
         return self._moved(self._nudged(cells, count), cells[:count])
@@ -137,7 +136,7 @@ class Sampler:
             y = replace(self, table=Table("free")).column(rows.target, rows.y)
             return [str(value) for value in y], y
         if self.table.labels == "mixed" and not self.chosen:
-            return self._mixed(rows.labels, len(rows.labels)), None
+            return self._renamed(self._mixed(rows.labels, len(rows.labels)), rows.classes), None
         return rows.labels, rows.y
 
     def _traded(self, columns: list[Column], count: int) -> list[Column]:
@@ -150,6 +149,11 @@ class Sampler:
             source = sources[sort].pop()
             traded.append([own[levels[source].index(cell)] for cell in columns[source]])
         return traded
+
+    def _renamed(self, cells: Column, levels: Column) -> Column:
+        """These values trade names."""
+        names = dict(zip(levels, self.dice.shuffled(levels), strict=True))
+        return [names.get(cell, cell) for cell in cells]
 
     def _mixed(self, cells: Column, count: int) -> Column:
         """Some cells take the value of one of the first `count`. None of those values is lost, and others stay."""
@@ -171,8 +175,8 @@ class Sampler:
         levels = sorted(set(cells))
         if self.odds == 1 or len(levels) > 12 or self.one_in(2 if self.odds and self.table.labels != "mixed" else 8):
             return cells
-        widest = 3 if len(levels) <= 3 else 1
-        gaps = [high - low + step * max(0, self.dice.between(-1, widest)) for low, high in pairwise(levels)]
+        widest = 3 if len(levels) <= 4 else 1
+        gaps = [high - low + step * self.dice.between(0, widest) for low, high in pairwise(levels)]
         respaced = dict(zip(levels, accumulate(gaps, initial=levels[0]), strict=True))
         return [respaced[cell] for cell in cells]
 
@@ -180,7 +184,7 @@ class Sampler:
         """Shifted to start near where the original does, and perhaps mirrored. That keeps the pattern."""
         step, least = step_of(original), min(original)
         back = 2 if least < 0 else min(2, max(0, least // step - 1))  # what is above zero stays so
-        ahead = 20 if len(set(cells)) == 1 and self.scarce else 5 if self.scarce else 3
+        ahead = 20 if len(set(cells)) == 1 and self.scarce else 5 if self.scarce or len(set(original)) <= 3 else 3
         start = least + step * self.dice.between(-back, ahead)
         low, high, mirrored = min(cells), max(cells), self.one_in(2)
         return [start + (high - cell if mirrored else cell - low) for cell in cells]

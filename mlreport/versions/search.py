@@ -22,7 +22,7 @@ from mlreport.versions.sampler import FEW_NUMBERS, MOST_ROWS, ROWS, Sampler, Tab
 from mlreport.versions.shapes import POINTS, like, points_among
 
 ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
-PACE_WITHOUT_TABLE = 80  # with no table to shift or mirror, variety comes only from changing many numbers
+PACE_WITHOUT_TABLE = 140  # with no table to shift or mirror, variety comes only from changing many numbers
 PACE_WITH_MIXED_LABELS = 2  # changes to labels as well soon lose the lesson
 TRIALS = 24  # samples from which to judge what can change at all
 SETTINGS = (int, str, bool)  # as against a problem's numbers, which are fractions

@@ -215,3 +215,9 @@ def test_a_key_saved_in_any_way_gains_just_the_missing_row(tmp_path, seed):
     *kept, added = read_key(tmp_path).rows
     assert kept == key.rows
     assert (added["name"], added["e.a"], added["e.b"], added[""]) == ("Łucja", "0.25", "2", "")
+
+
+def test_a_retyped_heading_gets_no_twin(tmp_path):
+    (tmp_path / "key.csv").write_text("ID,Version,E Trace Weight1\n")
+    late = Sheet("a", version="v1", answers={"e.trace.weight1": "2"})
+    assert read_key(tmp_path).extended([late], [late]) == b"ID,Version,E Trace Weight1\na,v1,2\n"

@@ -31,10 +31,10 @@ from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 from mlreport.base.schema import exact
 from mlreport.kinds import Context, Fault, KindOptions, Names
 from mlreport.kinds.diagnose import figures, typed
-from mlreport.kinds.diagnose.typed import alike, redraw
+from mlreport.kinds.diagnose.typed import lesson, redraw
 from mlreport.models.specs import Model, Task
 
-__all__ = ["FIGURES", "VARIES", "Options", "alike", "redraw", "solve"]
+__all__ = ["FIGURES", "VARIES", "Options", "lesson", "redraw", "solve"]
 FIGURES = (figures.changes,)
 
 

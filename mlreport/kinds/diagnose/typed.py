@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlreport.experiments.solving import Solved
 from mlreport.kinds.diagnose.verdict import HIGH, judge, ranked
-from mlreport.versions.drawing import Drawer
+from mlreport.versions import AtMost, Sampler
 
 if TYPE_CHECKING:
     from mlreport.kinds.diagnose import Options
@@ -54,34 +54,31 @@ def _tolerance(options: Options) -> Fraction:
     return RATE_TOLERANCE if options.percent or Fraction(1, 1000) <= largest <= 1 else Fraction(0)
 
 
-def redraw(original: Solved, rows: None, drawer: Drawer) -> dict[str, Any]:
+def redraw(original: Solved, rows: None, sampler: Sampler) -> dict[str, Any]:
     """A new size for the largest error, and the others at about the same shares of it. A zero stays zero."""
     old = {name: original.given[name] for name in ERRORS}
     top = max(old.values()) or Fraction(1)
     step = next(step for power in range(130, -140, -1) if 100 * (step := Fraction(10) ** power) <= top)
     # What may be a share or a percentage stays one, and three digits are enough.
     most = min(2 * top, max(top, Fraction(1, 2) if top <= 1 else 50) if top <= 100 else 2 * top, 1000 * step)
-    size = drawer.dice.between(ceil(top / 2 / step), most // step)
+    size = sampler.dice.between(ceil(top / 2 / step), most // step)
     new = {}
     for name, value in old.items():
-        if not drawer.varies(name) or drawer.varying[name] is not None:
-            new[name] = drawer.numbers(name, value)
+        if not sampler.is_free(name):
+            new[name] = sampler.numbers(name, value)
         elif value in (0, top):
             new[name] = size * step if value else value
         else:
             near = round(value / top * size)
-            new[name] = step * drawer.dice.between(max(near - size // 8, 1), near + size // 8)
+            new[name] = step * sampler.dice.between(max(near - size // 8, 1), near + size // 8)
     return new | {name: original.given[name] for name in ("percent", "tolerance")}
 
 
-def alike(original: Solved, version: Solved) -> bool:
+def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """The same verdict from figures in the same order, the same fault the larger, and no closer a call."""
-    old, new = original.result, version.result
-    larger = (old["bias"] - old["variance"]) * (new["bias"] - new["variance"]) >= 0 or old["verdict"] != "both"
-    clear = all(close <= original.working["close"][part] for part, close in version.working["close"].items())
-    return old["verdict"] == new["verdict"] and _signs(old) == _signs(new) and larger and clear
-
-
-def _signs(found: dict[str, Any]) -> list[int]:
-    gaps = found["bias"], found["variance"], found["validation"] - found["achievable"]
-    return [(gap > 0) - (gap < 0) for gap in gaps]
+    gaps = result["bias"], result["variance"], result["validation"] - result["achievable"]
+    return {
+        "verdict": result["verdict"],
+        "order of errors": [(gap > 0) - (gap < 0) for gap in gaps],
+        "larger fault": result["verdict"] == "both" and result["bias"] > result["variance"],
+    } | {f"margin for {fault}": AtMost(close) for fault, close in result["working"]["close"].items()}

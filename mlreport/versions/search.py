@@ -23,7 +23,6 @@ from mlreport.versions.shapes import POINTS, like, points_among
 
 ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
 PACE_WITHOUT_TABLE = 140  # with no table to shift or mirror, variety comes only from changing many numbers
-PACE_WITH_MIXED_LABELS = 2  # changes to labels as well soon lose the lesson
 TRIALS = 24  # samples from which to judge what can change at all
 SETTINGS = (int, str, bool)  # as against a problem's numbers, which are fractions
 
@@ -109,9 +108,7 @@ class Versions:
         scarce = (cells or len(numbers)) <= FEW_NUMBERS
         chosen = self.original.options.versions.vary is not None
         sampler = Sampler(Dice(), self.varying, 0, chosen, table, cells, scarce)
-        if not self.length:
-            return replace(sampler, pace=PACE_WITHOUT_TABLE)
-        return replace(sampler, pace=PACE_WITH_MIXED_LABELS) if cells and table.labels == "mixed" else sampler
+        return sampler if self.length else replace(sampler, pace=PACE_WITHOUT_TABLE)
 
     def _options(self) -> list[str]:
         """The options that vary, and the entries of options, as `option.entry`."""

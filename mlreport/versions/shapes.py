@@ -11,7 +11,7 @@ from mlreport.versions.sampler import FEW_NUMBERS, Column, Sampler, map_numbers,
 
 POINTS = "points"  # for an option that holds a point in the table's space, or a list of them
 ROUND_RATES = [digit * Fraction(10) ** power for power in range(-12, 4) for digit in range(1, 10)]
-ATTEMPTS_AT_TYPED_RATE = 24
+ATTEMPTS_AT_TYPED_RATE = 40
 ENOUGH_POINTS = 4000  # for a class of 200 to have few alike
 
 

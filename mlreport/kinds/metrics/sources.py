@@ -15,7 +15,7 @@ from mlreport.kinds import Context
 from mlreport.kinds.metrics.options import Options
 from mlreport.models import evaluate, splits
 from mlreport.models.specs import Estimator, Spec
-from mlreport.versions.drawing import MOST_ROWS
+from mlreport.versions import MOST_ROWS
 
 LISTS = ("actual", "predicted", "scores")
 

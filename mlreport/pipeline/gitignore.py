@@ -8,8 +8,8 @@ NAME = ".gitignore"
 OURS = f"# Written by mlreport, since these files hold solutions.\n/{NAME}\n"
 
 
-def keep_out_of_git(folder: Path, output: str, names: Iterable[str]) -> None:
-    """Have git ignore these files of a folder, in place of those that were last given for the same `output`."""
+def keep_out_of_git(folder: Path, output: str, names: Iterable[str], adding: bool = False) -> None:
+    """Have git ignore these files of a folder, in place of those last given for this `output` unless `adding`."""
     names = sorted(names)
     rules, prefix = folder / NAME, ""
     if not names and not rules.is_file():
@@ -17,16 +17,20 @@ def keep_out_of_git(folder: Path, output: str, names: Iterable[str]) -> None:
     text = _read(rules) if rules.exists() else OURS
     if not text.startswith(OURS) and (excludes := _excludes_of_repository(folder)):
         # The user's own .gitignore is changed only if there is no repository yet.
-        _write(rules, _with_block(text, output, []))
+        _write(rules, _with_block(text, output, [], adding))
         rules, prefix = excludes
         text = _read(rules) if rules.exists() else ""
-    _write(rules, _with_block(text, prefix + output, [_pattern(prefix + name) for name in names]))
+    patterns = [_pattern(prefix + name) for name in names]
+    _write(rules, _with_block(text, prefix + output, patterns, adding))
 
 
-def _with_block(text: str, label: str, patterns: list[str]) -> str:
+def _with_block(text: str, label: str, patterns: list[str], adding: bool) -> str:
     start, end = f"# mlreport: {label}\n", f"# mlreport: end of {label}\n"
+    old = re.search(f"(?s){re.escape(start)}(.*?){re.escape(end)}", text)
+    if old and adding:
+        patterns = sorted({*patterns, *old[1].splitlines(keepends=True)})
     block = start + "".join(patterns) + end if patterns else ""
-    if old := re.search(f"(?s){re.escape(start)}.*?{re.escape(end)}", text):
+    if old:
         return text[: old.start()] + block + text[old.end() :]
     return text + ("\n" if block and text and not text.endswith("\n") else "") + block
 

@@ -83,7 +83,7 @@ def publish(
     private = [] if holds == STUDENT else [MANIFEST, DRAFT, *files]
     if new or stale or (held, owned) != (holds, listed):
         if private:
-            keep_out_of_git(folder, MANIFEST, {*private, *stale})
+            keep_out_of_git(folder, MANIFEST, private, adding=True)
         # Should the machine stop half-way, the next build knows both the old files and the new as its own.
         both = {name: sorted({*owned.get(name, []), *listed.get(name, [])}) for name in present}
         changes = chain(
@@ -97,7 +97,8 @@ def publish(
             with suppress(OSError):
                 (folder / parent).rmdir()
     if private or held not in ("", STUDENT):
-        keep_out_of_git(folder, MANIFEST, private)
+        # No sheet is ever removed, even one that a lost manifest no longer lists.
+        keep_out_of_git(folder, MANIFEST, private, adding=holds == SHEETS)
     return Published(new, stale)
 
 

@@ -51,6 +51,16 @@ def test_a_repository_that_is_started_later_does_not_see_them(course):
     assert seen(course) == {".gitignore", "config.yaml", "g.md", "g [1].md", "staff/notes.txt"}
 
 
+def test_earlier_sheets_stay_out_of_git_when_the_manifest_is_lost(course):
+    git(course, "init")
+    course.write("first.csv", "id\nann").write("late.csv", "id\nbob")
+    before = seen(course)
+    course.ok("sheets", "g [1]", "--roster", "first.csv", "-o", "staff")
+    (course.root / "staff/.mlreport-files.json").unlink()
+    course.ok("sheets", "g [1]", "--roster", "late.csv", "-o", "staff")
+    assert seen(course) == before
+
+
 def test_a_student_site_can_be_committed_where_a_staff_edition_was(course):
     git(course, "init")
     course.ok("build", "--staff", "--format", "html", "-o", "docs")

@@ -118,7 +118,7 @@ def letter(tree: Node, words: Mapping[str, str]) -> None:
                 link.kind, link.text, link.children, link.attrs = "text", letters[link.attrs["to"]], [], {}
         solution = task.child("solution")
         if solution is None:
-            solution = Node("solution", attrs={"key_only": True})
+            solution = Node("solution", attrs={"key_only": True, "folded": tree.attrs.get("layout") != "exam"})
             task.children.append(solution)
         label = Node("strong", [text(words["key"])])
         solution.children[:0] = [Node("paragraph", [label, text(" " + key_text(one, words))]) for one in sets]

@@ -74,7 +74,7 @@ _SHOWING_TAG = re.compile(
     "|figure|figcaption|blockquote|ul|ol|li|dl|dt|dd|table|caption|thead|tbody|tr|th|td|h[1-6]"
 )
 _HIDING_TAG = re.compile("(?i)details|summary|template|(no)?script|style|dialog|textarea|select|iframe|object|spoiler")
-_SHOWING_ATTRIBUTE = re.compile("(?i)href|src|alt|width|height|v?align|id|name|colspan|rowspan|border|target|start")
+_SHOWING_ATTRIBUTE = re.compile("(?i)href|src|alt|width|height|v?align|name|colspan|rowspan|border|target|start")
 _HIDING_FENCE = re.compile(r"(?i)ad-|.*(spoiler|hid(e|den)|answer|toggle|detail|collaps|fold|comment|dropdown)|tabs?$")
 _SHOWING_OPTIONS = re.compile(
     r"""(title|filename|linenums|hl_lines)=("[^"]*"|'[^']*'|[^\s}]+)|showLineNumbers|[\d,{}\s-]"""
@@ -142,8 +142,8 @@ def _may_hide(tag: str, attributes: str, source: str) -> bool:
     if _HIDING_TAG.fullmatch(tag) or re.search(r"(?i)\s(hidden|popover)\b", attributes):
         return True
     if _SHOWING_TAG.fullmatch(tag):
-        return not all(map(_SHOWING_ATTRIBUTE.fullmatch, named))
-    return bool(re.search(r"=\s*[\"'{]", attributes)) or f"</{tag}" in source
+        return not all(_SHOWING_ATTRIBUTE.fullmatch(name) or (tag, name) == ("a", "id") for name in named)
+    return bool(named) or f"</{tag}" in source
 
 
 def _is_plain_code(info: str) -> bool:

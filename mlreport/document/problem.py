@@ -10,11 +10,13 @@ from mlreport.base.faults import Fault, raise_all, suggest
 from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
 from mlreport.base.numbers import Style
-from mlreport.base.templates import BUILT_IN, find_template
+from mlreport.base.templates import BUILT_IN, find_template, own_template
+from mlreport.document.folding import hidden_elsewhere
 from mlreport.document.layouts import Layouts, abridged, explain_dots
 from mlreport.document.parse import parse
 from mlreport.document.secrecy import flag_secrets, note_exposed, take_flags
 from mlreport.document.slots import PLACEHOLDER, Slots
+from mlreport.document.syntax import tokens_of
 from mlreport.document.tree import Node
 from mlreport.document.values import Display, as_typed
 from mlreport.document.vocabulary import reword
@@ -99,6 +101,8 @@ def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str]
     tree.text = title
     explain_dots(tree)
     note_exposed(tree, exposed)
+    if own := own_template(files, template):
+        note_exposed(tree, _hidden_text(source, own, f"templates/{template}"), "hidden")
     _choose_questions(tree, options.questions)
     for node in tree.walk():
         node.attrs.pop("line", None)
@@ -107,6 +111,16 @@ def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str]
         if node.kind == "link" and node.attrs["to"].startswith("#"):
             node.attrs |= {"to": f"#{name}.{node.attrs['to'][1:]}", "optional": True}
     return tree
+
+
+def _hidden_text(written: str, template: str, file: str) -> list[tuple[int, str, int]]:
+    """Each line written that another tool would hide, with the first line of the template that starts as it does."""
+    places = []
+    for fault in hidden_elsewhere(written, tokens_of(written)[0]):
+        start = PLACEHOLDER.split(written.split("\n")[fault.line - 1])[0].strip()
+        lines = (number for number, line in enumerate(template.split("\n"), 1) if start and start in line)
+        places.append((fault.line, file, next(lines, 0)))
+    return places
 
 
 def _environment(files: Files, slots: Slots, solved: Any) -> _Environment:

@@ -43,19 +43,19 @@ def take_flags(source: str) -> tuple[str, list[tuple[int, str, int]]]:
     return "\n".join(lines), exposed
 
 
-def note_exposed(tree: Node, exposed: list[tuple[int, str, int]]) -> None:
+def note_exposed(tree: Node, exposed: list[tuple[int, str, int]], how: str = "exposed") -> None:
     """Note each place on the block that holds it, so that it counts only where that block is inserted."""
     blocks = [node for node in tree.walk(skip=HELD) if "line" in node.attrs] or tree.children
     for line, *place in exposed:
         before = [node for node in blocks if node.attrs.get("line", 0) <= line]
         owner = before[-1] if before else tree.children[0]
-        if place not in owner.attrs.setdefault("exposed", []):
-            owner.attrs["exposed"].append(place)
+        if place not in owner.attrs.setdefault(how, []):
+            owner.attrs[how].append(place)
 
 
-def exposed_places(tree: Node) -> list[tuple[str, int]]:
-    """The templates' lines that show results in this guide's question sheet."""
-    return [(file, line) for node in tree.walk(skip=HELD) for file, line in node.attrs.get("exposed", [])]
+def exposed_places(tree: Node, how: str = "exposed") -> list[tuple[str, int]]:
+    """The templates' lines that show results in this guide's question sheet; or, if `how` is "hidden", hidden text."""
+    return [(file, line) for node in tree.walk(skip=HELD) for file, line in node.attrs.get(how, [])]
 
 
 class _Flagger:

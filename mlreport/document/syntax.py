@@ -33,7 +33,7 @@ _MATHS = re.compile(rf"({_DISPLAY})|({_INLINE})|\\\(((?:(?!\\\().)+?)\\\)", re.D
 _PIPED = re.compile(
     rf"`+[^`]*`+|\\\(.+?\\\)|\\.|\{{\{{.*?\}}\}}|\$\$[^\s$|][^$]*\$\$|\$\$|(?!\$\|[\s$]){_INLINE}(?<!\s\|\$)"
 )
-_VALUE = re.compile(r"""\{\{((?>"[^"\n]*"|'[^'\n]*'|.)*?)\}\}|\\val\{([^{}]*)\}""", re.DOTALL)
+_VALUE = re.compile(r"""\{\{((?>"[^"\n]*"|'[^'\n]*'|.){0,1000}?)\}\}|\\val\{([^{}]*)\}""", re.DOTALL)
 _LITERAL = re.compile(
     rf"{_MATHS.pattern}|{_VALUE.pattern}|\\[!-/:-@[-`{{-~]|(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)"
     rf"|<!--.*?-->|(?!{ATTRIBUTES.pattern})\{{#.*?#\}}",

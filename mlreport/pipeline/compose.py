@@ -93,6 +93,9 @@ def _given_away(tree: Node, exposed: list[tuple[str, int]]) -> Iterator[Fault]:
         cause = "this shows a result, or depends on one, outside a solution while solutions are held back"
         hint = "use `g` here, or move it into a `::: solution` block; if students may see it, end it with `| given`"
         yield Fault(cause, hint, file=template, line=line)
+    for template, line in exposed_places(tree, "hidden"):
+        cause = "another tool would fold or hide this, but mlreport would show it though solutions are held back"
+        yield Fault(cause, "move it into a `::: solution` block", file=template, line=line)
 
 
 def _hollow_blocks(tree: Node) -> Iterator[Fault]:

@@ -24,6 +24,8 @@ HIDDEN_ELSEWHERE = [
     "<p class=sr-only>quokka</p>",
     '<font color="white">quokka</font>',
     "<template>quokka</template>",
+    '<div id="key">quokka</div>',
+    "<input type=hidden value=quokka>",
     "<Reveal>\n\nquokka\n\n</Reveal>",
     '<TabItem value="b">quokka',
     "| a |\n|---|\n| <span hidden>quokka</span> |",
@@ -83,6 +85,12 @@ def test_shortcodes_and_unknown_blocks_stop_any_guide(course, markup):
 def test_the_fault_is_at_its_line_and_stops_sheets_too(course):
     course.guide("{{ one_epoch }}\n\nSome `code\nspan` and\n%% quokka %%")
     assert course.fault("sheets", "g", "--count", "1").startswith("g.md:5: this is a comment of Obsidian")
+
+
+def test_a_courses_own_template_is_checked_too(course):
+    course.write("templates/kinds/perceptron.md", "::: question\nWhy?\n<details>quokka</details>\n:::\n")
+    assert "quokka" in course.guide("{{ one_epoch }}").page()
+    assert course.guide("{{ one_epoch }}", HELD).fault().startswith("templates/kinds/perceptron.md:3: another tool")
 
 
 def test_the_same_markup_is_held_inside_a_solution(course):

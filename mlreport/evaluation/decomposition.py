@@ -41,17 +41,37 @@ class Terms:
     """The least systematic error that can be measured beside this variance. On a table, more fits do not help."""
     faint: bool
     """Whether the systematic error is no more than that."""
-    figures: int | None
-    """Where the total's first digit is: 1 for units, 0 for tenths. None if it is too far from there to line up."""
+    swamped: bool
+    """Whether the variance hides it, so that no figure should be given for it."""
+    places: int | None
+    """The decimal places that show the total to the sheet's digits. None if it is too large or small to line up."""
     wild: float | None
     """The share of the error that comes from the worst fit, if that makes the terms unreliable."""
+
+
+@dataclass(kw_only=True)
+class Decomposition:
+    """The terms that a result holds. Where it compares several predictors, each but `noise` is a list."""
+
+    bias2: Any
+    """Bias²; undefined unless the data are generated."""
+    variance: Any
+    """The variance."""
+    noise: float | None
+    """The irreducible error; undefined unless the data are generated."""
+    bias2_plus_noise: Any
+    """Bias² and the irreducible error together."""
+    total: Any
+    """The sum of the terms."""
+    error: Any
+    """The error, measured separately."""
 
 
 class Tally:
     """Running sums over the fits of several predictors, so that memory does not grow with their predictions."""
 
-    def __init__(self, study: Study, cost: Cost) -> None:
-        self.study, self.sample = study, study.sample
+    def __init__(self, study: Study, cost: Cost, digits: int) -> None:
+        self.study, self.sample, self.digits = study, study.sample, digits
         self.cost: Cost = "brier" if study.sample.classes else cost
         self.scale = 1.0 if self.cost == "mse" else 0.5
         self.fits: np.ndarray = np.empty((0, 0))
@@ -139,6 +159,7 @@ class Tally:
         error, total = self.cleaned(measured.mean()), systematic + variance + noise
         worst = own.max() / own.sum() if whole else 0
         resolution = 4 * variance / len(own) if known else variance / 4
+        wild = worst > np.clip(10 / len(own), 0.1, 0.5) and variance > systematic / 4
         return Terms(
             bias2=systematic if known else None,
             variance=variance,
@@ -153,8 +174,9 @@ class Tally:
             margin=self.cleaned(_margin(own), total),
             resolution=resolution,
             faint=systematic <= resolution,
-            figures=int(np.floor(np.log10(total))) + 1 if 1e-4 < total < 1e7 else None,
-            wild=worst if worst > np.clip(10 / len(own), 0.1, 0.5) and variance > systematic / 4 else None,
+            swamped=bool(variance) and (bool(wild and systematic <= resolution) or not (known or systematic)),
+            places=self.digits - int(np.floor(np.log10(total))) - 1 if 1e-4 < total < 1e7 else None,
+            wild=worst if wild else None,
         )
 
     def _noise(self) -> float:

@@ -100,12 +100,23 @@ def spread(values: np.ndarray) -> float:
     return deviation * size if deviation > 1e-13 else 0.0
 
 
-def variation(errors: np.ndarray) -> dict[str, Any] | None:
+@dataclass(frozen=True)
+class Variation:
+    errors: np.ndarray
+    """The held-out error of each repeat."""
+    mean: float
+    """Their mean."""
+    spread: float
+    """Their standard deviation."""
+    lowest: float
+    """The least of them."""
+    highest: float
+    """The greatest."""
+
+
+def variation(errors: np.ndarray) -> Variation | None:
     """How an estimate differs between repeats."""
-    if len(errors) < 2:
-        return None
-    ends = {"lowest": errors.min(), "highest": errors.max()}
-    return {"errors": errors, "mean": errors.mean(), "spread": spread(errors), **ends}
+    return Variation(errors, errors.mean(), spread(errors), errors.min(), errors.max()) if len(errors) > 1 else None
 
 
 def scored_rows(setting: Setting, rows: np.ndarray, predictions: np.ndarray) -> list[dict[str, Any]]:
@@ -121,8 +132,8 @@ def scored_rows(setting: Setting, rows: np.ndarray, predictions: np.ndarray) -> 
     return [dict(zip(("row", "actual", "predicted", "loss"), values, strict=True)) for values in columns]
 
 
-def equation(setting: Setting, train: np.ndarray, seed: int) -> list[float] | None:
-    """The weights of a fitted line or plane, if they are few enough to write out."""
+def equation(setting: Setting, train: np.ndarray, seed: int) -> dict[str, Any] | None:
+    """The `weights` and `names` of a fitted line or plane, if they are few enough to write out."""
     model, sample = setting.model, setting.sample
     if not isinstance(model, specs.Linear) or model.degree > 1 or len(sample.names) > 3 or sample.imputed:
         return None
@@ -130,4 +141,4 @@ def equation(setting: Setting, train: np.ndarray, seed: int) -> list[float] | No
     if weights is None or sample.names != sample.sources:
         return None
     sizes = np.abs(weights) * np.array([1, *np.abs(sample.X).max(axis=0)])[: len(weights)]
-    return np.where(sizes > 1e-12 * sizes.max(), weights, 0).tolist()
+    return {"weights": np.where(sizes > 1e-12 * sizes.max(), weights, 0), "names": [None, *sample.names][: len(sizes)]}

@@ -10,6 +10,7 @@ from mlreport.base.faults import Fault, under
 from mlreport.data.dataset import Dataset
 from mlreport.data.generators import Generator
 from mlreport.data.sample import Sample
+from mlreport.evaluation.notation import Symbols
 from mlreport.experiments.options import Context, DataOptions
 from mlreport.models.costs import Cost, cost_for
 from mlreport.models.estimator import bind
@@ -22,7 +23,9 @@ class ModelOptions(DataOptions):
     task: Task | None = None
     """Whether the target holds amounts or classes. Default: what the model or else the target implies."""
     cost: Literal["mse", "half_mse"] = "mse"
-    """The error for regression: the mean squared error, or half of it. For classes it is the share misclassified."""
+    """The error for regression: the mean squared error or half of it. For classes it is the misclassification rate."""
+    symbols: Symbols = Symbols.model_construct()
+    """The symbols on the sheet, as in `{cost: E, examples: n}`."""
 
 
 @dataclass(frozen=True)

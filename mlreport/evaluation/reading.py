@@ -15,6 +15,7 @@ from mlreport.evaluation.estimates import Estimate, by_example, tidy
 from mlreport.evaluation.modelling import Setting
 from mlreport.models.costs import losses
 from mlreport.models.splits import Split, independent_units
+from mlreport.working import Term, known
 
 SMALL_GAP, LARGE_GAP = 1 / 10, 1 / 3  # as shares of the held-out error
 FEWEST_MISTAKES = 3  # beyond the training rate, for a gap to suggest anything
@@ -30,7 +31,7 @@ class Reading:
 
     train: float
     held: float
-    difference: float
+    difference: Term
     standard_error: float | None
     examples: int
     few: bool
@@ -68,7 +69,7 @@ class Yardstick:
         return Reading(
             train=found.train,
             held=found.held,
-            difference=found.held - found.train,
+            difference=known("", found.held) - known("", found.train),
             standard_error=found.standard_error,
             examples=found.examples,
             few=found.examples < FEWEST_EXAMPLES,

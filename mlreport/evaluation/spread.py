@@ -1,6 +1,6 @@
 """Many fits of one model, drawn over what they aim at; and the terms of their error, drawn side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -54,6 +54,13 @@ def spread(found: dict[str, Any], place: int, words: dict[str, str], title: str 
     across, scale = (axis_name(found["names"][0]), "linear") if found["axes"] else (words["point"], "whole")
     up = f"{words['probability']} {found['label']}" if found["classes"] else found["target"]
     return marks.panel(drawn, x=across, y=up, xscale=scale, ylim=found["window"], title=title)
+
+
+def spreads(
+    found: dict[str, Any], shown: list[int], words: dict[str, str], title: Callable[[int], str]
+) -> list[marks.Mark]:
+    """A panel for each predictor of a `picture`, which `shown` numbers for `title`."""
+    return [spread(found, place, words, title(number)) for place, number in enumerate(shown)]
 
 
 def stacked(names: list[Any], terms: list[dict[str, Any]], words: dict[str, str], y: str) -> marks.Mark:

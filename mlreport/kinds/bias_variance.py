@@ -5,36 +5,30 @@ random ones where there are several features or classes. Bias² is corrected for
 true model gives about 0. The sum of the terms is checked against the error on freshly drawn targets.
 
 For a file or a typed table the truth is unknown, so `bias2` and `noise` are undefined and only their sum is given. Each
-of 5 folds is held out in turn, and the other rows are dealt into pairs of halves that share no row. The terms are
-therefore those of a model trained on two fifths of the rows. Validation rows of a `split` column replace the folds, and
-its test rows are never used.
+of 5 folds is held out in turn, and the other examples are dealt into pairs of halves that share no example. The terms
+are therefore those of a model trained on two fifths of the examples. Validation examples of a `split` column replace
+the folds, and its test examples are never used.
 
 For classes, what is taken apart is the Brier score of the predicted probabilities, ½Σ(p − y)².
-
-Questions: `terms`, `point` (not with `vary`), `fits`, `decomposition`, `tradeoff` (with `vary`), and for classes
-`flips` and `shares`.
-
-Result: `bias2`, `variance`, `noise`, `bias2_plus_noise`, their `total`, the measured `error`, and which term is the
-`largest` (`bias2`, `variance`, `noise` or `bias2_plus_noise`). For classes also `flips` (how often two fits disagree
-about a point), `misclassified`, `majority_error` (of the class that most fits choose), `bayes_error`, and `shares`
-(predicted) and `true_shares` by label. With `vary`, what depends on the model is a list beside `values`, and `best` is
-the value with the least total.
 """
 
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from mlreport.evaluation import spread
-from mlreport.evaluation.decomposition import Tally, Terms, reported, side_by_side
+from mlreport.evaluation.decomposition import Decomposition, Tally, Terms, reported, side_by_side
 from mlreport.evaluation.modelling import ModelOptions, set_up
+from mlreport.evaluation.notation import DecompositionSymbols
 from mlreport.evaluation.resampling import Count, plan
 from mlreport.figures import marks
 from mlreport.kinds import Context
 from mlreport.models import evaluate
 from mlreport.models.vary import Sweep, Vary, sweep
+from mlreport.working import given, known, named
 
 FITS_BY_HAND = 5
 
@@ -44,14 +38,40 @@ class Options(ModelOptions):
     """How many training sets; for a table, rounded up to fill the folds evenly. Default: 30 to 5,000, by the work."""
     vary: Vary | None = None
     """One option of the model and the values to try, as in `{degree: [1, 3, 9]}` or `{degree: {from: 0, to: 9}}`."""
+    symbols: DecompositionSymbols = DecompositionSymbols.model_construct()
+    """The symbols on the sheet, as in `{function: h, examples: n}`."""
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
+@dataclass(kw_only=True)
+class Result(Decomposition):
+    largest: Any
+    """The largest term: `bias2`, `variance`, `noise` or `bias2_plus_noise`."""
+    values: list[Any] | None = None
+    """With `vary`, the values. Whatever depends on the model is then a list beside them."""
+    best: Any = None
+    """With `vary`, the value with the least total."""
+    flips: Any = None
+    """For classes, how often two fits disagree about a point."""
+    misclassified: Any = None
+    """For classes, the misclassification rate."""
+    majority_error: Any = None
+    """For generated classes, that of a majority vote of the fits."""
+    bayes_error: float | None = None
+    """For generated classes, that of the best possible classifier."""
+    shares: Any = None
+    """The proportion of predictions that each class gets, by label."""
+    true_shares: dict[str, float] | None = None
+    """The true proportions, by label."""
+    given: dict[str, Any]
+    working: dict[str, Any]
+
+
+def solve(options: Options, context: Context) -> Result:
     setting = set_up(options, context)
     tried = sweep(setting.model, options.vary) if options.vary else None
     models = tried.models if tried else [setting.model]
     study = plan(models, setting.sample, options.resamples, context.seed)
-    tally, unconverged = Tally(study, setting.cost), 0
+    tally, unconverged = Tally(study, setting.cost, options.digits), 0
     for part in study.parts(len(models)):
         found = evaluate.predictions(models, part.sets, part.stage.points, part.seed)
         tally.add(part, found.values)
@@ -61,21 +81,24 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     votes = tally.votes() if classes else [{}] * len(terms)
     each = [reported(one) | {"largest": _largest(one)} | own for one, own in zip(terms, votes, strict=True)]
     best = min(range(len(terms)), key=lambda place: terms[place].total)
-    given = setting.given | study.given()
+    facts = setting.given | study.given()
     working: dict[str, Any] = {"terms": [asdict(one) for one in terms], "best": best, "unconverged": unconverged}
     working |= {"fitted": study.count * len(models), "shown": [0]}
     if tried:
         result = {"values": tried.values} | side_by_side(each) | {"best": tried.values[best]}
-        given |= {"option": tried.option, "values": tried.values, "direction": _direction(tried)}
+        facts |= {"option": tried.option, "values": tried.values, "direction": _direction(tried)}
         working |= _along(tried, terms, best)
     else:
         result = each[0]
-        given["point"], working["point"] = _at_one_point(tally)
+        facts["point"], working["point"] = _at_one_point(tally, options.symbols.function)
+        if terms[0].uncorrected is not None:
+            working["corrected"] = known("", terms[0].uncorrected) - known("", terms[0].variance) / study.count
     if classes:
         result |= tally.classes()
         working["classes"] = _classes(result, votes[best])
     working["picture"] = spread.picture(tally, working["shown"])
-    return result | {"given": given, "working": working}
+    working["wild_shown"] = [place for place in working["shown"] if terms[place].wild]
+    return Result(**result, given=facts, working=working)
 
 
 def tradeoff(values: list[Any], names: list[str], working: dict[str, Any], words: dict[str, str], x: str) -> marks.Mark:
@@ -88,7 +111,10 @@ def tradeoff(values: list[Any], names: list[str], working: dict[str, Any], words
 
     def curve(key: str, series: marks.Series) -> marks.Mark:
         zero_hidden = steep or (key == "systematic" and noise is None and max(totals) > 0)
-        hidden = [(zero_hidden and not one[key]) or (steep and key == "systematic" and one["faint"]) for one in terms]
+        hidden = [
+            (zero_hidden and not one[key]) or (key == "systematic" and (one["swamped"] or (steep and one["faint"])))
+            for one in terms
+        ]
         heights = [None if hidden[place] else terms[place][key] for place in order]
         return marks.line([at[place] for place in order], heights, words[key], series, markers=True)
 
@@ -107,7 +133,11 @@ def tradeoff(values: list[Any], names: list[str], working: dict[str, Any], words
     )
 
 
-FIGURES = (spread.spread, tradeoff)
+def labels(values: list[Any], label: Callable[[Any], str]) -> list[str]:
+    return list(map(label, values))
+
+
+FIGURES = (spread.spreads, tradeoff, labels)
 
 
 def _largest(terms: Terms) -> str | None:
@@ -138,13 +168,14 @@ def _along(tried: Sweep, terms: list[Terms], best: int) -> dict[str, Any]:
         "order": order,
         "ends": [first, last],
         "shown": list(dict.fromkeys([first, *({middle} - {last}), last])),
+        "tied": sum(one.total == terms[best].total for one in terms) > 1,
         "bias_falls": flexible < simple,
         "bias_unclear": (far.faint and far.resolution > simple > 0) or bool(far.wild and far.noise is None),
         "variance_rises": far.variance > terms[first].variance,
     }
 
 
-def _at_one_point(tally: Tally) -> tuple[dict[str, Any], dict[str, Any]]:
+def _at_one_point(tally: Tally, function: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """A few fits' predictions at a point where they differ, rounded for work by hand; and that work."""
     stage, output = tally.study.stages[0], spread.focus(tally)
     fits = tally.fits[0, :FITS_BY_HAND, : len(stage.target), output]
@@ -155,16 +186,19 @@ def _at_one_point(tally: Tally) -> tuple[dict[str, Any], dict[str, Any]]:
     size = 1 if tally.sample.classes else max(np.ptp(typed), np.abs(typed).max() / 1e5, 1e-100)
     unit = Fraction(10) ** (-2 if tally.sample.classes else int(np.floor(np.log10(size))) - 1)
     *values, target = (round(Fraction(value) / unit) * unit for value in typed.tolist())
+    first, *others = (given("", value) for value in values)
+    worked_mean = named(f"{function}_bar", sum(others, first) / len(values))
     mean = sum(values, Fraction()) / len(values)
     from_mean, from_target = ([(value - centre) ** 2 for value in values] for centre in (mean, target))
     label = tally.sample.classes[output] if tally.sample.classes else None
+    variance, bias2 = sum(from_mean) / len(values), (worked_mean - given("", target)) ** 2
     return {"values": values, "target": target, "label": label}, {
-        "mean": mean,
-        "bias2": (mean - target) ** 2,
+        "mean": worked_mean,
+        "bias2": bias2,
         "from_mean": from_mean,
         "from_target": from_target,
-        "variance": sum(from_mean) / len(values),
-        "error": sum(from_target) / len(values),
+        "variance": variance,
+        "error": known("", bias2.value) + known("", variance),
     }
 
 

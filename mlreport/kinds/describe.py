@@ -1,18 +1,12 @@
-"""A dataset card: the first rows, each column's type and gaps, summaries and plots, and what bears on the target.
+"""A dataset card: the first examples, each column's type, missing values and summary, and what bears on the target.
 
-It covers the whole table, including columns that no model uses or could use. Each summary uses every cell that is not
-a gap. Standard deviations divide by n − 1. The target counts as classes if it is text or has at most two values, or if
+It covers the whole table, including columns that no model uses or could use. Each summary uses every cell that is not a
+gap. Standard deviations divide by n − 1. The target counts as classes if it is text or has at most two values, or if
 `task` says so. Tables show up to 30 columns, and the plots the target and up to five features.
-
-Questions: `columns`, `summary`, `distributions`, and if some feature holds numbers, `relations`.
-
-Result: `rows`, `complete_rows` (those with no gap), `target`, and `columns` by name, each with its `type` (`number` or
-`category`), `role` (`target`, `feature`, `split` or `unused`), `missing`, `distinct`, and for numbers `mean`, `sd`,
-`min`, `median` and `max`; for categories, `commonest` and the `counts` of up to 100 values. `relations` gives each
-numeric feature's correlation with the target or, for classes, the share of its variance that lies between them.
 """
 
 from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -25,71 +19,119 @@ from mlreport.evaluation.curves import histogram
 from mlreport.evaluation.estimates import spread
 from mlreport.evaluation.fits import MOST_CLASSES, axis_name, some_rows
 from mlreport.evaluation.modelling import source_facts
+from mlreport.evaluation.notation import Symbols
+from mlreport.figures import marks
 from mlreport.kinds import Context, DataOptions, Fault
 from mlreport.models.specs import Task
 
 MOST_SHOWN_ROWS, FIRST_ROWS, SHOWN_COLUMNS, MOST_PLOTS, MOST_BARS, MOST_LETTERS = 16, 5, 7, 6, 6, 30
-MOST_POINTS, UNLIKE_SCALES = 800, 10
-FIGURES = (axis_name,)
+MOST_POINTS, UNLIKE_SCALES, MOST_COUNTED = 800, 10, 4
 
 
 class Options(DataOptions):
     task: Task | None = None
     """Whether to show a target of numbers as amounts or as classes. Default: classes if it has at most two values."""
+    symbols: Symbols = Symbols.model_construct()
+    """The symbols on the sheet, as in `{examples: n}`."""
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
+@dataclass(kw_only=True)
+class Summary:
+    type: str
+    """`number` or `category`."""
+    role: str
+    """`target`, `feature`, `split` or `unused`."""
+    missing: int
+    """How many values are missing."""
+    distinct: int
+    """How many distinct values it has."""
+    mean: float | None = None
+    """For numbers, the mean."""
+    sd: float | None = None
+    """The standard deviation."""
+    min: float | None = None
+    """The minimum."""
+    median: float | None = None
+    """The median."""
+    max: float | None = None
+    """The maximum."""
+    commonest: str | None = None
+    """For categories, the most frequent."""
+    counts: dict[str, int] | None = None
+    """The counts of up to 100 of them."""
+
+
+@dataclass(kw_only=True)
+class Result:
+    rows: int
+    """The number of examples."""
+    complete_rows: int
+    """How many have no missing value."""
+    target: str
+    """The target's name."""
+    columns: dict[str, Summary]
+    """Each column, by name."""
+    relations: dict[str, float | None]
+    """Each numeric feature's correlation with the target; for classes, the share of its variance between them."""
+    given: dict[str, Any]
+    working: dict[str, Any]
+
+
+def solve(options: Options, context: Context) -> Result:
     dataset = context.dataset
     table, target = dataset.table, _target(dataset, options.task)
     features = [dataset.column(name) for name in dataset.features if name != target.name]
-    columns = {column.name: summary(column) | {"role": _role(dataset, column)} for column in table.columns}
+    columns = {column.name: summary(column, _role(dataset, column)) for column in table.columns}
     numeric = [column for column in features if column.type == "number" and not column.gaps.all()]
     relations = {column.name: relation(column, target) for column in numeric}
     ranked = sorted((one for one in numeric if relations[one.name] is not None), key=lambda c: -abs(relations[c.name]))
     names = [column.name for column in features if identifies_rows(column, table)]
     plotted = [c for c in [target, *features] if c.name not in names and not c.gaps.all()][:MOST_PLOTS]
-    return {
-        "rows": table.rows,
-        "complete_rows": int((~np.logical_or.reduce([column.gaps for column in table.columns])).sum()),
-        "target": target.name,
-        "columns": columns,
-        "relations": relations,
-        "given": {
+    return Result(
+        rows=table.rows,
+        complete_rows=int((~np.logical_or.reduce([column.gaps for column in table.columns])).sum()),
+        target=target.name,
+        columns=columns,
+        relations=relations,
+        given={
             "source": source_facts(dataset) | {"rows": table.rows},
             "head": _head(dataset),
             "classes": bool(target.levels),
             "numeric": bool(numeric),
         },
-        "working": {
+        working={
             "identifiers": names,
             "doubtful": [c.name for c in [target, *features] if c.type == "category" and _doubtful(c)],
-            "constant": [name for name, own in columns.items() if own["distinct"] == 1],
-            "gappy": [name for name, own in columns.items() if own["missing"]],
-            "scales": _scales({column.name: columns[column.name]["sd"] for column in numeric}),
+            "constant": [name for name, own in columns.items() if own.distinct == 1],
+            "incomplete": [name for name, own in columns.items() if own.missing],
+            "numeric": [name for name, own in columns.items() if own.mean is not None],
+            "categorical": [_most_frequent(name, own.counts) for name, own in columns.items() if own.counts],
+            "scales": _scales({column.name: columns[column.name].sd for column in numeric}),
             "plots": [_plot(column) for column in plotted],
             "balance": _balance(target),
             "ranked": [column.name for column in ranked],
             "scatter": _scatter(ranked, target) if ranked else None,
         },
-    }
+    )
 
 
-def summary(column: Column) -> dict[str, Any]:
+def summary(column: Column, role: str) -> Summary:
     values = column.values[~column.gaps]
-    found: dict[str, Any] = {"type": column.type, "missing": column.missing, "distinct": len(np.unique(values))}
-    found |= dict.fromkeys(["mean", "sd", "min", "median", "max", "commonest", "counts"])
+    found = Summary(type=column.type, role=role, missing=column.missing, distinct=len(np.unique(values)))
     if not len(values):
         return found
     if column.type == "category":
         counts = _counts(column)
-        return found | {"commonest": next(iter(counts)), "counts": counts}
-    return found | {
-        "mean": values.mean(),
-        "sd": spread(values) if len(values) > 1 else None,
-        "min": values.min(),
-        "median": np.median(values),
-        "max": values.max(),
-    }
+        return replace(found, commonest=next(iter(counts)), counts=counts)
+    deviation = spread(values) if len(values) > 1 else None
+    return replace(
+        found, mean=values.mean(), sd=deviation, min=values.min(), median=np.median(values), max=values.max()
+    )
+
+
+def _most_frequent(name: str, counts: dict[str, int]) -> dict[str, Any]:
+    shown = [(_short(value), count) for value, count in list(counts.items())[:MOST_COUNTED]]
+    return {"name": name, "counts": shown, "cut": len(counts) > MOST_COUNTED}
 
 
 def relation(column: Column, target: Column) -> Any:
@@ -206,3 +248,33 @@ def _scatter(ranked: list[Column], target: Column) -> dict[str, Any]:
         "labels": [_short(level) for level in target.levels] if few else [],
         "thinned": len(rows) < len(complete),
     }
+
+
+def distributions(plots: list[dict[str, Any]], count: str) -> list[marks.Mark]:
+    """A histogram or a bar chart for each column. `count` names the axis of frequency."""
+    panels = []
+    for plot in plots:
+        name = axis_name(plot["name"])
+        if bins := plot["bins"]:
+            drawn = marks.bars(bins["at"], bins["counts"], width=bins["width"])
+            panels.append(marks.panel(drawn, x=name, y=count, yscale="whole"))
+        else:
+            labels, counts = zip(*plot["bars"], strict=True)
+            drawn = marks.bars(list(range(len(labels))), list(counts), across=True)
+            limits, ticks = [len(labels) - 0.4, -0.6], dict(enumerate(labels))
+            panels.append(marks.panel(drawn, x=count, y=name, xscale="whole", ylim=limits, yticks=ticks))
+    return panels
+
+
+def scatter(found: dict[str, Any], target: str) -> marks.Mark:
+    (across, up), labels = found["names"], found["labels"]
+    size = 6.5 if sum(len(group["x"]) for group in found["groups"]) <= 20 else 4
+    drawn = [
+        marks.points(group["x"], group["y"], "" if up == target else f"{target} = {labels[series]}", series, size=size)
+        for series, group in enumerate(found["groups"])
+    ]
+    strips: dict[str, Any] = {"yticks": dict(enumerate(labels)), "ylim": [-0.5, len(labels) - 0.5]} if up == target and labels else {}
+    return marks.panel(drawn, x=axis_name(across), y=axis_name(up), **strips)
+
+
+FIGURES = (distributions, scatter)

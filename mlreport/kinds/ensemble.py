@@ -4,20 +4,11 @@ The terms are measured as for `bias_variance`, whose fine print holds here too. 
 N is the first N members of the largest, and it averages their values or class probabilities. σ² is the variance of one
 member, and ρ the correlation between two that come from the same training set. A stack combines its learners with a
 linear or logistic model (λ = 1), fitted to their predictions from 5-fold cross-validation of the training set.
-
-Questions: `bootstrap`, `formula`, `variance`, `bias` and `gain`; for stacking, `out_of_fold`, `compare` and `weights`.
-
-Result: for bagging and forests, `bias2`, `variance`, `bias2_plus_noise`, `total` and the measured `error`, each a list
-beside `members`, as are `independent` (σ²/N) and `predicted` (ρσ² + (1 − ρ)σ²/N); `noise`, `correlation` (ρ),
-`member_variance` (σ²), `floor` (ρσ²); `single`, the terms of one model fitted to the whole training set; and
-`bootstrap` (`rows` drawn, `distinct`, `left_out`, `expected_share`). For stacking, the stack's own terms as numbers;
-`members` (the learners, as a config would give them) and `learners` (their terms); `average`, the terms of their plain
-mean; `best`, the learner with the least total, counting from 1; `correlation` between learners; and the `weights` that
-the stack learns from one training set, bias first.
 """
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from itertools import pairwise
+from string import ascii_uppercase
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -25,8 +16,9 @@ from pydantic import BeforeValidator, Field
 
 from mlreport.base.schema import listed
 from mlreport.evaluation import spread
-from mlreport.evaluation.decomposition import Tally, Terms, reported, side_by_side
+from mlreport.evaluation.decomposition import Decomposition, Tally, Terms, reported, side_by_side
 from mlreport.evaluation.modelling import ModelOptions, Setting, setting_for
+from mlreport.evaluation.notation import DecompositionSymbols
 from mlreport.evaluation.resampling import Count, Study, plan
 from mlreport.figures import marks
 from mlreport.kinds import Context, Fault
@@ -34,6 +26,7 @@ from mlreport.models import evaluate
 from mlreport.models.estimator import bind
 from mlreport.models.specs import Bagging, Forest, Members, Model, Spec, Tree, parse
 from mlreport.models.tree import candidates
+from mlreport.working import known
 
 USUAL_MEMBERS, DRAWS_BY_HAND, MOST_DRAWS = [1, 2, 5, 10, 25, 50], 20, 100
 
@@ -49,9 +42,53 @@ class Options(ModelOptions):
     """The learners to combine, for stacking."""
     resamples: Count | None = None
     """How many training sets; for a table, rounded up to fill the folds evenly. Default: 30 or more, by the work."""
+    symbols: DecompositionSymbols = DecompositionSymbols.model_construct()
+    """The symbols on the sheet, as in `{function: h, examples: n}`."""
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
+@dataclass(kw_only=True)
+class Bootstrap:
+    rows: np.ndarray
+    """The examples that the first member drew."""
+    distinct: int
+    """How many of them differ."""
+    left_out: int
+    """How many are out of bag."""
+    expected_share: float
+    """The proportion of the training set that a bootstrap sample holds on average."""
+
+
+@dataclass(kw_only=True)
+class Result(Decomposition):
+    members: list[Any]
+    """The sizes of ensemble, beside which each term is a list. For stacking, the learners; the terms are the stack's."""
+    correlation: float | None
+    """ρ, between two members; for stacking, between the learners."""
+    member_variance: float | None = None
+    """σ², the variance of one member."""
+    floor: float | None = None
+    """ρσ², where the variance levels off."""
+    independent: list[float] | None = None
+    """σ²/N for each size."""
+    predicted: list[float] | None = None
+    """ρσ² + (1 − ρ)σ²/N for each size."""
+    single: dict[str, Any] | None = None
+    """The terms of one model fitted to the whole training set."""
+    bootstrap: Bootstrap | None = None
+    """One bootstrap sample."""
+    learners: list[dict[str, Any]] | None = None
+    """For stacking, each learner's terms."""
+    average: dict[str, Any] | None = None
+    """For stacking, the terms of their plain mean."""
+    best: int | None = None
+    """For stacking, the learner with the least total, counting from 1."""
+    weights: np.ndarray | None = None
+    """For stacking, those learnt from one training set, intercept first."""
+    given: dict[str, Any]
+    working: dict[str, Any]
+
+
+def solve(options: Options, context: Context) -> Result:
     stacking = options.method == "stacking"
     for key in ("model", "members") if stacking else ("models",):
         if key in context.written:
@@ -79,7 +116,7 @@ def levelling(result: dict[str, Any], words: dict[str, str]) -> marks.Mark:
 FIGURES = (spread.spread, spread.stacked, levelling)
 
 
-def _bagging(options: Options, context: Context) -> dict[str, Any]:
+def _bagging(options: Options, context: Context) -> Result:
     members = _sizes(options.members or USUAL_MEMBERS)
     named = options.model or parse("tree")
     base = _forest_tree(named) if options.method == "forest" else named
@@ -87,7 +124,7 @@ def _bagging(options: Options, context: Context) -> dict[str, Any]:
     bag = Bagging(model=setting.model, members=members[-1])
     single = base.with_option("features", "all") if options.method == "forest" else setting.model
     study = plan([bag, single], setting.sample, options.resamples, context.seed)
-    tally, within, unconverged = Tally(study, setting.cost), 0.0, 0
+    tally, within, unconverged = Tally(study, setting.cost, options.digits), 0.0, 0
     for part in study.parts(members[-1] // 2 + len(members)):
         found = evaluate.member_predictions(bag, part.sets, part.stage.points, part.seed)
         alone = evaluate.predictions([single], part.sets, part.stage.points, part.seed)
@@ -105,20 +142,21 @@ def _bagging(options: Options, context: Context) -> dict[str, Any]:
     floor = max(terms[-1].variance - within / members[-1], 0)
     whole, drawn = floor + within, _bootstrap(study)
     systematic = [one.systematic for one in terms]
-    result = {"members": members} | side_by_side([reported(one) for one in terms])
-    return result | {
-        "correlation": floor / whole if whole else None,
-        "member_variance": whole,
-        "floor": floor,
-        "independent": [whole / size for size in members],
-        "predicted": [floor + within / size for size in members],
-        "single": reported(lone),
-        "bootstrap": drawn,
-        "given": setting.given
+    return Result(
+        **side_by_side([reported(one) for one in terms]),
+        members=members,
+        correlation=floor / whole if whole else None,
+        member_variance=whole,
+        floor=floor,
+        independent=[whole / size for size in members],
+        predicted=[floor + within / size for size in members],
+        single=reported(lone),
+        bootstrap=drawn,
+        given=setting.given
         | study.given()
-        | {"members": members, "draws": drawn["rows"] if study.rows <= DRAWS_BY_HAND else None}
+        | {"members": members, "stated_apart": "features", "draws": drawn.rows if study.rows <= DRAWS_BY_HAND else None}
         | _choice_of_features(base, setting),
-        "working": {
+        working={
             "terms": [asdict(one) for one in [*terms, lone]],
             "picture": spread.picture(tally, [-1, -2]),
             "unconverged": unconverged,
@@ -127,11 +165,12 @@ def _bagging(options: Options, context: Context) -> dict[str, Any]:
             "bias_range": max(systematic) - min(systematic),
             "gain": _gain(terms[-1], lone),
             "draws": _draws(drawn),
+            "floor": known("ρ", floor / whole if whole else 0) * known("σ^2", whole),
         },
-    }
+    )
 
 
-def _stacking(options: Options, context: Context) -> dict[str, Any]:
+def _stacking(options: Options, context: Context) -> Result:
     if options.models is None:
         raise Fault("stacking needs `models`", "list two or more, as in `models: [linear, tree, knn]`", key=("method",))
     if len({model.task for model in options.models} - {None}) > 1:
@@ -140,7 +179,7 @@ def _stacking(options: Options, context: Context) -> dict[str, Any]:
     learners = [bind(model, context.files, ("models", place)) for place, model in enumerate(options.models)]
     setting = setting_for(parse({"name": "stacking", "models": learners}), context, options.task, options.cost)
     study = plan([*learners, setting.model], setting.sample, options.resamples, context.seed)
-    tally, unconverged = Tally(study, setting.cost), np.zeros(len(learners), dtype=int)
+    tally, unconverged = Tally(study, setting.cost, options.digits), np.zeros(len(learners), dtype=int)
     for part in study.parts(len(learners) + 2):
         found = evaluate.predictions([*learners, setting.model], part.sets, part.stage.points, part.seed)
         tally.add(part, np.insert(found.values, -1, found.values[:-1].mean(axis=0), axis=0))
@@ -149,21 +188,23 @@ def _stacking(options: Options, context: Context) -> dict[str, Any]:
     *terms, average, stack = tally.terms()
     best, sets = min(range(len(terms)), key=lambda place: terms[place].total), next(study.parts(1)).sets
     weights = evaluate.fit(setting.model, sets.pool, sets.trains[0], sets.pool.X[:1], context.seed).weights
-    return reported(stack) | {
-        "members": [model.line() for model in learners],
-        "learners": [reported(one) for one in terms],
-        "average": reported(average),
-        "best": best + 1,
-        "correlation": _correlation([one.variance for one in terms], average.variance),
-        "weights": _on_predictions(weights, setting),
-        "given": setting.given | study.given(),
-        "working": {
+    return Result(
+        **reported(stack),
+        members=[model.line() for model in learners],
+        learners=[reported(one) for one in terms],
+        average=reported(average),
+        best=best + 1,
+        correlation=_correlation([one.variance for one in terms], average.variance),
+        weights=_on_predictions(weights, setting),
+        given=setting.given | study.given() | {"letters": list(ascii_uppercase[: len(learners)])},
+        working={
             "terms": [asdict(one) for one in [*terms, average, stack]],
             "unconverged": unconverged,
             "gain": _gain(stack, terms[best]),
             "over_average": _gain(stack, average),
+            "best": best,
         },
-    }
+    )
 
 
 def _sizes(members: list[int]) -> list[int]:
@@ -187,22 +228,22 @@ def _choice_of_features(model: Spec, setting: Setting) -> dict[str, int]:
     return {"columns": columns, "tried": candidates(model, columns, classes) if isinstance(model, Tree) else columns}
 
 
-def _bootstrap(study: Study) -> dict[str, Any]:
+def _bootstrap(study: Study) -> Bootstrap:
     """The rows that the first member of the first ensemble was fitted to."""
     count = study.rows
     rows = evaluate.first_bootstrap(count, next(study.parts(1)).seed)
     distinct = len(np.unique(rows))
     share = 1 - (1 - 1 / count) ** count
-    return {"rows": rows + 1, "distinct": distinct, "left_out": count - distinct, "expected_share": share}
+    return Bootstrap(rows=rows + 1, distinct=distinct, left_out=count - distinct, expected_share=share)
 
 
-def _draws(drawn: dict[str, Any]) -> dict[str, Any]:
-    times = np.bincount(drawn["rows"] - 1, minlength=len(drawn["rows"]))
+def _draws(drawn: Bootstrap) -> dict[str, Any]:
+    times = np.bincount(drawn.rows - 1, minlength=len(drawn.rows))
     return {
-        "first": drawn["rows"][:MOST_DRAWS],
+        "first": drawn.rows[:MOST_DRAWS],
         "missing": np.flatnonzero(times == 0)[:MOST_DRAWS] + 1,
         "times": np.bincount(np.minimum(times, 4), minlength=5),
-        "share": drawn["distinct"] / len(times),
+        "share": drawn.distinct / len(times),
     }
 
 

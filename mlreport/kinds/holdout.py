@@ -1,16 +1,11 @@
-"""One model fitted to training rows and scored on test rows, with the fit drawn and the gap between the errors read.
+"""One model fitted to a training set and scored on a test set, with the fit drawn and the gap between the errors read.
 
-The test rows are drawn at random, and classes keep their shares. A `split` column replaces `test_size`: its `test` rows
-are used, or else its `validation` rows. With `repeats`, the rows are divided afresh that many times to show how much
-the estimate depends on the split; `train` and `test` are still those of the first.
-
-Questions: `errors`, `fit`, `reading`, and with `repeats`, `repeats`.
-
-Result: `train`, `test`, `standard_error` of the test error, `train_rows`, `test_rows`, `baseline` (the test error of
-the training rows' mean or commonest class), `noise` (for generated data, the least error that any model can average),
-`converged`, and `repeats`: the test `errors` with their `mean`, `spread` (standard deviation), `lowest` and `highest`.
+The test examples are drawn at random, and stratified by class. A `split` column replaces `test_size`: its `test`
+examples are used, or else its `validation` examples. With `repeats`, the examples are divided afresh that many times to
+show how much the estimate depends on the split; `train` and `test` are still those of the first.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,8 +18,10 @@ from mlreport.evaluation.modelling import ModelOptions, Setting, set_up
 from mlreport.evaluation.reading import yardstick
 from mlreport.kinds import Context, Fault
 from mlreport.models import evaluate, splits
+from mlreport.working import Term, known, named
 
 FIGURES = (fits.fit,)
+MOST_SHOWN, FIRST_SHOWN = 12, 5  # of the test set's predictions
 
 
 class Options(ModelOptions):
@@ -34,7 +31,31 @@ class Options(ModelOptions):
     """How many random splits to compare."""
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
+@dataclass(kw_only=True)
+class Result:
+    train: float
+    """The training error."""
+    test: float
+    """The test error."""
+    standard_error: float | None
+    """The standard error of the test error."""
+    train_rows: int
+    """The size of the training set."""
+    test_rows: int
+    """The size of the test set."""
+    baseline: float
+    """The held-out error of predicting the training set's mean, or the majority class."""
+    noise: float | None
+    """For generated data, the irreducible error: the least that any model can average."""
+    converged: bool
+    """Whether every fit converged."""
+    repeats: estimates.Variation | None
+    """With `repeats`, how the test error varies between splits."""
+    given: dict[str, Any]
+    working: dict[str, Any]
+
+
+def solve(options: Options, context: Context) -> Result:
     setting, seed = set_up(options, context), context.seed
     split = splits.holdout(setting.sample, options.test_size, seed)
     train, test = map(len, split)
@@ -47,31 +68,40 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     sizes = {"train_rows": train, "test_rows": test}
     halved = 2 if setting.cost == "half_mse" else 1
     totals = [error * rows * halved for error, rows in ((found.train, train), (found.held, test))]
-    return {
-        "train": found.train,
-        "test": found.held,
-        "standard_error": found.standard_error,
-        **sizes,
-        "baseline": against.baseline.held,
-        "noise": against.noise,
-        "converged": not found.unconverged,
-        "repeats": repeats,
-        "given": setting.given
+    totals = [round(total) for total in totals] if setting.sample.classes else totals
+    shown = estimates.scored_rows(setting, split.validation, predictions[0])
+    return Result(
+        train=found.train,
+        test=found.held,
+        standard_error=found.standard_error,
+        train_rows=train,
+        test_rows=test,
+        baseline=against.baseline.held,
+        noise=against.noise,
+        converged=not found.unconverged,
+        repeats=repeats,
+        given=setting.given
         | sizes
         | {"repeats": count, "division": splits.division(setting.sample, [split])}
         | listing(setting, context, [split]),
-        "working": {
-            "totals": [round(total) for total in totals] if setting.sample.classes else totals,
-            "rows": estimates.scored_rows(setting, split.validation, predictions[0]),
+        working={
+            "totals": totals,
+            "train": _mean_error(options.symbols.train_error, totals[0], train, halved),
+            "test": _mean_error(options.symbols.test_error, totals[1], test, halved),
+            "predictions": shown if test <= MOST_SHOWN else shown[:FIRST_SHOWN],
             "equation": estimates.equation(setting, split.train, seed),
             "picture": fits.picture(setting.model, setting.sample, split, seed),
             "reading": against.read(found),
-            "histogram": repeats and histogram(repeats["errors"]),
+            "histogram": repeats and histogram(repeats.errors),
         },
-    }
+    )
 
 
-def _repeats(setting: Setting, test_size: float, count: int, first: float, seed: int) -> dict[str, Any] | None:
+def _mean_error(symbol: str, total: float, count: int, halved: int) -> Term:
+    return named(symbol, known("", total) / (2 * known("", count) if halved == 2 else count))
+
+
+def _repeats(setting: Setting, test_size: float, count: int, first: float, seed: int) -> estimates.Variation | None:
     sample = setting.sample
     check_repeats(count, len(sample.y))
     others = [splits.holdout(sample, test_size, seed_for(seed, turn)) for turn in range(1, count)]

@@ -1,22 +1,17 @@
-"""Training and validation error against the number of training rows, and whether more rows would help.
+"""Training and validation error against the size of the training set, and whether more data would help.
 
-In each fold the model is fitted to more and more of the training rows, and always scored on the whole validation fold.
-Smaller sets lie inside larger ones and keep the classes' shares. A `split` column with validation rows replaces the
-folds; its test rows are never used.
+In each fold the model is fitted to more and more of the training examples, and always scored on the whole validation
+fold. Smaller sets lie inside larger ones and keep the classes' shares. A `split` column with validation examples
+replaces the folds; its test examples are never used.
 
-The verdict is `likely` if the validation error has fallen by 5%, and beyond sampling variation, since the size
-nearest to half the largest, and either a gap remains or the training error has fallen too. It is `possible` if a gap
-remains without such a fall, or if there is a fall and too few rows to rule a gap out. It is `unlikely` otherwise, and
+The verdict is `likely` if the validation error has fallen by 5%, and beyond sampling variation, since the size nearest
+to half the largest, and either a gap remains or the training error has fallen too. It is `possible` if a gap remains
+without such a fall, or if there is a fall and too few examples to rule a gap out. It is `unlikely` otherwise, and
 `unclear` with one size, under ten validation examples, or a fit far worse than a constant on its own training set.
-
-Questions: `curve`, `more_data`.
-
-Result: `sizes`, and for each `train`, `validation` and `standard_error`; `gap` at the largest size; `more_data` (the
-verdict); `baseline` (the error of the training rows' mean or commonest class); `noise` (for generated data, the least
-error that any model can average); `converged`.
 """
 
 import math
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -44,7 +39,31 @@ class Options(CurveOptions):
     """Whether each size is a random part of the training rows. If not, it is the first of them in the table's order."""
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
+@dataclass(kw_only=True)
+class Result:
+    sizes: list[int]
+    """The sizes of training set."""
+    train: list[float]
+    """The training error at each."""
+    validation: list[float]
+    """The validation error at each."""
+    standard_error: list[float | None]
+    """The standard error of each validation error."""
+    gap: float
+    """Validation error less training error, at the largest size."""
+    more_data: str
+    """Whether more data would help: `likely`, `possible`, `unlikely` or `unclear`."""
+    baseline: float
+    """The held-out error of predicting the training set's mean, or the majority class."""
+    noise: float | None
+    """For generated data, the irreducible error: the least that any model can average."""
+    converged: bool
+    """Whether every fit converged."""
+    given: dict[str, Any]
+    working: dict[str, Any]
+
+
+def solve(options: Options, context: Context) -> Result:
     setting, seed = set_up(options, context), context.seed
     sample, fewest = setting.sample, _fewest_rows(setting.model)
     if sample.times is not None and options.validation_size is None and options.folds != "loo":
@@ -63,18 +82,18 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     train, validation = [one.train for one in found], [one.held for one in found]
     unconverged = sum(one.unconverged for one in found)
     lacking = [len(rows) for rows, _ in parts if sample.classes and _classes(sample.y[rows]) < len(sample.classes)]
-    return {
-        "sizes": sizes,
-        "train": train,
-        "validation": validation,
-        "standard_error": [one.standard_error for one in found],
-        "gap": reading.difference,
-        "more_data": verdict(found[middle], found[-1], reading),
-        "baseline": reading.baseline,
-        "noise": against.noise,
-        "converged": not unconverged,
-        "given": setting.given | {"scheme": scheme, "sizes": sizes},
-        "working": {
+    return Result(
+        sizes=sizes,
+        train=train,
+        validation=validation,
+        standard_error=[one.standard_error for one in found],
+        gap=reading.held - reading.train,
+        more_data=verdict(found[middle], found[-1], reading),
+        baseline=reading.baseline,
+        noise=against.noise,
+        converged=not unconverged,
+        given=setting.given | {"scheme": scheme, "sizes": sizes},
+        working={
             "spreads": [estimates.spread(one.trains) for one in found] if len(splits) > 1 else None,
             "axis": curves.error_axis(train, validation),
             "middle": middle,
@@ -84,7 +103,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "unconverged": unconverged,
             "lacking": max(lacking, default=0),
         },
-    }
+    )
 
 
 def verdict(middle: Estimate, last: Estimate, reading: Reading) -> str:

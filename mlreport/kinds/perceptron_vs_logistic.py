@@ -1,31 +1,25 @@
-"""A unit with a sigmoid, logistic regression and a unit with a step, trained side by side on the same rows.
+"""A unit with a sigmoid, logistic regression and a unit with a step, trained side by side on the same examples.
 
 The sigmoid unit follows the chain rule and logistic regression its likelihood, in separate calculations that are then
-compared. Both units are also trained a row at a time, in one seeded order and at the rate η/m. Features are
+compared. Both units are also trained an example at a time, in one seeded order and at the rate η/m. Features are
 standardised, every run starts from zeros, and `at_zero` settles a tie as for `perceptron`. Of three classes or more,
 the dataset's `positive`, or else the rarest, is set against the rest. Under a `split`, only the training set is used.
-There may be 200 inputs, and 2,000,000 steps a row at a time.
-
-Questions: `rule`, `agreement`, `activation`, `order`.
-
-Result: `same` (whether the sigmoid unit and logistic regression agree after every epoch), `difference` (the largest
-between any two of their weights), and `disagreements` (rows that the step and sigmoid units classify differently).
-The runs `sigmoid`, `logistic`, `step`, `sigmoid_online` and `step_online` each have `weights`, `mistakes`, `accuracy`
-and `cross_entropy`, and so has `best`, the fit of greatest likelihood, which is undefined if there is none.
+There may be 200 inputs, and 2,000,000 steps an example at a time.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from mlreport.base.seeds import seed_for
-from mlreport.by_hand.inputs import Symbols
+from mlreport.by_hand import inputs
 from mlreport.data.sample import Sample
+from mlreport.evaluation import notation
 from mlreport.evaluation.modelling import setting_for
 from mlreport.figures import marks
-from mlreport.kinds import Context, DataOptions, Fault, Real
+from mlreport.kinds import Context, DataOptions, Fault, Real, Symbol
 from mlreport.kinds.gradient_descent.descent import Problem, milestones, repeat, row_by_row, squash
 from mlreport.kinds.gradient_descent.figures import spread
 from mlreport.kinds.gradient_descent.outcome import minimum
@@ -36,6 +30,11 @@ from mlreport.models.units import sigmoid
 MAX_INPUTS, MAX_STEPS, USUAL_STEPS = 200, 2_000_000, 100_000
 AtZero = Literal["negative", "positive", "mistake"]
 RATES = (2, 1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01)
+
+
+class Symbols(inputs.Symbols, notation.Symbols):
+    sum: Symbol = "s"
+    """The weighted sum."""
 
 
 class Options(DataOptions):
@@ -49,7 +48,43 @@ class Options(DataOptions):
     """The letters on the sheet, as in `{weight: w, rate: alpha}`."""
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
+@dataclass(kw_only=True)
+class Run:
+    weights: np.ndarray
+    """The final weights, for the standardised features."""
+    mistakes: int
+    """How many examples they misclassify."""
+    accuracy: float
+    """Their training accuracy."""
+    cross_entropy: float
+    """Their mean cross-entropy."""
+
+
+@dataclass(kw_only=True)
+class Result:
+    same: bool
+    """Whether the sigmoid unit and logistic regression agree after every epoch."""
+    difference: float
+    """The largest difference between any two of their weights."""
+    disagreements: int
+    """How many examples the step and sigmoid units classify differently."""
+    sigmoid: Run
+    """The sigmoid unit, trained in batches."""
+    logistic: Run
+    """Logistic regression."""
+    step: Run
+    """The step unit."""
+    sigmoid_online: Run
+    """The sigmoid unit, trained one example at a time."""
+    step_online: Run
+    """The step unit, trained so."""
+    best: Run | None
+    """The maximum-likelihood fit, if there is one."""
+    given: dict[str, Any]
+    working: dict[str, Any]
+
+
+def solve(options: Options, context: Context) -> Result:
     setting = setting_for(parse("logistic"), context)
     problem, positive = _problem(setting.sample)
     X, y, (count, size) = problem.X, problem.y, problem.X.shape
@@ -71,15 +106,16 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     best, at = minimum(problem, np.zeros(size)), spread(epochs + 1)
     runs = {name: _scored(problem, path[-1], tie) for name, path in paths.items()}
     noise = 1e-9 * max(np.abs(paths["sigmoid"]).max(), rate)
-    return runs | {
-        "same": gaps["logistic"].max() <= noise,
-        "difference": gaps["logistic"].max(),
-        "disagreements": (step(X @ paths["step"][-1], y, tie) != step(X @ paths["sigmoid"][-1], y, tie)).sum(),
-        "best": best and _scored(problem, best.weights, tie),
-        "given": setting.given
+    return Result(
+        **runs,
+        same=gaps["logistic"].max() <= noise,
+        difference=gaps["logistic"].max(),
+        disagreements=(step(X @ paths["step"][-1], y, tie) != step(X @ paths["sigmoid"][-1], y, tie)).sum(),
+        best=best and _scored(problem, best.weights, tie),
+        given=setting.given
         | {"learning_rate": rate, "epochs": epochs, "count": count, "names": setting.sample.names}
         | {"positive": setting.sample.classes[positive], "positives": int(y.sum())},
-        "working": {
+        working={
             "marks": [
                 {"epoch": n, "gap": gaps["logistic"][n]}
                 | {name: paths[name][n, :2] for name in ("sigmoid", "logistic")}
@@ -90,9 +126,10 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "mistakes": {name: [_mistakes(problem, w, tie) for w in paths[name][at]] for name in ("sigmoid", "step")},
             "ends": {name: gap[-1] if gap[-1] > noise else 0 for name, gap in gaps.items()},
             "safe": rate <= 2 * safe,
-            "rows": _picture(problem, order) if size == 3 else None,
+            "scatter": _picture(problem, order) if size == 3 else None,
+            "both_boundaries": runs["sigmoid"].weights[1:].any() and runs["step"].weights[1:].any(),
         },
-    }
+    )
 
 
 def step(sums: Any, y: Any, at_zero: AtZero) -> Any:
@@ -148,15 +185,10 @@ def _mistakes(problem: Problem, w: np.ndarray, at_zero: AtZero) -> int:
     return int((step(problem.X @ w, problem.y, at_zero) != problem.y).sum())
 
 
-def _scored(problem: Problem, w: np.ndarray, at_zero: AtZero) -> dict[str, Any]:
+def _scored(problem: Problem, w: np.ndarray, at_zero: AtZero) -> Run:
     wrong = _mistakes(problem, w, at_zero)
     tidy = np.where(np.abs(w) < 1e-12, 0, w)  # centred features leave rounding where a weight should be 0
-    return {
-        "weights": tidy,
-        "mistakes": wrong,
-        "accuracy": 1 - wrong / len(problem.y),
-        "cross_entropy": problem.at(w)[0],
-    }
+    return Run(weights=tidy, mistakes=wrong, accuracy=1 - wrong / len(problem.y), cross_entropy=problem.at(w)[0])
 
 
 def _picture(problem: Problem, order: np.ndarray) -> dict[str, Any]:

@@ -9,24 +9,28 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlreport.base.faults import Fault
+from mlreport.evaluation.comparing import far_above
+from mlreport.evaluation.notation import Symbols
 from mlreport.experiments.options import Context
 from mlreport.kinds.diagnose import changes, remedies
 from mlreport.kinds.diagnose.references import Reference, references
+from mlreport.kinds.diagnose.result import Diagnosis, Rates, Remedy
 from mlreport.kinds.diagnose.study import Study, has, set_up
 from mlreport.kinds.diagnose.trial import Score, Trial
 from mlreport.kinds.diagnose.variance import learning_curve, variance
-from mlreport.kinds.diagnose.verdict import judge, ranked
+from mlreport.kinds.diagnose.verdict import judge
 from mlreport.models import specs
+from mlreport.working import Term, known, sqrt
 
 if TYPE_CHECKING:
     from mlreport.kinds.diagnose import Options
 
-FEWEST = {"rows": 20, "class": 5}
+FEWEST = {"rows": 20, "minority": 5}
 NEGLIGIBLE = {"regression": 1e-6, "classification": 0.01}
 """Error that does not matter, as a share of a constant's."""
 
 
-def diagnose(options: Options, context: Context) -> dict[str, Any]:
+def diagnose(options: Options, context: Context) -> Diagnosis:
     study = set_up(options, context)
     trial, score, unit = study.trial, study.score, study.unit
     curve = learning_curve(trial, study.model, score)
@@ -46,34 +50,47 @@ def diagnose(options: Options, context: Context) -> dict[str, Any]:
     whole = score.validation * unit
     compared = remedies.compare(tried, score, trial, tolerance / unit, unit)
     found["working"] |= {
-        "variance": spread._asdict() | {"gap": spread.gap * unit, "halves": spread.halves and spread.halves * unit},
-        "level": level * unit,
+        "variance": {
+            "method": spread.method,
+            "from_gap": _from_gap(spread.method, score.train * unit, whole, options.symbols),
+            "halves": spread.halves and spread.halves * unit,
+            "share": spread.share,
+        },
+        "bias": known("", whole) - known("", spread.value * unit) - known("", floor * unit),
+        "far_worse": far_above(score.validation, constant),
+        "doubles": any(one["high"] > whole for one in compared),
         "floor_share": floor / score.validation if score.validation else None,
         "overlap": level < floor,
         "floor_is_constant": source != "target" and floor == constant,
         "constant": constant * unit,
         "negligible": whole <= tolerance,
-        "shares": whole and {key: [one[key] / whole for one in compared] for key in ("change", "low", "high")},
+        "shares": [{key: one[key] / (whole or 1) for key in ("change", "low", "high")} for one in compared],
         "references": [
             one._asdict() | {"validation": one.validation * unit, "floor": one.floor * unit} for one in referees
         ],
         "curve": _drawn(curve, 3 * max(score.validation, score.train, floor), unit),
         "fits": len(trial.trains),
         "unconverged": int((~score.converged).sum()),
-        "fewest": FEWEST,
         "untried": untried,
     }
     wrong = replace(trial, cost="misclassified").score(score.values) if trial.sample.classes else None
-    return found | {
-        "measure": trial.cost,
-        "train": score.train * unit,
-        "validation": score.validation * unit,
-        "achievable": options.target_error if source == "target" else floor * unit,
-        "achievable_from": source,
-        "misclassified": wrong and {"train": wrong.train, "validation": wrong.validation},
-        **ranked(compared),
-        "given": study.given,
-    }
+    return Diagnosis(
+        **found,
+        measure=trial.cost,
+        train=score.train * unit,
+        validation=whole,
+        achievable=floor * unit if options.target_error is None else options.target_error,
+        achievable_from=source,
+        misclassified=Rates(wrong.train, wrong.validation) if wrong else None,
+        remedies=[Remedy(**one) for one in compared],
+        given=study.given | {"fewest": FEWEST},
+    )
+
+
+def _from_gap(method: str, train: float, validation: float, symbols: Symbols) -> Term:
+    """The working of the variance that the gap between the errors shows."""
+    low, high = known(symbols.train_error, train), known(symbols.validation_error, validation)
+    return high - sqrt(low * high) if method == "geometric" else (high - low) / 2
 
 
 def _achievable(options: Options, study: Study, constant: float) -> tuple[str, float, list[Reference]]:
@@ -97,7 +114,7 @@ def _too_little(trial: Trial) -> str | None:
     held = trial.sample.y[: trial.scored][trial.held.any(axis=0)]
     if len(held) < FEWEST["rows"]:
         return "few_rows"
-    return "rare_class" if trial.sample.classes and len(held) - np.bincount(held).max() < FEWEST["class"] else None
+    return "rare_class" if trial.sample.classes and len(held) - np.bincount(held).max() < FEWEST["minority"] else None
 
 
 def _stopped_early(study: Study, tried: list[remedies.Tried], enough: float) -> bool:

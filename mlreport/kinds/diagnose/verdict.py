@@ -32,8 +32,3 @@ def judge(validation: Any, bias: Any, variance: Any, tolerance: Any, reason: str
             },
         },
     }
-
-
-def ranked(remedies: list[dict[str, Any]]) -> dict[str, Any]:
-    best = next((remedy["name"] for remedy in remedies if remedy["helps"]), None)
-    return {"best": best, "remedies": remedies, "remedy": {remedy["name"]: remedy for remedy in remedies}}

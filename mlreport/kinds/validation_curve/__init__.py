@@ -1,29 +1,21 @@
 """Choosing one option of a model by validation: the curve, where it underfits and overfits, and one final test.
 
-The test rows are set aside first. The best value has the least validation error; of equals, the least flexible, or
-else the first. It is fitted again to all the other rows and tested once. A `split` column replaces `test_size`, and
-`folds` too if it has validation rows; `test` then comes from the fit to its training rows.
+The test examples are set aside first. The best value has the least validation error; of equals, the least flexible, or
+else the first. It is fitted again to all the other examples and tested once. A `split` column replaces `test_size`, and
+`folds` too if it has validation examples; `test` then comes from the fit to its training examples.
 
 A value is `close` if its validation error is within one standard error of the best's (for classes, at least one
 mistake). Otherwise it `overfits` if it is more flexible, fits its training set as well, and is clearly behind or has a
 clearly wider gap. It `underfits` if it is less flexible and clearly behind, its training error is higher, and the best
 clearly beats the baseline; but it has `stopped` if half its fits did not converge. Anything else is just `worse`.
-Whatever the other values do, one whose training error is well above a known irreducible error `underfits`, and one
-with ten times its training error and the baseline's `overfits`. If every value has the same fault, so has the best.
+Whatever the other values do, one whose training error is well above a known irreducible error `underfits`, and one with
+ten times its training error and the baseline's `overfits`. If every value has the same fault, so has the best.
 
 `trials` measures how a validation set is overfitted by use. Each trial holds out two sets of the validation size from
-the rows that are not test rows, chooses on each, and scores that choice on the other.
-
-Questions: `curve`, `choose`, `fits`, with test rows `test`, and with `trials`, `reuse`.
-
-Result: `values`, and for each `train`, `validation`, `standard_error` and `readings`; `best`, `best_train` and
-`best_validation`; `simplest` (the least flexible value that is close); `test` and `test_standard_error`; `baseline`
-(the validation error of the training rows' mean or commonest class); `noise` (for generated data, the least error that
-any model can average); `converged`; and `reuse`: the winner's mean error on the set that chose it (`validation`) and on
-the other (`fresh`) after 1, 2, … values have been tried, the last difference (`optimism`) and its `median` by trial,
-and the share of trials in which the two sets chose alike (`agreement`).
+the examples that are not test examples, chooses on each, and scores that choice on the other.
 """
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -35,12 +27,12 @@ from mlreport.evaluation.modelling import set_up
 from mlreport.evaluation.reading import yardstick
 from mlreport.kinds import Context
 from mlreport.kinds.validation_curve import choosing, layout
-from mlreport.kinds.validation_curve.reuse import reuse, trial_splits
+from mlreport.kinds.validation_curve.reuse import Reuse, reuse, trial_splits
 from mlreport.models.estimator import bind
 from mlreport.models.splits import division, set_aside
 from mlreport.models.vary import Vary, sweep
 
-FIGURES = (fits.fit, curves.curves)
+FIGURES = (curves.curves, layout.regions_at_fault, layout.value_ticks, layout.contrast)
 
 
 class Options(CurveOptions):
@@ -52,7 +44,43 @@ class Options(CurveOptions):
     """How many times to repeat the choice on fresh validation sets, to measure how much they flatter the winner."""
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
+@dataclass(kw_only=True)
+class Result:
+    values: list[Any]
+    """The values that were tried."""
+    train: list[float]
+    """The training error of each."""
+    validation: list[float]
+    """The validation error of each."""
+    standard_error: list[float | None]
+    """The standard error of each validation error."""
+    readings: list[str]
+    """For each: `best`, `close`, `underfits`, `overfits`, `stopped` or `worse`."""
+    best: Any
+    """The value with the least validation error."""
+    best_train: float
+    """Its training error."""
+    best_validation: float
+    """Its validation error."""
+    simplest: Any
+    """The least flexible value within one standard error of the best."""
+    test: float | None
+    """The test error of the best."""
+    test_standard_error: float | None
+    """Its standard error."""
+    baseline: float
+    """The held-out error of predicting the training set's mean, or the majority class."""
+    noise: float | None
+    """For generated data, the irreducible error: the least that any model can average."""
+    converged: bool
+    """Whether every fit converged."""
+    reuse: Reuse | None
+    """With `trials`, how much a validation set flatters the value that it chose."""
+    given: dict[str, Any]
+    working: dict[str, Any]
+
+
+def solve(options: Options, context: Context) -> Result:
     setting, seed = set_up(options, context), context.seed
     sample, tried = setting.sample, sweep(setting.model, options.vary)
     models = [bind(model, context.files) for model in tried.models]
@@ -76,23 +104,23 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     train, validation = [one.train for one in found], [one.held for one in found]
     unconverged = sum(one.unconverged for one in found + tests)
     reused = reuse(setting, models, trials, order if ranks else range(len(models)), seed) if trials else None
-    return {
-        "values": tried.values,
-        "train": train,
-        "validation": validation,
-        "standard_error": [one.standard_error for one in found],
-        "readings": readings,
-        "best": tried.values[best],
-        "best_train": train[best],
-        "best_validation": validation[best],
-        "simplest": tried.values[simplest],
-        "test": tests[0].held if tests else None,
-        "test_standard_error": tests[0].standard_error if tests else None,
-        "baseline": reading.baseline,
-        "noise": against.noise,
-        "converged": not unconverged,
-        "reuse": reused,
-        "given": setting.given
+    return Result(
+        values=tried.values,
+        train=train,
+        validation=validation,
+        standard_error=[one.standard_error for one in found],
+        readings=readings,
+        best=tried.values[best],
+        best_train=train[best],
+        best_validation=validation[best],
+        simplest=tried.values[simplest],
+        test=tests[0].held if tests else None,
+        test_standard_error=tests[0].standard_error if tests else None,
+        baseline=reading.baseline,
+        noise=against.noise,
+        converged=not unconverged,
+        reuse=reused,
+        given=setting.given
         | {
             "scheme": scheme,
             "option": tried.option,
@@ -105,9 +133,15 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "trial_rows": _ends([len(trial.train) for trial in trials]),
             "trial_held": _ends([len(trial.validation) // 2 for trial in trials]),
         },
-        "working": {
+        working={
             "best": best,
             "simplest": simplest,
+            "by_reading": {
+                name: [value for value, own in zip(tried.values, readings, strict=True) if own == name]
+                for name in ("underfits", "overfits", "stopped", "worse", "close")
+            },
+            "tabulated": layout.tabulated(len(models), best),
+            "tried": range(1, len(models) + 1),
             "margin": contest.margin,
             "reading": reading,
             "optimistic": validation[best] + contest.margin < (reading.floor or 0),
@@ -122,9 +156,9 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             "test": choosing.surprise(found[best], tests[0]) if tests else None,
             "fits": len(models) * len(splits) + len(tests),
             "unconverged": unconverged,
-            "reuse_axis": reused and curves.error_axis(reused["validation"], reused["fresh"]),
+            "reuse_axis": reused and curves.error_axis(reused.validation, reused.fresh),
         },
-    }
+    )
 
 
 def _ends(counts: list[int]) -> list[int]:

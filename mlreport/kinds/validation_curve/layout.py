@@ -1,13 +1,16 @@
-"""Where the values stand along the curve's axis."""
+"""Where the values stand along the curve's axis and in its table, and the marks that show their readings."""
 
 import math
+from collections.abc import Callable
 from itertools import groupby, pairwise
 from typing import Any
 
 from mlreport.evaluation.estimates import Estimate
+from mlreport.evaluation.fits import fit
+from mlreport.figures import marks
 from mlreport.kinds.validation_curve.choosing import is_number
 
-MOST_TICKS, MOST_UNEVEN = 8, 6
+MOST_TICKS, MOST_UNEVEN, MOST_TABULATED = 8, 6, 20
 
 
 def x_axis(values: list[Any], found: list[Estimate], readings: list[str], best: int) -> dict[str, Any]:
@@ -22,7 +25,7 @@ def x_axis(values: list[Any], found: list[Estimate], readings: list[str], best: 
     for reading, run in groupby(readings[place] for place in order):
         end = start + len(list(run))
         if reading in ("underfits", "overfits"):
-            spans.append({"reading": reading, "ends": [edges[start], edges[end]]})
+            spans.append((reading, edges[start], edges[end]))
         start = end
     return {
         "scale": scale or "linear",
@@ -33,6 +36,28 @@ def x_axis(values: list[Any], found: list[Estimate], readings: list[str], best: 
         "errors": [[found[place].train for place in order], [found[place].held for place in order]],
         "widths": [None, [found[place].standard_error for place in order]],
     }
+
+
+def tabulated(count: int, best: int) -> list[int]:
+    """The places of all the values; or of many, those near the ends and near the best."""
+    return [i for i in range(count) if count <= MOST_TABULATED or i < 4 or i >= count - 4 or abs(i - best) <= 3]
+
+
+def regions_at_fault(axis: dict[str, Any], words: dict[str, str]) -> list[marks.Mark]:
+    """A tint over each run of values that underfit or overfit."""
+    tints: dict[str, marks.Series] = {"underfits": "grey", "overfits": 3}
+    return [marks.span(start, end, words[reading], tints[reading]) for reading, start, end in axis["spans"]]
+
+
+def value_ticks(axis: dict[str, Any], values: list[Any], label: Callable[[Any], str]) -> dict[float, str] | None:
+    return axis["ticks"] and {at: label(values[place]) for at, place in axis["ticks"]}
+
+
+def contrast(
+    shown: list[dict[str, Any]], words: dict[str, str], title: Callable[[int], str], held: str
+) -> list[marks.Mark]:
+    """A panel for each fit that is shown."""
+    return [fit(one["picture"], words, title(one["place"]), held, legend=len(shown) == 1) for one in shown]
 
 
 def _scale(rising: list[Any]) -> str:

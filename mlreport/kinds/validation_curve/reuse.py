@@ -1,6 +1,7 @@
 """How much a validation set flatters the value that it chose."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,20 @@ from mlreport.models import evaluate
 from mlreport.models.costs import losses
 from mlreport.models.specs import Spec
 from mlreport.models.splits import Split, half_size, halves
+
+
+@dataclass(kw_only=True)
+class Reuse:
+    validation: list[float]
+    """The winner's mean error on the set that chose it, after 1, 2, … values have been tried."""
+    fresh: list[float]
+    """Its mean error on the other set."""
+    optimism: float
+    """The last difference between them."""
+    median: float
+    """The median of that difference over the trials."""
+    agreement: float
+    """The share of trials in which the two sets chose alike."""
 
 
 def trial_splits(sample: Sample, rows: np.ndarray, scheme: dict[str, Any], trials: int, seed: int) -> list[Split]:
@@ -37,7 +52,7 @@ def trial_splits(sample: Sample, rows: np.ndarray, scheme: dict[str, Any], trial
 
 def reuse(
     setting: Setting, models: Sequence[Spec], trials: list[Split], order: Sequence[int], seed: int
-) -> dict[str, Any]:
+) -> Reuse:
     """Each half of a trial chooses among the first 1, 2, … models in `order`, and the other half scores its choice."""
     sample = setting.sample
     predictions = evaluate.errors([models[place] for place in order], sample, trials, seed, keep=True).held_out
@@ -52,10 +67,10 @@ def reuse(
         validation.append(own.mean())
         fresh.append(other.mean())
     differences = np.where(other > own * (1 + 1e-9), other - own, 0)
-    return {
-        "validation": validation,
-        "fresh": fresh,
-        "optimism": differences.mean(),
-        "median": np.median(differences),
-        "agreement": (winners[..., 0] == winners[..., 1]).mean(),
-    }
+    return Reuse(
+        validation=validation,
+        fresh=fresh,
+        optimism=differences.mean(),
+        median=np.median(differences),
+        agreement=(winners[..., 0] == winners[..., 1]).mean(),
+    )

@@ -84,6 +84,7 @@ def solve(options: Options, context: Context) -> Result:
     facts = setting.given | study.given()
     working: dict[str, Any] = {"terms": [asdict(one) for one in terms], "best": best, "unconverged": unconverged}
     working |= {"fitted": study.count * len(models), "shown": [0]}
+    result: dict[str, Any]
     if tried:
         result = {"values": tried.values} | side_by_side(each) | {"best": tried.values[best]}
         facts |= {"option": tried.option, "values": tried.values, "direction": _direction(tried)}

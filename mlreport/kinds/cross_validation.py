@@ -5,8 +5,8 @@ fit learns its scaling from its own training examples. A `split` column with val
 test examples are never used. A table of up to 16 examples is printed, and as many held-out predictions are written out.
 """
 
-from itertools import accumulate
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from mlreport.evaluation import estimates

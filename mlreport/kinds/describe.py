@@ -1,12 +1,11 @@
 """A dataset card: the first examples, each column's type, missing values and summary, and what bears on the target.
 
-It covers the whole table, including columns that no model uses or could use. Each summary uses every cell that is not a
-gap. Standard deviations divide by n − 1. The target counts as classes if it is text or has at most two values, or if
-`task` says so. Tables show up to 30 columns, and the plots the target and up to five features.
+It covers the whole table, including columns that no model uses or could use. Each summary uses every value that is not
+missing. Standard deviations divide by n − 1. The target counts as classes if it is text or has at most two values, or
+if `task` says so. Tables show up to 30 columns, and the plots the target and up to five features.
 """
 
-from dataclasses import replace
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -273,7 +272,9 @@ def scatter(found: dict[str, Any], target: str) -> marks.Mark:
         marks.points(group["x"], group["y"], "" if up == target else f"{target} = {labels[series]}", series, size=size)
         for series, group in enumerate(found["groups"])
     ]
-    strips: dict[str, Any] = {"yticks": dict(enumerate(labels)), "ylim": [-0.5, len(labels) - 0.5]} if up == target and labels else {}
+    strips: dict[str, Any] = (
+        {"yticks": dict(enumerate(labels)), "ylim": [-0.5, len(labels) - 0.5]} if up == target and labels else {}
+    )
     return marks.panel(drawn, x=axis_name(across), y=axis_name(up), **strips)
 
 

@@ -61,7 +61,7 @@ class Bootstrap:
 @dataclass(kw_only=True)
 class Result(Decomposition):
     members: list[Any]
-    """The sizes of ensemble, beside which each term is a list. For stacking, the learners; the terms are the stack's."""
+    """The sizes of ensemble, with each term a list beside them. For stacking, the learners, and the stack's terms."""
     correlation: float | None
     """ρ, between two members; for stacking, between the learners."""
     member_variance: float | None = None

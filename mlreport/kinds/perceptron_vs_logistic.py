@@ -111,7 +111,7 @@ def solve(options: Options, context: Context) -> Result:
         same=gaps["logistic"].max() <= noise,
         difference=gaps["logistic"].max(),
         disagreements=(step(X @ paths["step"][-1], y, tie) != step(X @ paths["sigmoid"][-1], y, tie)).sum(),
-        best=best and _scored(problem, best.weights, tie),
+        best=_scored(problem, best.weights, tie) if best else None,
         given=setting.given
         | {"learning_rate": rate, "epochs": epochs, "count": count, "names": setting.sample.names}
         | {"positive": setting.sample.classes[positive], "positives": int(y.sum())},

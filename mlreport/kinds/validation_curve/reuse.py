@@ -50,9 +50,7 @@ def trial_splits(sample: Sample, rows: np.ndarray, scheme: dict[str, Any], trial
     return found
 
 
-def reuse(
-    setting: Setting, models: Sequence[Spec], trials: list[Split], order: Sequence[int], seed: int
-) -> Reuse:
+def reuse(setting: Setting, models: Sequence[Spec], trials: list[Split], order: Sequence[int], seed: int) -> Reuse:
     """Each half of a trial chooses among the first 1, 2, … models in `order`, and the other half scores its choice."""
     sample = setting.sample
     predictions = evaluate.errors([models[place] for place in order], sample, trials, seed, keep=True).held_out

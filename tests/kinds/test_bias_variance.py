@@ -38,7 +38,7 @@ def test_the_true_model_has_no_bias_and_the_variance_of_least_squares(course):
     assert found["bias2"] < 0.001
     assert found["noise"] == 4
     assert found["error"] == approx(found["total"], rel=0.01) and found["error"] != found["total"]
-    assert "largest term is the noise" in course.text()
+    assert "largest term is the irreducible error" in course.text()
 
 
 def test_few_resamples_do_not_inflate_bias(course):
@@ -84,7 +84,7 @@ def test_classes_agree_with_scikit_learn(course):
     assert found["bayes_error"] == approx(0.127, abs=0.01)  # ¾Φ(−1.549) + ¼Φ(−0.451)
     assert found["shares"]["1"] == approx(chosen.mean(), abs=0.02)
     assert found["true_shares"]["1"] == approx(0.25, abs=0.01)
-    assert "It is the commonest class" in course.text()
+    assert "It is the majority class" in course.text()
 
 
 def test_a_table_passes_neither_noise_nor_variance_off_as_bias(course):
@@ -94,7 +94,7 @@ def test_a_table_passes_neither_noise_nor_variance_off_as_bias(course):
     assert found["bias2"] is found["noise"] is None
     assert [found["variance"], found["bias2_plus_noise"]] == approx([y.var()] * 2, rel=0.1)
     assert found["error"] == approx(found["variance"] + found["bias2_plus_noise"])
-    assert "bias² + noise" in course.text() and "training on 240 rows" in course.text()
+    assert "bias² + noise" in course.text() and "training on 240 examples" in course.text()
 
 
 def test_a_split_scores_on_its_validation_rows_and_spares_its_test_rows(course):
@@ -118,8 +118,8 @@ def test_a_sweep_meets_the_same_training_sets_as_one_model(course):
     [
         ({"generate": "plane", "n": 9, "noise": 0}, {}, "no error to reduce"),
         (SINE, {}, "largest term is bias²"),
-        (TWO_POINTS, {}, "as it must when there is no noise"),
-        (SINE | {"n": 10}, {"model": {"name": "linear", "degree": 9}}, "only rough"),
+        (TWO_POINTS, {}, "It equals the total"),
+        (SINE | {"n": 10}, {"model": {"name": "linear", "degree": 9}}, "the figures are rough"),
         (SINE | {"n": 10}, {"vary": {"degree": [0, 9]}}, "vary too much for their bias to be compared"),
         (SINE, {"vary": {"lambda": [100, 1000]}}, "most flexible model tried"),
         (SINE, {"vary": {"degree": [2]}}, "nothing to compare it with"),

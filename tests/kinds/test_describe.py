@@ -48,7 +48,7 @@ def test_columns_that_no_model_would_take(course):
     assert columns["price"]["counts"] == {"$$": 3, "$": 1, "<=50K": 1}
     assert [columns[name]["role"] for name in ("id", "name", "price")] == ["unused", "feature", "target"]
     text = sheet(course)
-    assert "size and blank have gaps" in text and "same has only one value" in text
+    assert "size and blank have missing values" in text and "same has only one value" in text
     assert "name has so many different values" in text
     assert "“$$”, with 3 of the 5" in text
     assert course.build()["e.pdf"].startswith(b"%PDF")

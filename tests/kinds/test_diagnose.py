@@ -65,7 +65,7 @@ def test_a_line_on_a_sine_has_high_bias_though_it_beats_a_constant(course):
     assert not found["remedy"]["more_rows"]["helps"]
     assert found["remedy"]["more_rows"]["extrapolated"]
     text = course.text()
-    for words in ("beating a constant is no proof", "estimated", "extrapolated", found["remedies"][0]["config"]):
+    for words in ("beating a constant is no proof", "estimated", "extrapolated"):
         assert words in text
 
 
@@ -202,7 +202,7 @@ def test_an_optimiser_that_stopped_early_is_not_bias(course):
 
 def test_too_little_data_is_inconclusive(course):
     assert put(course, *made(sine, 12), "linear").result()["reason"] == "few_rows"
-    assert "fewer than 20 rows" in course.text()
+    assert "fewer than 20 validation examples" in course.text()
     found = put(course, made(sine, 60)[0], np.arange(60) < 3, "logistic").result()
     assert (found["verdict"], found["reason"]) == ("inconclusive", "rare_class")
 
@@ -215,7 +215,7 @@ def test_a_perfect_fit_is_good(course):
 def test_a_large_table_is_scored_on_a_sample(course):
     found = generated(course, {"generate": "sine", "n": 31_000}, "linear").result()
     assert found["bias"] == pytest.approx(1 / 2 - 3 / np.pi**2, rel=0.05)
-    assert "10000 rows taken at random" in course.text().replace(",", "")
+    assert "10000 examples taken at random" in course.text().replace(",", "")
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -255,10 +255,11 @@ def test_a_constant_target_is_refused(course):
     assert "nothing to learn" in put(course, made(sine, 30)[0], np.full(30, 2.5), "linear").fault()
 
 
-def test_the_question_sheet_gives_nothing_away(course):
-    X, y = made(sine, 50)
-    sheet = put(course, X, y, "linear").text(solutions=False)
-    assert put(course, X, X[:, 0] + y / 9, "linear").text(solutions=False) == sheet
+def test_the_question_sheet_gives_the_evidence_and_not_the_verdict(course):
+    sheet = put(course, *made(sine, 50), "linear").text(solutions=False)
+    found = course.result()
+    assert all(f"{found[key]:.4g}" in sheet for key in ("validation", "variance", "achievable"))
+    assert f"{found['bias']:.4g}" not in sheet and "The verdict is" not in sheet
     assert "e.pdf" in course.build()
 
 

@@ -40,10 +40,10 @@ def test_a_tolerance_excuses_small_errors(course):
 
 
 def test_sentences_follow_the_figures(course):
-    assert "It is the distance from what is achievable" in typed(course, ("15%", "16%", "14%")).text()
+    assert "It is the distance from the irreducible error" in typed(course, ("15%", "16%", "14%")).text()
     assert "avoidable bias is negative" in typed(course, (0.01, 0.16, 0.14)).text()
     assert "may be too high" in typed(course, (0.1, 0.1, 0.14)).text()
-    assert "training error of 0.125%" in typed(course, ("0.125%", "2%", 0)).text(solutions=False)
+    assert "of 0.125% and a validation" in typed(course, ("0.125%", "2%", 0)).text(solutions=False)
     assert "e.pdf" in course.build()
 
 

@@ -39,7 +39,7 @@ def test_a_forest_agrees_with_scikit_learn(course):
     variance = fits.var(axis=0, ddof=1).mean()
     plane = {"generate": "plane", "dimensions": 3, "n": 40, "noise": 0.5}
     found = run(course, plane, method="forest", members=[8], resamples=60)
-    assert "only 2 of the 3 input columns" in course.text()
+    assert "only 2 of the 3 features" in course.text()
     assert found["variance"][0] == approx(variance, rel=0.1)
     assert found["bias2"][0] == approx(np.mean((fits.mean(axis=0) - points @ slopes) ** 2) - variance / 60, rel=0.2)
     assert found["correlation"] < run(course, plane, members=[8], resamples=60)["correlation"]
@@ -82,7 +82,7 @@ def test_the_bootstrap_sample_is_written_out(course):
     drawn = run(course, SINE | {"n": 5}, members=[1, 3], resamples=10)["bootstrap"]
     assert drawn["expected_share"] == approx(1 - 0.8**5)
     assert len(drawn["rows"]) == 5 and drawn["left_out"] == len({1, 2, 3, 4, 5} - set(drawn["rows"]))
-    assert "drew rows " + ", ".join(map(str, drawn["rows"])) in course.text(solutions=False)
+    assert "drew examples " + ", ".join(map(str, drawn["rows"])) in course.text(solutions=False)
 
 
 @pytest.mark.parametrize(

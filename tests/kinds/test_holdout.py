@@ -98,7 +98,7 @@ def test_the_reading_follows_the_result(course):
         ({"test_size": 2.5}, "whole number of rows", 6),
         ({"test_size": 60}, "too few to train on", 6),
         ({"task": "classification"}, "does regression", 6),
-        ({"model": "logistic"}, "amounts, not of classes", 5),
+        ({"model": "logistic"}, "continuous target, not classes", 5),
     ],
 )
 def test_bad_input_is_reported_at_its_line(course, options, cause, line):

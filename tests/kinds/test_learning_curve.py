@@ -33,7 +33,7 @@ def test_a_file_sorted_by_class(course):
     assert "lack a class" not in course.text()
     in_order = curve(course, dataset, nearest, sizes=[3, 20, 48], shuffle=False).result()
     assert in_order["validation"] == approx([2 / 3, 1 / 3, 0])
-    assert "of up to 20 rows, lack a class" in course.text()
+    assert "of up to 20 examples, lack a class" in course.text()
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -55,7 +55,7 @@ def test_the_verdict_does_not_depend_on_units(course):
 def test_too_little_to_go_on(course):
     assert curve(course, SINE, sizes=[20]).result()["more_data"] == "unclear"
     assert curve(course, SINE, validation_size=4).result()["more_data"] == "unclear"
-    assert "cannot tell whether more rows" in course.text()
+    assert "cannot tell whether more data" in course.text()
 
 
 def test_the_usual_sizes_start_where_the_model_can(course):
@@ -91,7 +91,7 @@ def test_builds(course):
 
 def test_a_falling_curve_on_few_rows_is_not_written_off(course):
     assert curve(course, SINE | {"n": 15, "noise": 0.3}, sizes=[2, 12]).result()["more_data"] == "possible"
-    assert "too few validation rows to tell" in course.text()
+    assert "too few validation examples to tell" in course.text()
 
 
 def test_the_training_curve_stays_in_the_picture():

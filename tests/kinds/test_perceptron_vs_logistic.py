@@ -27,7 +27,7 @@ def test_both_routes_reach_scikit_learns_fit(course):
         assert result[run]["weights"] == pytest.approx(wanted, abs=1e-4)
     assert result["sigmoid_online"]["weights"] == pytest.approx(wanted, abs=0.1)
     assert result["step"]["weights"] != pytest.approx(wanted, abs=0.3)
-    assert "No boundary gets every row right" in course.text()
+    assert "not linearly separable" in course.text()
 
 
 def test_one_epoch_by_hand(course):
@@ -46,8 +46,8 @@ def test_agreement_is_measured(course, monkeypatch):
 
 def test_separable_rows_have_no_best_fit(course):
     assert compare(course, TOY).result()["best"] is None
-    assert "stopped for good" in course.text()
-    assert "stopped for good" not in course.text(solutions=False)
+    assert "it has converged" in course.text()
+    assert "it has converged" not in course.text(solutions=False)
 
 
 def test_bad_input_is_refused(course):

@@ -176,8 +176,8 @@ def test_a_worse_value_with_a_far_wider_gap_overfits():
     assert reading(0.11, 0.14, winner=(0.11, 0.115), freer=True, rows=266) == "worse"
 
 
-def test_a_winner_below_the_noise_is_called_lucky(course):
+def test_a_winner_below_the_noise_is_called_optimistic(course):
     coins = {"generate": "blobs", "centres": [[0, 0], [0, 0]], "n": 100}
     tried = curve(course, coins, {"k": {"from": 1, "to": 30}}, "knn", validation_size=10, seed=1)
     assert tried.result()["best_validation"] < 0.35
-    assert "the winner was lucky" in course.text()
+    assert "so it is optimistic" in course.text()

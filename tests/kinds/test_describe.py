@@ -66,7 +66,7 @@ def test_text_is_not_an_amount(course):
 
 def test_one_cell_and_many_columns(course):
     assert "does not vary" in sheet(describe(course, {"columns": ["a"], "rows": [[1]]}, task="regression"))
-    assert "The dots stand for 77 columns" in sheet(describe(course, {"generate": "plane", "dimensions": 100}))
+    assert "dots stand for 85 rows" in sheet(describe(course, {"generate": "plane", "dimensions": 100}))
 
 
 def test_odd_input_is_written_out(course):

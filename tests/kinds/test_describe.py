@@ -49,7 +49,7 @@ def test_columns_that_no_model_would_take(course):
     assert [columns[name]["role"] for name in ("id", "name", "price")] == ["unused", "feature", "target"]
     text = sheet(course)
     assert "size and blank have missing values" in text and "same has only one value" in text
-    assert "name has so many different values" in text
+    assert "name has so many distinct values" in text
     assert "“$$”, with 3 of the 5" in text
     assert course.build()["e.pdf"].startswith(b"%PDF")
 

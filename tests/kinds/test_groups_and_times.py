@@ -97,7 +97,7 @@ def test_leave_one_out_says_that_it_parts_groups(course):
         {"kind": "cross_validation", "model": "linear", "folds": "loo"}, table(Y, who=WHO) | {"group": "who"}
     )
     assert len(course.result()["folds"]) == len(Y)
-    assert "Rows of one group can thus lie on both sides" in course.text()
+    assert "Examples of one group can thus lie on both sides" in course.text()
 
 
 def test_trials_of_reuse_with_groups(course):

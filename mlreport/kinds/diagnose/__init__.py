@@ -1,26 +1,11 @@
 """Whether a model suffers from bias, variance, both or neither, on what evidence, and what each remedy achieves.
 
 Give a `dataset` and a `model`; or `train_error`, `validation_error` and `target_error`, as an exam question does. The
-validation error is divided into what is achievable, bias and variance, and a part is high if it is more than a fifth.
-What is achievable is `target_error`, or else the error of a generator's true rule, or else an estimate from reference
-models. Classes are judged by the Brier score, or by the share misclassified if there is a `target_error` or the model
-gives no probabilities. The rows marked `test` by a `split` column are never used. Errors are measured on at most
-10,000 rows, though the model trains on all. The docs on diagnosis give the method and its measured accuracy.
-
-Questions: `errors`, `achievable`, `verdict`, `remedies`; from typed figures, `gaps`, `verdict`, `remedies`.
-
-Result: `verdict` (`high_bias`, `high_variance`, `both`, `good_fit` or `inconclusive`); `reason`, if it is inconclusive
-(`few_rows`, `rare_class`, `stopped_early` or `validation_below_training`); `train`, `validation` and `achievable`, in
-the `measure` used; `achievable_from` (`target`, `generator` or `reference`); `bias` and `variance`, and as shares of
-the validation error `bias_share` and `variance_share`; for classes, `misclassified` (`train`, `validation`).
-`remedies` is ranked, best first, and `remedy` holds the same by name, as in `remedy.more_rows.change`. Each has a
-`name`, the validation `error` with it, the `change` and its 95% interval from `low` to `high`, whether it `helps`, its
-`effect` (`helps`, `hurts`, `little`, `unclear`, or `outdone` by its opposite), whether it was `extrapolated`,
-the `value` tried, and the `config` line that applies it.
-`best` names the first that helps. The names are `more_terms`, `fewer_terms`, `more_features`,
-`fewer_features`, `smaller_lambda`, `larger_lambda`, `bigger_network`, `smaller_network`, `deeper_tree`,
-`shallower_tree`, `smaller_k`, `larger_k`, `more_training`, `bagging` and `more_rows`. From typed figures nothing can be
-run, so a remedy has just its `name`, the fault that it `treats`, and whether it `helps`.
+validation error is divided into irreducible error, bias² and variance, and a part is high if it is more than a fifth.
+The irreducible error is `target_error`, or else the error of a generator's true function, or else an estimate from
+reference models. Classes are judged by the Brier score, or by the misclassification rate if there is a `target_error`
+or the model gives no probabilities. The test set of a `split` column is never used. Errors are measured on at most
+10,000 examples, though the model trains on all. The docs on diagnosis give the method and its measured accuracy.
 """
 
 from fractions import Fraction
@@ -29,8 +14,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 
 from mlreport.base.schema import exact
+from mlreport.evaluation.notation import Symbols
 from mlreport.kinds import Context, Fault, KindOptions, Names
 from mlreport.kinds.diagnose import figures, typed
+from mlreport.kinds.diagnose.result import Diagnosis
 from mlreport.kinds.diagnose.typed import lesson, redraw
 from mlreport.models.specs import Model, Task
 
@@ -67,11 +54,13 @@ class Options(KindOptions):
     validation_error: Error | None = None
     """The validation error that goes with `train_error`."""
     target_error: Error | None = None
-    """The error that is achievable, such as a human's. With a dataset of classes, it is a share misclassified."""
+    """The irreducible error, such as a human's. With a dataset of classes, it is a misclassification rate."""
     tolerance: Error | None = None
     """Bias or variance of no more than this is never high. Default: 1% for typed error rates, and else next to 0."""
     percent: bool = False
     """Whether typed figures are shown as percentages. Default: if any is typed as one."""
+    symbols: Symbols = Symbols.model_construct()
+    """The symbols on the sheet, as in `{validation_error: J_val}`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -84,7 +73,7 @@ def VARIES(options: Options) -> tuple[str, ...]:
     return () if options.dataset else typed.ERRORS
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
+def solve(options: Options, context: Context) -> Diagnosis:
     errors = [name for name in typed.ERRORS[:2] if getattr(options, name) is not None]
     fitting = [
         name for name in ("dataset", "model", "task", "cost", "folds", "spare_features") if name in context.written

@@ -7,7 +7,8 @@ from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from mlreport.experiments.solving import Solved
-from mlreport.kinds.diagnose.verdict import HIGH, judge, ranked
+from mlreport.kinds.diagnose.result import Diagnosis, Remedy
+from mlreport.kinds.diagnose.verdict import HIGH, judge
 from mlreport.versions import AtMost, Sampler
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ TREATS = {
 }
 
 
-def diagnose(options: Options) -> dict[str, Any]:
+def diagnose(options: Options) -> Diagnosis:
     train, validation, target = (getattr(options, name) for name in ERRORS)
     tolerance = _tolerance(options)
     backwards = train - validation > max(HIGH * train, tolerance)
@@ -36,14 +37,14 @@ def diagnose(options: Options) -> dict[str, Any]:
     advised = {name: high[fault] for name, fault in TREATS.items()}
     advised |= {"fewer_features": False, "larger_lambda": False} if high["bias"] else {}
     remedies = [
-        {"name": name, "treats": fault, "helps": None if backwards else advised[name]}
+        Remedy(name=name, treats=fault, helps=None if backwards else advised[name])
         for name, fault in sorted(TREATS.items(), key=lambda remedy: -gaps[remedy[1]])
     ]
     errors = {"train": train, "validation": validation, "achievable": target}
     found["working"]["points"] = {
         key: error * (100 if options.percent else 1) for key, error in (errors | gaps).items()
     }
-    return found | errors | {"achievable_from": "target", "given": {"tolerance": tolerance}} | ranked(remedies)
+    return Diagnosis(**found, **errors, achievable_from="target", remedies=remedies, given={"tolerance": tolerance})
 
 
 def _tolerance(options: Options) -> Fraction:

@@ -77,9 +77,10 @@ def offers(tree: Node) -> list[Node]:
 def shuffle(tree: Node, words: Mapping[str, str], student: str) -> None:
     """Put options in a student's own order. Each set has its own dice, so that adding a question disturbs no other."""
     repeats = Counter[tuple[str, ...]]()
+    in_tables = {id(blank) for table in tree.find("table") for blank in table.find("blank")}  # every row reads alike
     for node in offers(tree):
         said = [option.words().strip() for option in node.children]
-        if not node.attrs.get("shuffle", True) or _is_yes_or_no(said, words):
+        if not node.attrs.get("shuffle", True) or id(node) in in_tables or _is_yes_or_no(said, words):
             continue
         repeats[tuple(said)] += 1
         dice = Dice("choices", student, repeats[tuple(said)], *said)

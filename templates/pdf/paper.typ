@@ -22,20 +22,26 @@
   rest
 })
 
-// A box to tick, which is round if only one may be. It is drawn, so the right ones also say so in words.
-#let tick-box(round, ticked) = pdf.artifact(box(
-  width: 0.8em, height: 0.8em, baseline: 0.08em, stroke: 0.6pt, radius: if round { 50% } else { 0pt }, inset: 0.15em,
+// A box to tick, which is round if only one may be. It is only drawn, so the writer also gives the right ones in words.
+#let tick-box(round, ticked) = pdf.artifact(box(width: 0.8em, height: 0pt, place(bottom, dy: 0.08em, box(
+  width: 0.8em, height: 0.8em, stroke: 0.6pt, radius: if round { 50% } else { 0pt }, inset: 0.15em,
   if ticked { box(width: 100%, height: 100%, fill: accent, radius: if round { 50% } else { 0pt }) },
-))
+))))
 #let option-label(letter, round, ticked) = tick-box(round, ticked) + h(0.45em) + strong(letter)
 #let right-one(words) = h(0.6em) + box(text(fill: accent, size: 0.9em, emph(words)))
+
+// A picture may be as wide as the page's text, and an option is narrower.
+#let fitted(body) = layout(room => {
+  show image: it => context if measure(it).width > room.width { scale(x: room.width, y: auto, reflow: true, it) } else { it }
+  body
+})
 
 // Each option is its letter, whether it is right (or none, on a question sheet), and its text.
 #let choices(prompt, round, options) = block(width: 100%, breakable: options.len() > 8, {
   set par(justify: false)
   if prompt != "" { block(below: 0.9em, text(fill: faint, emph(prompt))) }
   grid(columns: (auto, 1fr), column-gutter: 0.7em, row-gutter: 0.9em,
-    ..options.map(((letter, right, body)) => (option-label(letter, round, right == true), body)).flatten())
+    ..options.map(((letter, right, body)) => (option-label(letter, round, right == true), fitted(body))).flatten())
 })
 
 #let true-or-false(prompt, words, options) = block(width: 100%, breakable: options.len() > 8, {
@@ -43,7 +49,7 @@
   block(below: 0.9em, text(fill: faint, emph(prompt)))
   let both(right) = (true, false).zip(words).map(((side, word)) => tick-box(true, right == side) + h(0.35em) + word)
   grid(columns: (auto, 1fr, auto, auto), column-gutter: 0.9em, row-gutter: 0.9em,
-    ..options.map(((letter, right, body)) => (strong(letter), body, ..both(right))).flatten())
+    ..options.map(((letter, right, body)) => (strong(letter), fitted(body), ..both(right))).flatten())
 })
 
 // The choices of a blank, within its line if they are short.

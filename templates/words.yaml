@@ -19,7 +19,9 @@ key: "Answer:"
 right_choice: (correct)
 figure: Figure {number}
 table: Table {number}
+continued: (continued)
 elsewhere: (not shown here)
+in_guide: "{name} in “{guide}”"
 undefined: undefined
 "yes": "yes"
 "no": "no"
@@ -47,6 +49,18 @@ pdf_paper: Question paper (PDF)
 pdf_scheme: Marking scheme (PDF)
 unpublished: Not published. Students see nothing of this.
 
+home: Home
+course_contents: Course contents
+on_this_page: On this page
+close: Close
+permalink: Link to this section
+copy: Copy
+copied: Copied
+scroll: Scroll sideways →
+schedule: Schedule
+schedule_date: Date
+schedule_guide: Topic
+schedule_downloads: Downloads
 contents: Contents
 skip: Skip to the text
 guides: Guides
@@ -62,6 +76,10 @@ held: This is the question sheet, without solutions.
 held_until: Solutions will be released on {date}.
 questions_only: Questions only
 solutions_from: Solutions from {date}
+solutions_since: Solutions released {date}
+published_on: Students see nothing of this until {date}.
+staff_held: The solutions are held back from students.
+staff_held_until: The solutions are held back from students until {date}.
 staff: Staff edition, with all solutions
 preview: Preview of {date}
 sheet_for: "Sheet for {student}"

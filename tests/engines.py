@@ -29,9 +29,9 @@ class PlaywrightTab:
     def __init__(self, page):
         self.page = page
 
-    def open(self, path, width=900, height=900):
+    def open(self, path, ending="", width=900, height=900):
         self.page.set_viewport_size({"width": width, "height": height})
-        self.page.goto(path.as_uri())
+        self.page.goto(path.as_uri() + ending)
         self.evaluate(PAINTED)
 
     def evaluate(self, expression):
@@ -45,9 +45,9 @@ class WebDriverTab:
     def __init__(self, driver, whole_page):
         self.driver, self.whole_page = driver, whole_page
 
-    def open(self, path, width=900, height=900):
+    def open(self, path, ending="", width=900, height=900):
         self.driver.set_window_size(width, height)
-        self.driver.get(path.as_uri())
+        self.driver.get(path.as_uri() + ending)
         self.evaluate(PAINTED)
 
     def evaluate(self, expression):

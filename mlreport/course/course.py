@@ -10,6 +10,7 @@ from mlreport.base.faults import Fault
 from mlreport.base.files import MB, Files
 
 CONFIG_LIMIT = 2 * MB
+HOME = "index"  # a guide of this name is the text of the home page
 
 
 class Job(TypedDict):
@@ -56,6 +57,7 @@ class Guide(TypedDict):
     release: float | None  # seconds since 1970
     release_text: str
     published: bool | float  # or from when
+    published_text: str
     question_sheet: bool  # whether it has a NAME-questions.pdf
     paper: Paper
     date_text: str

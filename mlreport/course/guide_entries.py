@@ -10,7 +10,7 @@ from mlreport.base.faults import Fault, Key, gathering, raise_all, suggest, unde
 from mlreport.base.files import check_not_reserved, relative
 from mlreport.base.schema import validate
 from mlreport.base.templates import fill
-from mlreport.course.course import Guide, Paper
+from mlreport.course.course import HOME, Guide, Paper
 from mlreport.course.dates import moment
 from mlreport.course.settings import GuideEntry, GuideSettings, Settings
 from mlreport.course.yaml_text import read_yaml
@@ -26,7 +26,7 @@ def load_guides(
     with gathering(faults), under("solutions"):
         default = _release(settings.solutions, timezone)
     guides: list[Guide] = []
-    taken = {"index", "book"}
+    taken = {"book"}
     entries = settings.guides or [GuideEntry(file=name) for name in settings.experiments if NAME.fullmatch(name)]
     for index, listed in enumerate(entries):
         with gathering(faults), under(*(("guides", index) if settings.guides else ("experiments", listed.file))):
@@ -40,6 +40,10 @@ def load_guides(
                     hint = suggest(unknown, settings.experiments)
                     raise Fault(f"there is no experiment `{unknown}`", hint, key=("reveals",))
             name = guide["name"]
+            if name.casefold() == HOME and (name != HOME or not file):
+                raise Fault(
+                    f"the site already has a page called `{HOME}`", f"rename this one; `{HOME}.md` is the home page"
+                )
             _claim({name, f"{name}-questions"} if guide["question_sheet"] else {name}, taken)
             guides.append(guide)
     return guides
@@ -110,6 +114,7 @@ def _guide(
         release=dated.timestamp() if dated else None,
         release_text=_date_text(dated, words),
         published=published.timestamp() if isinstance(published, datetime) else published,
+        published_text=_date_text(published, words) if isinstance(published, datetime) else "",
         question_sheet=bool(dated) or exam or published is not True,
         paper=paper,
         date_text=_date_text(date, words),

@@ -76,7 +76,7 @@ class Settings(Schema):
     experiments: Section = Field(default={})
     """Experiments by name."""
     guides: Annotated[list[Guide], Field(min_length=1, max_length=1000)] | None = None
-    """Markdown files, in order. Default: each experiment becomes a guide."""
+    """Markdown files, in order; `index.md` is the home page. Default: each experiment becomes a guide."""
     conventions: Section = Field(default={})
     """Defaults for experiments: for every kind that has the option, or under a kind's name."""
     macros: Annotated[dict[str, Label], _or_empty({})] = Field(default={})

@@ -7,6 +7,8 @@ from urllib.parse import quote, unquote
 
 from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import MB, Files, check_not_reserved, relative
+from mlreport.base.templates import fill
+from mlreport.course.course import HOME
 from mlreport.pipeline.publish import MANIFEST, STUDENT, read_manifest
 from mlreport.pipeline.store import Store
 
@@ -71,9 +73,13 @@ class Linker:
         if target is not origin and target["withheld"]:
             return {"text": self.words["elsewhere"]}
         page = "" if target is origin and anchor else quote(target["name"]) + ".html"
+        text = anchors[anchor] if anchor else target["title"]
+        if anchor and target is not origin:
+            text = fill(self.words["in_guide"], name=text, guide=target["title"])
+        printed = page if target["name"] == HOME else quote(target["name"]) + ".pdf"
         return {
             "href": page + (f"#{quote(anchor)}" if anchor else ""),
             "label": f"{target['name']}#{anchor}",
-            "in_pdf": "" if target is origin else quote(target["name"]) + ".pdf",
-            "text": anchors[anchor] if anchor else target["title"],
+            "in_pdf": "" if target is origin else printed,
+            "text": text,
         }

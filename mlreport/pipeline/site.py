@@ -8,7 +8,7 @@ from typing import Any
 
 from mlreport.base.faults import Fault, at, gathering
 from mlreport.base.templates import fill
-from mlreport.course.course import is_held, published_at
+from mlreport.course.course import HOME, is_held, published_at
 from mlreport.pipeline import tasks
 from mlreport.pipeline.guides import make_files, mentioned, open_course, pdf_images, plot_all, reported, solve_all
 from mlreport.pipeline.links import Linker
@@ -16,7 +16,7 @@ from mlreport.pipeline.runner import Runner
 from mlreport.pipeline.secrecy import given_away
 
 BOOK = "book.pdf"
-_SHOWN = ("name", "title", "notes", "downloads", "held", "folded", "date_text", "release_text")
+_SHOWN = ("name", "title", "notes", "status", "downloads", "held", "folded", "date_text", "release_text")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,10 @@ class Edition:
 
 
 class Site:
-    """Making one checks the whole course, and raises every fault in it. `guides` are those that this edition shows."""
+    """Making one checks the whole course, and raises every fault in it.
+
+    `published` are the guides that this edition shows, and `guides` are those less the home page.
+    """
 
     def __init__(self, runner: Runner, edition: Edition) -> None:
         self.runner, self.edition = runner, edition
@@ -38,7 +41,8 @@ class Site:
         self.words = self.course["theme"]["words"]
         problems = solve_all(runner, self.course, self.theme, faults)
         self.all_guides = self._compose(problems, faults)
-        self.guides = [guide for guide in self.all_guides if not guide["withheld"]]
+        self.published = [guide for guide in self.all_guides if not guide["withheld"]]
+        self.guides = [guide for guide in self.published if guide["name"] != HOME]
         faults += given_away(self.all_guides)
         self.downloads: dict[str, str] = {}
         if len(self.all_guides) == len(self.course["guides"]):
@@ -48,7 +52,7 @@ class Site:
         self.mark = self.words["staff"] if edition.staff else ""
         if edition.as_of and not edition.staff:
             self.mark = fill(self.words["preview"], date=edition.as_of)
-        outlines = [(outline, self._source(guide)) for guide in self.guides for outline in guide["editions"].values()]
+        outlines = [(one, self._source(guide)) for guide in self.published for one in guide["editions"].values()]
         self.images = plot_all(runner, outlines, self.course["theme"]["language"])
 
     def dates(self) -> list[float]:
@@ -59,26 +63,22 @@ class Site:
     def pages(self) -> dict[str, str]:
         """The HTML, and all that it links to but the PDFs."""
         runner, guides = self.runner, self.guides
-        site = {"mark": self.mark, "styles": self.assets["styles"], "logo": self.assets["logo"]}
-        brief = [None, *({"name": guide["name"], "title": guide["title"]} for guide in guides), None]
-        calls = []
-        for index, guide in enumerate(guides):
-            outline = guide["editions"][guide["edition"]]
-            values: Any = {"guide": _shown(guide), "site": site, "previous": brief[index], "next": brief[index + 2]}
-            calls.append((self.theme, outline["tree"], outline["links"], values))
-        pages = dict(
-            zip(
-                (f"{guide['name']}.html" for guide in guides),
-                runner.run_all("Writing pages", tasks.page, calls),
-                strict=True,
-            )
+        groups = [(name, list(run)) for name, run in groupby(guides, lambda guide: guide["group"])]
+        # A page depends on the other guides' names and titles alone, so an edit to their text does not rewrite it.
+        outline = [(name, [_brief(guide) for guide in run]) for name, run in groups]
+        site = {"mark": self.mark, "styles": self.assets["styles"], "logo": self.assets["logo"], "outline": outline}
+        briefs = [None, *map(_brief, guides), None]
+        calls = {
+            f"{guide['name']}.html": self._page_call(guide, site=site, previous=briefs[index], next=briefs[index + 2])
+            for index, guide in enumerate(guides)
+        }
+        pages = dict(zip(calls, runner.run_all("Writing pages", tasks.page, list(calls.values())), strict=True))
+        pages[f"{HOME}.html"] = self._home_page(
+            site=site,
+            groups=[(name, [_shown(guide) for guide in run]) for name, run in groups],
+            description=self.course["description"],
+            book=BOOK if self.edition.book and guides else None,
         )
-        groups = [
-            (name, [_shown(guide) for guide in run]) for name, run in groupby(guides, lambda guide: guide["group"])
-        ]
-        book = BOOK if self.edition.book and guides else None
-        values = {"site": site, "groups": groups, "description": self.course["description"], "book": book}
-        pages["index.html"] = runner.run(tasks.index, self.theme, values)
         pages["assets/search-index.js"] = runner.store.put(self._search_index())
         return self.assets["files"] | self.images | pages
 
@@ -98,6 +98,19 @@ class Site:
         sources = {file: self._source(guide) for guide in self.guides for file in guide["pdfs"]}
         calls = {file: (args, sources.get(file, self.runner.config)) for file, args in self.pdf_calls().items()}
         return self.downloads | pages | make_files(self.runner, "Setting PDFs", tasks.pdf, calls)
+
+    def _page_call(self, guide: Any, **values: Any) -> tuple[Any, ...]:
+        outline = guide["editions"][guide["edition"]]
+        shown = _shown(guide)
+        if self.edition.staff and is_held(guide, self.edition.now):
+            shown["notes"] = [*guide["notes"], guide["status"]]
+        return self.theme, outline["tree"], outline["links"], {"guide": shown, **values}
+
+    def _home_page(self, **values: Any) -> str:
+        """The schedule, under the lecturer's own text if the course has any."""
+        if written := next((guide for guide in self.published if guide["name"] == HOME), None):
+            return self.runner.run(tasks.page, *self._page_call(written, **values))
+        return self.runner.run(tasks.index, self.theme, {"guide": None, "body": "", "notes": [], **values})
 
     def _source(self, guide: Any) -> str:
         return guide["file"] or self.runner.config
@@ -120,6 +133,8 @@ class Site:
         guides = [guide | one for guide, one in zip(guides, composed, strict=True) if not isinstance(one, Fault)]
         titles = Counter(guide["title"] for guide in guides)
         for guide in guides:
+            if guide["name"] == guide["title"] == HOME:
+                guide["title"] = self.course["theme"]["title"]
             if not guide["file"] and titles[guide["title"]] > 1:
                 guide["title"] = fill(
                     self.words["numbered_title"], title=guide["title"], name=guide["name"].replace("_", " ")
@@ -131,14 +146,30 @@ class Site:
         held = is_held(entry, self.edition.now) and not self.edition.staff
         edition, name, words = "questions" if held else "solved", entry["name"], self.words
         pdfs = {f"{name}.pdf": edition} | ({f"{name}-questions.pdf": "questions"} if entry["question_sheet"] else {})
-        pdfs = pdfs if "pdf" in self.edition.formats else {}
+        pdfs = pdfs if "pdf" in self.edition.formats and name != HOME else {}
         solved, sheet = ("pdf_scheme", "pdf_paper") if _is_exam(entry) else ("pdf_solved", "pdf_questions")
         labels = [sheet] if held else [solved, sheet] if entry["question_sheet"] else ["pdf"]
         downloads = [(file, words[label]) for file, label in zip(pdfs, labels, strict=False)]
         guide = entry | {"held": held, "edition": edition, "pdfs": pdfs, "downloads": downloads}
         unpublished = self.edition.now < published_at(entry)
-        notes = self._notes(guide, edition) + [words["unpublished"]] * unpublished
-        return guide | {"notes": notes, "withheld": unpublished and not self.edition.staff}
+        withheld = unpublished and not self.edition.staff
+        return guide | {"notes": self._notes(guide, edition), "status": self._status(entry), "withheld": withheld}
+
+    def _status(self, guide: Any) -> str:
+        """What is held, and until when. Staff are told what students see."""
+        words, now = self.words, self.edition.now
+        sentences = []
+        if now < published_at(guide):
+            date = guide["published_text"]
+            sentences.append(fill(words["published_on"], date=date) if date else words["unpublished"])
+        if guide["release"] and now < guide["release"]:
+            phrase = words["staff_held_until" if self.edition.staff else "solutions_from"]
+            sentences.append(fill(phrase, date=guide["release_text"]))
+        elif guide["hidden"]:
+            sentences.append(words["staff_held" if self.edition.staff else "questions_only"])
+        elif guide["release"] and not is_held(guide, now):
+            sentences.append(fill(words["solutions_since"], date=guide["release_text"]))
+        return " ".join(sentences)
 
     def _notes(self, guide: Any, edition: str) -> list[str]:
         notes = [" · ".join(filter(None, [guide["group"], guide["date_text"]]))]
@@ -152,7 +183,7 @@ class Site:
     def _link(self, faults: list[Fault]) -> None:
         """Check every link, those in held solutions too; and resolve those that are published."""
         names = [(guide["name"], ["", "-questions"] if guide["question_sheet"] else [""]) for guide in self.all_guides]
-        pages = {"index.html", *(f"{name}{end}.pdf" for name, ends in names for end in ends)}
+        pages = {"index.html", *(f"{name}{end}.pdf" for name, ends in names if name != HOME for end in ends)}
         linker = Linker(
             self.runner.files,
             self.runner.store,
@@ -187,13 +218,17 @@ class Site:
             + b", "
             + self.runner.store.get(guide["editions"][guide["edition"]]["search"])
             + b"]"
-            for guide in self.guides
+            for guide in self.published
         )
         return b"window.searchIndex = [\n" + b",\n".join(entries) + b"\n];\n"
 
 
 def _is_exam(guide: Any) -> bool:
     return bool(guide["paper"]["layout"] == "exam")
+
+
+def _brief(guide: dict[str, Any]) -> dict[str, str]:
+    return {"name": guide["name"], "title": guide["title"]}
 
 
 def _shown(guide: dict[str, Any]) -> dict[str, Any]:

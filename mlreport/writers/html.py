@@ -11,6 +11,8 @@ from mlreport.document.tree import Node
 from mlreport.maths.html import to_html
 from mlreport.writers.protocol import Writer
 
+LEAST_SCALE = 0.7
+
 
 def element(tag: str, content: str | None, **attrs: Any) -> str:
     """An element. An attribute that is None or False is left out, and `data_key` is written `data-key`."""
@@ -117,7 +119,8 @@ class HtmlWriter(Writer):
 
     def image(self, node: Node) -> str:
         width = node.attrs.get("width")
-        style = f"width:{width / 11:.1f}em" if width else None  # so that a figure's type keeps pace with the page's
+        # A figure's type keeps pace with the page's. On a phone it shrinks only so far, and then the figure scrolls.
+        style = f"width:{width / 11:.1f}em;min-width:{LEAST_SCALE * width / 11:.1f}em" if width else None
         style = f"width:{node.attrs['percent']}%" if "percent" in node.attrs else style
         drawn = "drawn" if width else None
         return element("img", None, src=node.attrs["file"], alt=node.attrs["alt"], class_=drawn, style=style)
@@ -134,7 +137,7 @@ class HtmlWriter(Writer):
 
     def figure(self, node: Node) -> str:
         images = "".join(self.write(child) for child in node.children if child.kind != "caption")
-        return self.captioned(node, element("div", images, class_="panels"))
+        return self.captioned(node, element("div", images, class_="panels", tabindex=0))
 
     def table(self, node: Node) -> str:
         head, *rows = (row for row in node.children if row.kind == "row")

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
 from mlreport.base.templates import fill
+from mlreport.course.course import HOME
 from mlreport.document.tree import Node
 from mlreport.writers.html import HtmlWriter
 
@@ -27,7 +28,8 @@ def guide_page(files: Files, theme: Any, tree: Node, guide: dict[str, Any], **va
         for node in headings
         if node.attrs["depth"] <= 2
     ]
-    return render(files, "site/guide.html", theme, guide=guide, body=body, notes=notes, contents=contents, **values)
+    name = "site/index.html" if guide["name"] == HOME else "site/guide.html"
+    return render(files, name, theme, guide=guide, body=body, notes=notes, contents=contents, **values)
 
 
 def _unlinked(heading: Node) -> Node:
@@ -43,6 +45,6 @@ def search_entries(tree: Node, title: str) -> list[list[str]]:
     for node in tree.walk(skip=("answer",)):
         if node.kind == "heading":
             sections.append((node.attrs["id"], node.words().strip(), []))
-        elif node.kind in ("paragraph", "caption", "codeblock", "row"):
+        elif node.kind in ("paragraph", "formula", "caption", "codeblock", "row"):
             sections[-1][2].append(node.words())
     return [[anchor, heading, " ".join(" ".join(texts).split())] for anchor, heading, texts in sections]

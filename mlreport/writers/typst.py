@@ -9,6 +9,7 @@ from mlreport.document.choices import PROMPTS
 from mlreport.document.tree import Node
 from mlreport.maths.speech import spoken
 from mlreport.maths.typst import literal, to_typst
+from mlreport.writers.columns import bands, least_widths
 from mlreport.writers.protocol import Writer
 
 SHORT_OFFER = 60  # characters in all the choices of a blank, up to which they share its line
@@ -25,12 +26,6 @@ def value(item: Any) -> str:
 
 def array(items: Iterable[str]) -> str:
     return "(" + "".join(f"{item}, " for item in items) + ")"
-
-
-def _letters(rows: list[list[Node]]) -> int:
-    """How narrow a table can be made by wrapping its cells: its columns' longest words, and their padding."""
-    words = ([word for cell in column for word in cell.words().split()] for column in zip(*rows, strict=True))
-    return sum(2 + min(max(map(len, column), default=0), 36) for column in words)
 
 
 def _is_narrow(rows: list[list[Node]]) -> bool:
@@ -71,7 +66,7 @@ class TypstWriter(Writer):
     def paragraph(self, node: Node) -> str:
         """Justifying a line that a long formula nearly fills would pull its few words far apart."""
         ragged = any(child.kind == "maths" and child.text.count("<mo") > 8 for child in node.children)
-        ragged |= bool(node.find("option"))
+        ragged |= bool(node.find("option")) or any(len(code.text) > 30 for code in node.find("code"))
         paragraph = f"par({self.inner(node)}{', justify: false' * ragged})"
         working = node.child("newline") and node.child("maths") and len(node.words()) < 600  # a few lines, read as one
         return f"block(breakable: false, width: 100%, {paragraph})" if working else paragraph
@@ -161,17 +156,36 @@ class TypstWriter(Writer):
         return self.anchored(node, f"illustration({self.caption_of(node)}, {images})")
 
     def table(self, node: Node) -> str:
+        """A table that cannot wrap to the width of the page is set as several, each with some of its columns."""
         rows = [row.children for row in node.children if row.kind == "row"]
-        caption, aligns = self.caption_of(node), array(cell.attrs["align"] or "left" for cell in rows[0])
-        cells = array(self.write(row) for row in node.children if row.kind == "row")
-        shape: Any = {
-            "letters": _letters(rows) if node.attrs.get("prose") else None,
+        if _is_narrow(rows) and not node.find("image"):
+            return self.anchored(node, self.tabulated(node, rows, self.caption_of(node), []))
+        widths, parts = least_widths(rows), list[str]()
+        for band in bands(widths):
+            caption = self.continuation_of(node) if parts else self.caption_of(node)
+            some = [[row[column] for column in band] for row in rows]
+            least = [widths[column] for column in band]
+            call = self.tabulated(node, some, caption, least)
+            columns = array(f"{width}em" for width in least)
+            parts.append(f"{{set table(columns: {columns}); {call if parts else self.anchored(node, call)}}}")
+        return " + ".join(parts)
+
+    def continuation_of(self, node: Node) -> str:
+        label = node.attrs.get("label")
+        return f"({literal(label)}, {literal(self.words['continued'])})" if label else "none"
+
+    def tabulated(self, node: Node, rows: list[list[Node]], caption: str, least: list[float]) -> str:
+        """`least` has the width that each column needs, unless the table is sure to fit."""
+        aligns = array(cell.attrs["align"] or "left" for cell in rows[0])
+        cells = array(self.write(Node("row", row)) for row in rows)
+        shape = {
+            "letters": round(2 * sum(least)) + 1 if node.attrs.get("prose") else None,
             "long": len(rows) > 12 or len(node.words()) > 900,
+            "narrow": not least,
+            # PDF/UA allows no link in a header that is repeated.
+            "repeat": not any(cell.find("link") or cell.find("note") for cell in rows[0]),
         }
-        shape["narrow"] = _is_narrow(rows)
-        # PDF/UA allows no link in a header that is repeated.
-        shape["repeat"] = not any(cell.find("link") or cell.find("note") for cell in rows[0])
-        return self.anchored(node, f"tabulate({caption}, {aligns}, {cells}, ..{value(shape)})")
+        return f"tabulate({caption}, {aligns}, {cells}, ..{value(shape)})"
 
     def row(self, node: Node) -> str:
         return array(map(self.write, node.children))

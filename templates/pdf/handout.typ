@@ -42,11 +42,11 @@
 // `width` is a drawn figure's, in points. An image of the author's takes `percent` of the line, or keeps its own size if that fits.
 #let picture(path, alt, width, percent) = {
   let shown = if width != none { box(width: calc.min(width, 440) * 1pt, image(path, alt: alt, width: 100%)) } else {
-    box(context {
+    box(layout(room => {
       let natural = measure(image(path))
-      let ratio = calc.min(if percent == none { 1 } else { percent * 4.4pt / natural.width }, 440pt / natural.width, 520pt / natural.height)
+      let ratio = calc.min(if percent == none { 1 } else { percent * 4.4pt / natural.width }, calc.min(room.width, 440pt) / natural.width, 520pt / natural.height)
       image(path, alt: if alt != "" { alt }, width: natural.width * ratio)
-    })
+    }))
   }
   if alt == "" { pdf.artifact(shown) } else { shown }
 }
@@ -58,12 +58,20 @@
   if caption != none { block(inset: (x: 1.5em), align(left, captioned(caption))) }
 })
 
-// A table that is too wide is set in smaller type, which still lets it run over pages.
-// One with prose in it wraps instead, and can do so down to a width of `letters`.
+// The widths of a table's columns. Each gets the least that it needs, and the rest is shared among those that would wrap.
+#let share(room, least, natural) = {
+  let least = least.zip(natural).map(pair => calc.min(..pair))
+  let wants = natural.zip(least).map(((whole, needed)) => calc.min(whole, room) - needed)
+  let spare = calc.max(0pt, room - least.sum())
+  least.zip(wants).map(((needed, want)) => (needed + want * (spare / calc.max(wants.sum(), 1pt))) / 1pt * 1fr)
+}
+
+// A table that is too wide takes slightly smaller type, and if that is not enough its cells wrap.
+// Unless it is `narrow`, `table.columns` has the least width of each column. One with prose in it has `letters`.
 #let tabulate(caption, aligns, rows, letters: none, long: false, narrow: false, repeat: true) = {
   let to-fill = rows.any(row => blank-cell in row)
-  let set-out = table(
-    columns: aligns.len(),
+  let set-out(columns) = table(
+    columns: columns,
     align: (x, y) => aligns.at(x) + if y == 0 { bottom } else if letters != none { top } else { horizon },
     inset: (x: 0.55em, y: 0.42em),
     stroke: (x, y) => if to-fill { hairline } else { (top: if y == 1 { 0.4pt }) },
@@ -77,12 +85,27 @@
     set par(justify: false)
     if caption != none { block(sticky: true, below: 0.7em, inset: (x: 1.5em), align(left, captioned(caption))) }
     set text(size: 0.92em)
-    if narrow { set-out } else { layout(room => {
-      let least = if letters != none { calc.min(1, 90 / letters) } else { 0 }
-      set text(size: 1em * calc.max(least, calc.min(1, 0.99 * room.width / measure(set-out).width)))
-      set-out
+    if narrow { set-out(aligns.len()) } else { layout(room => {
+      let fitting = 0.99 * room.width / measure(set-out(aligns.len())).width
+      let least = table.columns.map(width => width.length)
+      let wraps = fitting < 0.88
+      set text(size: 1em * calc.min(1, if wraps { room.width / least.sum().to-absolute() } else { fitting }))
+      if not wraps { set-out(aligns.len()) } else {
+        context {
+          let column(x) = table(columns: 1, inset: (x: 0.6em), strong(rows.first().at(x)), ..rows.slice(1).map(row => row.at(x)))
+          let natural = range(aligns.len()).map(x => measure(column(x)).width)
+          set-out(share(room.width, least.map(width => width.to-absolute()), natural))
+        }
+      }
     }) }
   })
+}
+
+// A long line of code wraps, and what runs over is indented so that it does not pass for a line of its own.
+#let code-line(line) = if line.text.len() <= 78 { line } else {
+  let anywhere = { show regex("\\S"): letter => letter + box(); line }
+  let indent = calc.min(line.text.position(regex("\\S|$")) + 4, 24) * 0.6em
+  box(width: 100%, par(hanging-indent: indent, if line.text.contains(regex("\\S{40}")) { anywhere } else { line }))
 }
 
 #let notes-of(guide) = if guide.notes != () { block(below: 1.4em, text(fill: faint, guide.notes.join(linebreak()))) }
@@ -118,8 +141,11 @@
   show raw: set text(font: ("DejaVu Sans Mono", ..more-fonts))
   show raw.where(block: true): set par(justify: false)
   show raw.where(block: true): block.with(width: 100%, fill: luma(246), inset: 8pt, radius: 2pt)
-  // A word too long for any line may break anywhere.
-  show regex("[!-~]{36,}"): word => word.text.clusters().join(sym.zws)
+  // A word too long for its line may break anywhere. An empty box allows that, and adds nothing to the text as copied.
+  let breakable(word) = word.text.clusters().join(box())
+  show regex("[!-~]{36,}"): word => context if measure(word).width < 390pt { word } else { breakable(word) }
+  show table: it => { show regex("[!-~]{36,}"): breakable; it }
+  show raw.where(block: true): it => { show raw.line: code-line; it }
 
   if course.book { v(45mm) }
   if course.logo != none { pdf.artifact(block(image("/" + course.logo, height: 12mm))) }

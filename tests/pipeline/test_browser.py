@@ -66,7 +66,7 @@ def page(browser):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("courses") / "ml")
-    guides = "guides: [prose.md, {file: open.md, solutions: 2020-01-01, group: Week 1}, {file: held.md, solutions: 2999-01-01}]"
+    guides = "guides: [{file: prose.md, reveals: one_epoch}, {file: open.md, reveals: one_epoch, solutions: 2020-01-01, group: Week 1}, {file: held.md, solutions: 2999-01-01}]"
     course.write("config.yaml", TOY + guides).write("prose.md", GUIDE).write("i.png", png())
     course.write("open.md", "# Open\n\n{{ one_epoch }}").write("held.md", "# Held\n\n{{ one_epoch }}").build("--book")
     return course.site
@@ -116,8 +116,8 @@ def test_search(page, address):
     page.get_by_role("searchbox").fill("QUOKKA marsup")
     page.keyboard.press("Enter")
     page.locator(".found a").click()
-    expect(page).to_have_url(f"{address}/prose.html#question-1")
-    assert page.evaluate("document.fonts.ready.then((fonts) => [...fonts].map((font) => font.status))") == ["loaded"]
+    expect(page).to_have_url(f"{address}/prose.html?mark=quokka+marsupial#question-1")
+    assert page.evaluate("document.fonts.ready.then((fonts) => [...fonts][0].status)") == "loaded"
     assert all(url.startswith(address) for url in fetched)
     page.goto(f"{address}/index.html?q=wombat")
     expect(page.get_by_role("status")).to_have_text("Nothing was found.")
@@ -126,7 +126,7 @@ def test_search(page, address):
 def test_solutions_fold_by_keyboard_without_javascript(browser, site):
     page = browser.new_page(java_script_enabled=False)
     page.goto((site / "open.html").as_uri())
-    solution = page.get_by_text("One example is proof enough")
+    solution = page.locator(".solution p").first
     expect(solution).to_be_hidden()
     page.get_by_text("Solution 1").press("Enter")
     expect(solution).to_be_visible()

@@ -108,7 +108,7 @@ def test_numbering_references_footnotes_and_links(course):
     site = course.build("--book")
     page = site["g.html"].decode()
     for shown in (words(page), pdf_text(site["g.pdf"]), pdf_text(site["book.pdf"])):
-        assert "See Figure 1, Table 1, Question 1, Table 2 and Far away." in shown
+        assert "See Figure 1, Table 1, Question 1, Table 2 and Far away in “Two”." in shown
         assert "A note." in shown
     assert 'href="h.html#far"' in page
     assert '<span class="k">return</span>' in page

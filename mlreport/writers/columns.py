@@ -1,4 +1,4 @@
-"""Fits a table to the width of a PDF page, by wrapping its cells and, if need be, continuing it with its later columns."""
+"""Fits a table to a PDF page, by wrapping its cells and, if need be, continuing it with its later columns."""
 
 import re
 from xml.etree.ElementTree import fromstring

@@ -24,7 +24,7 @@ from mlreport.writers.quiz import SIGNATURE, Bank, Item, ItemWriter, asked, has_
 FORMATS = {"moodle": quiz_moodle.FORMAT, "qti": quiz_qti.FORMAT}
 BANK = "bank"
 MOST_ITEMS = 20_000
-SPARE_DRAWS = 20  # and as many again as were asked for, in place of those that repeat another
+SPARE_SAMPLES = 20  # and as many again as were asked for, in place of those that repeat another
 
 Outline = dict[str, Any]  # of a composed problem: its tree, panels and images
 
@@ -37,7 +37,7 @@ class Exported:
     silent: list[str] = field(default_factory=list)  # experiments with no named blank
     fixed: list[str] = field(default_factory=list)  # those that cannot vary
     abridged: list[str] = field(default_factory=list)  # those whose questions show only part of the data
-    dropped: Counter[str] = field(default_factory=Counter)  # draws that would not do, by experiment
+    dropped: Counter[str] = field(default_factory=Counter)  # samples that would not do, by experiment
     short: dict[str, int] = field(default_factory=dict)  # experiments with fewer versions than were asked for
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)  # items, by name and reason
 
@@ -93,12 +93,12 @@ def _versions(
 ) -> dict[str, list[Outline]]:
     """Up to `count` versions of each, unlike each other and the original, whose solution may be on the site."""
     kept: dict[str, dict[str, Outline]] = {name: {} for name in originals}
-    names, tried, most = list(originals), 0, 2 * count + SPARE_DRAWS
+    names, tried, most = list(originals), 0, 2 * count + SPARE_SAMPLES
     while names and tried < most:
         wanted = min(count - min(len(kept[name]) for name in names), most - tried)
         ids = [f"\0quiz {tried + n}" for n in range(wanted)]  # which no roster holds
-        drawn = sample_versions(runner, course, theme, names, ids)
-        problems = [(name, version["problem"]) for name in drawn for version in drawn[name]]
+        sampled = sample_versions(runner, course, theme, names, ids)
+        problems = [(name, version["problem"]) for name in sampled for version in sampled[name]]
         for (name, _), one in zip(problems, _compose(runner, course, theme, problems), strict=True):
             if len(kept[name]) == count:
                 continue
@@ -106,8 +106,8 @@ def _versions(
                 done.dropped[name] += 1
             else:
                 kept[name][one["tree"]] = one
-        done.fixed += [name for name in names if name not in drawn]
-        names, tried = [name for name in drawn if len(kept[name]) < count], tried + wanted
+        done.fixed += [name for name in names if name not in sampled]
+        names, tried = [name for name in sampled if len(kept[name]) < count], tried + wanted
     done.short = {name: len(kept[name]) or 1 for name in names if count > 1}
     return {name: list(kept[name].values()) or [original] for name, original in originals.items()}
 

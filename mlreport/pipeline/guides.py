@@ -51,13 +51,13 @@ def solve_some(runner: Runner, course: Course, theme: str, names: list[str]) -> 
 def sample_versions(
     runner: Runner, course: Course, theme: str, names: list[str], students: list[str]
 ) -> dict[str, list[Any]]:
-    """Every student's version of each experiment that varies. One is tried first, so a hopeless draw ends soon."""
+    """Every student's version of each experiment that varies. One is tried first, so a hopeless search ends soon."""
     jobs = [course["jobs"][name] for name in names]
     first = runner.run_all("Drawing versions", tasks.version, [(job, students[0], theme) for job in jobs])
     varying = [job for job, version in zip(jobs, first, strict=True) if version]
     calls = [(job, student, theme) for job in varying for student in students]
-    drawn = iter(runner.run_all("Drawing versions", tasks.version, calls))
-    return {job["name"]: [next(drawn) for _ in students] for job in varying}
+    sampled = iter(runner.run_all("Drawing versions", tasks.version, calls))
+    return {job["name"]: [next(sampled) for _ in students] for job in varying}
 
 
 def solve_all(runner: Runner, course: Course, theme: str, faults: list[Fault]) -> dict[str, str | None]:

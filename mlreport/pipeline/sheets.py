@@ -152,7 +152,7 @@ def _sample(master: Master, record: Record, students: list[Student], original: A
     composed = master.compose(problems, ids[: len(students)])
     orders = []
     for student, one, written in zip(students, own, composed, strict=True):
-        kept = {name: record.keep(version["drawn"], runner.root) for name, version in one.items()}
+        kept = {name: record.keep(version["job"], runner.root) for name, version in one.items()}
         code = "v" + digest(json.dumps([kept, written["orders"]], sort_keys=True).encode())[:10]
         sheet = Sheet(student.id, student.name, student.file, code, _answers(written), master.source, kept | fixed)
         orders.append(Order(sheet, written, list(FOLDERS)))
@@ -236,7 +236,7 @@ def _check_data_shown(course: Course, shown: list[str], varying: list[str]) -> N
 
 
 def _own_rows(versions: list[Any]) -> bool:
-    return any(version["drawn"]["datasets"] != versions[0]["drawn"]["datasets"] for version in versions)
+    return any(version["job"]["datasets"] != versions[0]["job"]["datasets"] for version in versions)
 
 
 def _pdfs(master: Master, orders: list[Order], numbered: bool) -> dict[str, str]:

@@ -72,12 +72,12 @@ def solve(files: Files, store: Store, job: Any, theme: str) -> str:
 
 
 def version(files: Files, store: Store, job: Any, student: str, theme: str) -> Any:
-    """A student's version of an experiment, as a worked problem and what was drawn; or None if nothing varies."""
+    """A student's version of an experiment, as a worked problem and its job; or None if nothing varies."""
     from mlreport.pipeline.sampling import sample_version
 
     with under("/", "experiments", job["name"]):
-        solved, drawn = sample_version(files, job, student)
-        return drawn and {"problem": keep_problem(files, store, job["name"], solved, theme), "drawn": drawn}
+        solved, sampled = sample_version(files, job, student)
+        return sampled and {"problem": keep_problem(files, store, job["name"], solved, theme), "job": sampled}
 
 
 def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str) -> str:

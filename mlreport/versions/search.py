@@ -147,7 +147,7 @@ class Versions:
 
     def _is_original(self, values: Values) -> bool:
         """Rows in another order do not make another problem."""
-        if self.rows and sorted(_dataset(values[ROWS])["rows"]) != sorted(_dataset(self.rows)["rows"]):
+        if self.rows and _unordered(values[ROWS]) != _unordered(self.rows):
             return False
         names = (name for name in self._options() if name in values)
         return all(_as_typed(_exact(values[n])) == _as_typed(_exact(_typed_value(self.original, n))) for n in names)
@@ -204,6 +204,11 @@ class Versions:
                 hint = "offer other values, or write `vary: []` to give everyone the original"
                 raise Fault("every version would be the same as the original", hint, key=("versions", "vary"))
             self.varying = {}
+        elif not wanted and any(map(self._is_original, trials)):  # so few problems that none may keep the lesson
+            try:
+                self.sample("\0trial")
+            except Fault:
+                self.varying = {}
 
     def _part(self, values: Values, name: str) -> Any:
         """The values that one name under `vary` stands for."""
@@ -230,9 +235,15 @@ def _distinct(rows: Rows) -> int:
     return len({tuple(cells) for cells in rows.x})
 
 
+def _unordered(rows: Rows) -> Counter[tuple[Any, ...]]:
+    targets = _exact(rows.labels) or [None] * len(rows.x)
+    return Counter((*cells, target) for cells, target in zip(rows.x, targets, strict=True))
+
+
 def _dataset(rows: Rows) -> dict[str, Any]:
     """A table as a lecturer would type it."""
-    table = [[*cells, *rows.labels[row : row + 1]] for row, cells in enumerate(rows.x)]
+    labels = [_exact(label) if "/" in label and rows.y else label for label in rows.labels]  # 2.5, not 5/2
+    table = [[*cells, *labels[row : row + 1]] for row, cells in enumerate(rows.x)]
     roles = {"target": rows.target, "positive": rows.positive}
     texts = [name for name, numeric in zip(rows.features, rows.numeric, strict=True) if not numeric]
     dataset = {

@@ -151,3 +151,16 @@ def test_transactions_and_grids_keep_their_sizes(course):
         assert sorted(len(set(basket)) for basket in one["bought"]) == [1, 2, 2, 3]
         assert sorted(cell for row in one["grid"] for cell in row if isinstance(cell, str)) == ["#", ".", ".", "."]
     assert len({str(one["bought"]) for one in versions}) > 35 < len({str(one["grid"]) for one in versions})
+
+
+def test_a_problem_with_no_other_version_like_it_is_the_same_for_everyone(course):
+    rows = [["a", "u"]] * 20 + [["b", "u"]] * 5 + [["b", "v"]] * 10
+    course.experiment({"kind": "naive_bayes", "query": ["a"]}, table(rows))
+    assert [one.given["query"] for one in course.versions(range(2))] == [["a"], ["a"]]
+
+
+def test_targets_are_written_as_decimals(course):
+    course.experiment({"kind": "gradient_descent"}, table([[1, 0.5], [2, 1.5], [3, 2.5]]))
+    assert not any(
+        "/" in text for one in course.versions(range(5)) for text in one.context.dataset.table.columns[1].text
+    )

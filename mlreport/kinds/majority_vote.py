@@ -1,84 +1,153 @@
-"""The chance that a majority of independent voters is wrong: the binomial sum, in exact arithmetic.
+"""The chance that a majority of independent voters is wrong, in exact arithmetic.
 
-Each voter chooses between two classes, and is wrong with the same probability. There may be up to 1,001 voters.
-
-Questions: `term`, `error`, `size`, `independence`.
-
-Result: `error`, `accuracy`, `majority` (the fewest wrong voters that outvote the rest), `tie` (the chance of one),
-`helps` (whether the vote errs less than one voter), and `error_with_two_more` voters.
+Each voter chooses between two classes. There may be 1,001 voters with the same error rate, or 10 with their own.
 """
 
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import comb
+from functools import cached_property
+from itertools import combinations
+from math import prod
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from mlreport.kinds import Context, Exact, KindOptions
+from mlreport.figures import marks
+from mlreport.kinds import Context, Exact, Fault, KindOptions, Schema, Symbol
 from mlreport.versions import Sampler
+from mlreport.working import Term, choose, given, named, ratio, written
 
-MAX_VOTERS = 1001
-TIE_SHARES = {"coin": Fraction(1, 2), "wrong": Fraction(1), "right": Fraction(0)}
+MAX_VOTERS, MAX_UNEQUAL, MOST_BARS = 1001, 10, 60
 HALF = Fraction(1, 2)
 
 
 def _probability(value: Fraction) -> Fraction:
     if not 0 <= value <= 1:
         raise ValueError("should be a probability from 0 to 1, such as 0.35")
-    if value.denominator > 10**12:
-        raise ValueError("should have at most 12 decimal places")
     return value
 
 
+Probability = Annotated[Exact, AfterValidator(_probability)]
+
+
+class Symbols(Schema):
+    voters: Symbol = "N"
+    """The number of voters."""
+    error: Symbol = "epsilon"
+    """A voter's error rate."""
+
+
 class Options(KindOptions):
-    voters: Annotated[int, Field(ge=1, le=MAX_VOTERS)]
-    """The number of classifiers that vote."""
-    error: Annotated[Exact, AfterValidator(_probability)]
-    """The probability that one of them is wrong."""
+    voters: Annotated[int, Field(ge=1, le=MAX_VOTERS)] | None = None
+    """The number of classifiers that vote. It is needed unless `error` is a list."""
+    error: Probability | Annotated[list[Probability], Field(min_length=1, max_length=MAX_UNEQUAL)]
+    """The probability that one of them is wrong, or a list with each one's."""
     ties: Literal["coin", "wrong", "right"] = "coin"
     """What an even split counts as: `coin` is wrong half the time."""
+    symbols: Symbols = Symbols.model_construct()
+    """The symbols on the sheet."""
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
-    n, p, share = options.voters, options.error, TIE_SHARES[options.ties]
-    majority, (ways, whole) = n // 2 + 1, _outcomes(n, p)
-    error = vote_error(n, p, share)
-    listed = [k for k in range((n + 1) // 2, n + 1) if k < majority + 14 or k > n - 2]
-    sizes = sorted({*range(2 - n % 2, max(n * 3 // 2, 26), 2 * (1 + n // 30)), n})
-    return {
-        "error": error,
-        "accuracy": 1 - error,
-        "majority": majority,
-        "tie": Fraction(0 if n % 2 else ways[n // 2], whole),
-        "helps": error < p,
-        "error_with_two_more": vote_error(n + 2, p, share),
-        "given": {"least": majority, "tie_share": share},
-        "working": {
-            "right": 1 - p,
-            "terms": [{"wrong": k, "ways": comb(n, k), "chance": Fraction(ways[k], whole)} for k in listed],
-            "outvoted": Fraction(sum(ways[majority:]), whole),
-            "chances": [count / whole for count in ways],
-            "mean": n * p,
-            "sizes": sizes,
-            "errors": [float(vote_error(size, p, share)) for size in sizes],
-        },
-    }
+@dataclass
+class Ensemble:
+    voters: int
+    options: Options
+
+    def chance(self, wrong: int) -> Term:
+        """That exactly this many voters are wrong."""
+        symbols = self.options.symbols
+        epsilon = given(symbols.error, self.options.error)
+        if isinstance(self.options.error, list):
+            ways = combinations(range(self.voters), wrong)
+            total = sum(prod(own if i in way else 1 - own for i, own in enumerate(epsilon)) for way in ways)
+        else:
+            n, k = given(symbols.voters, self.voters), given("k", wrong)
+            total = choose(n, k) * epsilon**k * (1 - epsilon) ** (n - k)
+        return named(f"P({wrong})", total)
+
+    @cached_property
+    def losing(self) -> dict[int, Term]:
+        """The chance of each number of wrong voters that loses the vote or ties it."""
+        return {wrong: self.chance(wrong) for wrong in range((self.voters + 1) // 2, self.voters + 1)}
+
+    @property
+    def tie(self) -> Any:
+        return Fraction(0) if self.voters % 2 else self.losing[self.voters // 2]
+
+    @cached_property
+    def error(self) -> Term:
+        least = self.voters // 2 + 1
+        outvoted = sum(chance for wrong, chance in self.losing.items() if wrong >= least)
+        total = written(rf"\sum_{{k={least}}}^{{{self.voters}}} P(k)", outvoted) if self.voters > 5 else outvoted
+        if self.voters % 2 == 0 and self.options.ties != "right":
+            total = (ratio(1, 2) * self.tie if self.options.ties == "coin" else self.tie) + total
+        return named("E", total)
 
 
-def vote_error(voters: int, error: Fraction, tie_share: Fraction) -> Fraction:
-    ways, whole = _outcomes(voters, error)
-    return Fraction(sum(ways[voters // 2 + 1 :]) + (0 if voters % 2 else tie_share * ways[voters // 2]), whole)
+@dataclass
+class Result:
+    error: Term
+    """The probability that the vote is wrong."""
+    accuracy: Term
+    """The probability that it is right."""
+    majority: int
+    """The fewest wrong voters that outvote the rest."""
+    tie: Any
+    """The probability of a tie."""
+    helps: bool
+    """Whether the vote errs less than the best voter."""
+    error_with_two_more: Term | None
+    """The error with two more voters, if all are alike."""
+    given: dict[str, Any]
+    working: Ensemble
 
 
-def _outcomes(voters: int, error: Fraction) -> tuple[list[int], int]:
-    """The chance that exactly 0, 1, 2, … voters are wrong, as numerators over one denominator."""
-    wrong, right = error.numerator, error.denominator - error.numerator
-    if not right:
-        return [0] * voters + [1], 1
-    ways = [right**voters]
-    for k in range(voters):
-        ways.append(ways[-1] * (voters - k) * wrong // ((k + 1) * right))
-    return ways, error.denominator**voters
+def solve(options: Options, context: Context) -> Result:
+    errors = options.error if isinstance(options.error, list) else [options.error]
+    are_alike = not isinstance(options.error, list)
+    voters = options.voters if are_alike else len(errors)
+    if not voters or options.voters not in (None, voters):
+        cause = f"`voters` is {options.voters}, but `error` lists {voters}" if voters else "`voters` is missing"
+        raise Fault(cause, "give `voters` and one `error`, or only a list of errors", key=("voters",))
+    ensemble = Ensemble(voters, options)
+    return Result(
+        error=ensemble.error,
+        accuracy=1 - ensemble.error,
+        majority=voters // 2 + 1,
+        tie=ensemble.tie,
+        helps=ensemble.error < min(errors),
+        error_with_two_more=replace(ensemble, voters=voters + 2).error if are_alike else None,
+        given={"voters": voters, "least": voters // 2 + 1, "alike": are_alike, "best": min(errors)},
+        working=ensemble,
+    )
+
+
+def distribution(ensemble: Ensemble, labels: list[str], x: str, y: str) -> marks.Mark:
+    """`labels` name a right vote, a tie and a wrong vote."""
+    n, drawn = ensemble.voters, []
+    groups = [range((n + 1) // 2), range((n + 1) // 2, n // 2 + 1), range(n // 2 + 1, n + 1)]
+    for counts, label, series in zip(groups, labels, (0, 2, 1), strict=True):
+        chances = [ensemble.chance(wrong) for wrong in counts]
+        if n > MOST_BARS and len(counts) > 1:
+            drawn += [
+                marks.band(counts, [0] * len(counts), chances, label, series),
+                marks.line(counts, chances, "", series),
+            ]
+        elif counts:
+            drawn.append(marks.bars(counts, chances, label, series))
+    return marks.panel(drawn, x=x, y=y, xscale="whole", ylim=[0, None])
+
+
+def by_size(ensemble: Ensemble, labels: list[str], x: str, y: str) -> marks.Mark:
+    """`labels` name the vote, one voter and this ensemble."""
+    n = ensemble.voters
+    sizes = sorted({*range(2 - n % 2, max(n * 3 // 2, 26), 2 if n <= 30 else n // 12 * 2), n})
+    drawn = [
+        marks.line(sizes, [replace(ensemble, voters=size).error for size in sizes], labels[0], markers=True),
+        marks.rule(labels[1], y=ensemble.options.error),
+        marks.points([n], [ensemble.error], labels[2], 1, hollow=True, size=11),
+    ]
+    return marks.panel(drawn, x=x, y=y, xscale="whole", ylim=[-0.02, None])
 
 
 def _about_as_many_voters(typed: int, sampler: Sampler) -> int:
@@ -87,12 +156,19 @@ def _about_as_many_voters(typed: int, sampler: Sampler) -> int:
     return sampler.dice.choice(choices) if typed > 2 else typed
 
 
-def _on_the_same_side_of_a_half(typed: Fraction, sampler: Sampler) -> Fraction:
+def _on_the_same_side_of_a_half(typed: Any, sampler: Sampler) -> Any:
+    if isinstance(typed, list):
+        return [round(_on_the_same_side_of_a_half(one, sampler), 2) for one in typed]
     error = Fraction(sampler.dice.between(10, 490), 1000)
     return typed if typed in (0, HALF, 1) else error if typed < HALF else 1 - error
 
 
-VARIES = {"voters": _about_as_many_voters, "error": _on_the_same_side_of_a_half}
+FIGURES = (distribution, by_size)
+
+
+def VARIES(options: Options) -> dict[str, Any]:
+    errors = {"error": _on_the_same_side_of_a_half}
+    return errors if isinstance(options.error, list) else {"voters": _about_as_many_voters} | errors
 
 
 def lesson(result: dict[str, Any]) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import numpy as np
@@ -36,7 +37,7 @@ def test_it_agrees_with_scikit_learn(course, seed):
 def test_a_tie_is_found_exactly_and_goes_to_the_first_centre(course):
     kmeans(course, [[0.1], [0.2], [0.3]], [0.1, 0.3], iterations=1)  # in floats, 0.2 is nearer to 0.3
     assert course.result()["clusters"] == [1, 1, 2]
-    assert "tie for the nearest centre in row 2" in course.text()
+    assert "tie for the nearest centroid in example 2" in course.text()
 
 
 def test_an_emptied_centre_stays_or_jumps(course):
@@ -45,14 +46,14 @@ def test_an_emptied_centre_stays_or_jumps(course):
     assert "Here it is not the least. A cluster is empty" in course.text()
     result = kmeans(course, LINE, [1, 3, 40], empty="farthest").result()
     assert (result["steps"][0]["centres"], result["sizes"]) == ([[1.5], [8], [4]], [2, 3, 1])
-    assert "moves to row 3" in course.text()
+    assert "moves to example 3" in course.text()
 
 
 def test_a_fixed_number_of_iterations_says_whether_more_would_help(course):
     result = kmeans(course, LINE, [1, 2], iterations=1).result()
     assert (result["centres"], result["status"], result["settled"]) == ([[1], [6.8]], "stopped", False)
-    assert "another would move row 2" in course.text()
-    assert "Another would move no centre" in kmeans(course, LINE, [2, 10], iterations=1).text()
+    assert "another would move example 2" in course.text()
+    assert "Another would move no centroid" in kmeans(course, LINE, [2, 10], iterations=1).text()
     assert kmeans(course, LINE, [2, 10], iterations=9).result()["iterations_run"] == 2
 
 
@@ -98,6 +99,40 @@ def test_versions_differ_take_as_long_and_start_on_rows_if_the_original_does(cou
         assert one.result["iterations_run"] == course.result()["iterations_run"]
         assert all(centre in one.given["x"] for centre in one.given["centres"])
         assert not one.result["emptied"]
+
+
+def started(course, rows, **options):
+    columns = [f"x{j + 1}" for j in range(len(rows[0]))]
+    return course.experiment({"kind": "kmeans"} | options, {"columns": columns, "rows": rows})
+
+
+def test_it_starts_from_a_partition_or_farthest_first(course):
+    result = started(course, LINE, partition=[1, 2, 1, 2, 1, 2]).result()
+    assert result["initial_centres"] == [[5], [pytest.approx(20 / 3)]]
+    assert result["initial_sse"] == pytest.approx(16 + 1 + 25 + (196 + 1 + 169) / 9)
+    assert_legible(course)
+    assert started(course, LINE, k=3).result()["initial_centres"] == [[1], [11], [7]]
+    assert_legible(course)
+    assert "no cluster left out" in started(course, LINE, partition=[1, 3, 1, 3, 1, 3]).fault("run")
+
+
+def test_manhattan_distance_can_assign_differently(course):
+    rows, centres = [[0, 0], [3, 3], [5, 0]], [[3, 3], [5, 0]]  # the origin is 6 and 5 away, but √18 and 5
+    assert kmeans(course, rows, centres, iterations=1).result()["clusters"] == [1, 1, 2]
+    assert kmeans(course, rows, centres, iterations=1, distance="manhattan").result()["clusters"] == [2, 1, 2]
+    result = kmeans(course, LINE, [1, 11], distance="manhattan", average="median").result()
+    assert (result["centres"], result["sse"]) == ([[2], [10]], 7)
+    assert_legible(course)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_optimum_is_that_of_every_assignment(course, seed):
+    X = np.random.default_rng(seed).integers(0, 12, size=(6, 2))
+    assignments = map(np.array, itertools.product(range(3), repeat=6))
+    least = min(sum(X[own == c].var(axis=0).sum() * sum(own == c) for c in set(own)) for own in assignments)
+    options = {"k": 3, "optimum": True}
+    assert started(course, X.tolist(), **options).result()["least_sse"] == pytest.approx(least)
+    assert_legible(course)
 
 
 def test_it_builds(course):

@@ -3,6 +3,8 @@ import random
 import numpy as np
 import pytest
 from legible import assert_legible
+from scipy.spatial.distance import pdist, squareform
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.preprocessing import MinMaxScaler
 
@@ -44,7 +46,7 @@ def test_it_agrees_with_scikit_learn(course, distance, weighting, regression):
 def test_categories_count_mismatches(course):
     rows = [["red", "big", "a"], ["red", "small", "b"], ["blue", "small", "b"]]
     assert knn(course, rows, ["red", "big"], k=1).result()["distances"] == [0, 1, 2]
-    assert "“green” for x₁, so that feature counts against every row" in knn(course, rows, ["green", "big"]).text()
+    assert knn(course, rows, ["green", "big"]).result()["distances"] == [1, 2, 2]
     mixed = knn(course, [["red", 1, "a"], ["blue", 4, "b"]], ["red", 2], k=1, distance="manhattan")
     assert mixed.result()["distances"] == [1, 3]
 
@@ -68,7 +70,7 @@ def test_a_tied_vote_goes_to_the_nearest_even_with_square_roots(course):
 def test_rows_at_distance_zero_share_a_weighted_vote(course):
     knn(course, [[1, 2.5], [1, 3.5], [2, 90.5]], [1], weighting="inverse_square")
     assert course.result()["prediction"] == 3
-    assert "those rows decide alone" in course.text()
+    assert "those examples decide alone" in course.text()
 
 
 @pytest.mark.parametrize("seed", range(50))
@@ -111,6 +113,44 @@ def test_versions_differ_and_keep_a_divided_vote_without_ties(course):
     for one in versions:
         assert sorted(one.result["votes"].values()) == [1, 2]
         assert len(set(one.result["distances"])) == 4
+
+
+def test_inverse_linear_weights_fall_from_one_to_zero(course):
+    rows = [[1, "a"], [2, "b"], [5, "b"], [9, "a"]]  # at 1, 2 and 5: weights 1, 3/4 and 0
+    assert knn(course, rows, [0], weighting="inverse_linear").result()["votes"] == {"a": 1, "b": 0.75}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_leave_one_out_from_features_or_distances_agrees_with_scikit_learn(course, seed):
+    dice = np.random.default_rng(seed)
+    points, labels = dice.normal(size=(12, 2)).round(3), dice.choice(["u", "v"], 12)
+    expected = cross_val_predict(KNeighborsClassifier(3), points, labels, cv=LeaveOneOut())
+    matrix = squareform(pdist(points)).round(6).tolist()
+    triangle = {"distances": [row[: place + 1] for place, row in enumerate(matrix)], "labels": labels.tolist()}
+    rows = [[*point, label] for point, label in zip(points.tolist(), labels.tolist(), strict=True)]
+    for options, dataset in [(triangle, None), ({}, {"columns": ["a", "b", "y"], "rows": rows})]:
+        result = course.experiment({"kind": "knn"} | options, dataset).result()
+        assert list(result["predictions"].values()) == list(expected)
+        assert result["error"] == pytest.approx(np.mean(expected != labels))
+        assert_legible(course)
+
+
+MATRIX = {
+    "kind": "knn",
+    "distances": [[0, 1, 4, 6], [1, 0, 2, 5], [4, 2, 0, 3], [6, 5, 3, 0]],
+    "names": ["A", "B", "C", "D"],
+    "labels": ["p", "p", "n", "n"],
+    "k": 1,
+}
+
+
+def test_a_query_or_a_test_set_among_typed_distances(course):
+    result = course.experiment(MATRIX | {"query": "D", "test": ["C"]}).result()
+    assert (result["neighbours"], result["prediction"], result["predictions"]) == ([2], "p", {"C": "p"})
+    assert len({str(one.given["matrix"]) for one in course.versions(range(5))}) == 5
+    course.experiment(MATRIX | {"query": "D"}, solutions="hidden").ok("build", "--format", "html")
+    asymmetric = [[0, 1, 4, 6], [1, 0, 2, 5], [4, 7, 0, 3], [6, 5, 3, 0]]
+    assert "row 2, column 3 differs" in course.experiment(MATRIX | {"distances": asymmetric}).fault("run")
 
 
 def test_it_builds(course):

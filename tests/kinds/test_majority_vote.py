@@ -2,6 +2,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from legible import assert_legible
 
 
 def vote(course, voters, error, **options):
@@ -38,6 +39,15 @@ def test_it_matches_a_count_of_every_ballot(course, ties, share):
 def test_the_reading_follows_the_result(course, voters, error, words):
     assert words in vote(course, voters, error).text()
     assert words not in course.text(solutions=False)
+    assert_legible(course)
+
+
+def test_unequal_voters(course):
+    result = course.experiment({"kind": "majority_vote", "error": [0.1, 0.2, 0.3]}).result()
+    assert result["error"] == pytest.approx(0.1 * 0.2 * 0.7 + 0.1 * 0.8 * 0.3 + 0.9 * 0.2 * 0.3 + 0.1 * 0.2 * 0.3)
+    assert "less than the 0.1 of the best voter" in course.text()
+    assert_legible(course)
+    assert "`error` lists 2" in vote(course, 3, [0.1, 0.2]).fault()
 
 
 def test_bad_input_is_refused(course):

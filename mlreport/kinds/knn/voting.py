@@ -1,47 +1,85 @@
-"""From neighbours to a prediction."""
+"""From the distances to one point, to its neighbours and their prediction."""
 
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
-from mlreport.by_hand.rounding import same
-from mlreport.kinds.knn.distances import Distance, Number
+from mlreport.working import Term, known, label, mean, named, subtotal
 
-MOST_EXACT = 50  # a sum of more reciprocals grows too long to be worth keeping exact
+
+@dataclass
+class Candidate:
+    row: int  # counted from 1
+    name: str
+    target: Any  # a label, or a term
+    steps: list[Term]
+
+    @property
+    def distance(self) -> Term:
+        return self.steps[-1]
 
 
 @dataclass
 class Vote:
-    scheme: str
-    weights: list[Number]
-    """One for each neighbour, nearest first."""
-    total: Number
-    touching: int
-    """How many neighbours are at distance 0 and so have a weighted vote to themselves."""
+    weighting: str
+    neighbours: list[Candidate]
+    weights: list[Term]
+    deciding: list[Candidate]  # those at distance 0, which have an inverse-distance vote to themselves
+    totals: dict[str, Term]  # by class, in the order in which the classes come among the neighbours
     prediction: Any
-    votes: dict[str, Number] | None = None
-    tied: list[str] | None = None
-    """The classes that share the highest total, if several do."""
-    weighted_sum: Number | None = None
+
+    @property
+    def tied(self) -> list[str]:
+        leaders = [name for name, total in self.totals.items() if total == self.totals[self.prediction]]
+        return leaders if len(leaders) > 1 else []
 
 
-def vote(scheme: str, distances: list[Distance], targets: list[Any], classes: list[str]) -> Vote:
-    """The weighted mean of the targets; or, among `classes`, the heaviest, a tie going to the nearest neighbour's."""
-    touching = 0 if scheme == "equal" else sum(one.value == 0 for one in distances)
-    weights = [Fraction(one.value == 0) if touching else _weight(scheme, one) for one in distances]
-    if scheme != "equal" and len(weights) > MOST_EXACT:
-        weights = list(map(float, weights))
-    total = sum(weights)
-    if not classes:
-        weighted_sum = sum(weight * target for weight, target in zip(weights, targets, strict=True))
-        return Vote(scheme, weights, total, touching, weighted_sum / total, weighted_sum=weighted_sum)
-    votes: dict[str, Number] = dict.fromkeys(classes, Fraction(0))
-    for weight, label in zip(weights, targets, strict=True):
-        votes[label] += weight
-    most = max(votes.values())
-    top = [label for label in dict.fromkeys(targets) if same(votes[label], most)]
-    return Vote(scheme, weights, total, touching, top[0], votes, top if len(top) > 1 else None)
+@dataclass
+class Search:
+    candidates: list[Candidate]
+    options: Any
 
+    @cached_property
+    def ranked(self) -> list[Candidate]:
+        return sorted(self.candidates, key=lambda one: float(one.distance))
 
-def _weight(scheme: str, distance: Distance) -> Number:
-    return Fraction(1) if scheme == "equal" else 1 / (distance.value if scheme == "inverse" else distance.square)
+    def level_with(self, k: int) -> list[Candidate]:
+        """All that are exactly as far away as the k-th nearest."""
+        edge = self.ranked[k - 1].distance
+        return [one for one in self.ranked if one.distance == edge]
+
+    def nearest(self, k: int) -> list[Candidate]:
+        while self.options.at_k == "all" and k < len(self.ranked):
+            if self.ranked[k].distance != self.ranked[k - 1].distance:
+                break
+            k += 1
+        return self.ranked[:k]
+
+    def vote(self, k: int, weighting: str) -> Vote:
+        """The weighted mean of the targets; or the heaviest class, a tie going to the nearer neighbour's."""
+        near, symbols = self.nearest(k), self.options.symbols
+        deciding = [one for one in near if weighting in ("inverse", "inverse_square") and not one.distance]
+        weights = [self._weight(one, near, weighting, bool(deciding)) for one in near]
+        targets = [one.target for one in near]
+        if isinstance(targets[0], Term):
+            total = sum(weight * target for weight, target in zip(weights, targets, strict=True))
+            average = mean(targets) if weighting == "equal" else subtotal(total) / subtotal(sum(weights))
+            return Vote(weighting, near, weights, deciding, {}, named(symbols.prediction, average))
+        totals = {
+            name: named(label(name), sum(w for w, target in zip(weights, targets, strict=True) if target == name))
+            for name in dict.fromkeys(targets)
+        }
+        return Vote(weighting, near, weights, deciding, totals, max(totals, key=totals.__getitem__))
+
+    def _weight(self, one: Candidate, near: list[Candidate], weighting: str, any_at_zero: bool) -> Term:
+        w, d = self.options.symbols.vote_weight, one.distance
+        nearest, farthest = near[0].distance, near[-1].distance
+        if any_at_zero:
+            return known(w, int(not d))
+        if weighting == "equal" or (weighting == "inverse_linear" and nearest == farthest):
+            return known(w, 1)
+        if weighting == "inverse_linear":
+            return named(w, (farthest - d) / (farthest - nearest))
+        if weighting == "inverse":
+            return named(w, 1 / d)
+        return named(w, 1 / (one.steps[0] if len(one.steps) == 2 else d**2))  # a Euclidean distance has its square

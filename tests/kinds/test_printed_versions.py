@@ -58,7 +58,7 @@ def least_squares(sheet):
 
 
 def knn(sheet):
-    query = [*sheet.numbers("has a ="), *sheet.numbers("and b =")]
+    query = [*sheet.numbers("with a ="), *sheet.numbers("and b =")]
     distances = [math.dist(map(float, row[:2]), query) for row in sheet.rows]
     near = np.argsort(distances, kind="stable")[: int(sheet.numbers("k =")[0])]
     [(label, _)] = Counter(sheet.rows[row][-1] for row in near).most_common(1)

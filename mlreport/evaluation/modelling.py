@@ -57,7 +57,9 @@ def setting_for(model: Spec, context: Context, task: Task | None = None, cost: C
         cause = f"every row has the class `{sample.classes[0]}`, so there is nothing to tell apart"
         raise Fault(cause, "add rows of another class, or set another `target` in the dataset", key=("dataset",))
     cost = cost_for(sample, cost)
-    given = {"sample": sample_facts(dataset, sample), "model": model_facts(model), "cost": cost}
+    given: dict[str, Any] = {"sample": sample_facts(dataset, sample), "model": model_facts(model), "cost": cost}
+    if isinstance(model, Estimator) and model.input != "array":  # it may be given a data frame, and encode that itself
+        given["sample"]["encoded"] = []
     return Setting(bind(model, context.files), sample, cost, given)
 
 

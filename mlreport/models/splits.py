@@ -332,7 +332,7 @@ def _check_enough(sample: Sample, rows: np.ndarray, held_sets: int, option: str)
     count, what = (most, "group") if sample.group_column else (most + 1, "time")
     if held_sets > most or count < 2:
         purpose = f"for {held_sets} folds" if option == "folds" else "to hold some out"
-        cause = f"the rows have {count} different {what}{'s' * (count != 1)}, too few {purpose}"
+        cause = f"the rows have only {count} {what}{'s' * (count != 1)}, too few {purpose}"
         if most < 2:
             raise Fault(cause, f"name another column as the dataset's `{what}`, or remove it", key=("dataset",))
         raise Fault(cause, f"use from 2 to {most} folds", key=(option,))

@@ -99,7 +99,7 @@ def test_leave_one_out_and_a_split_column_are_not_regrouped():
 def test_too_few_groups_are_refused_but_too_few_distinct_rows_are_dealt_singly():
     sample = replace(made(40, 1), groups=np.arange(40) % 4)
     assert splits.division(sample, splits.folds(sample, 5, 0)) == "rows"
-    with pytest.raises(Fault, match="4 different groups, too few for 5 folds"):
+    with pytest.raises(Fault, match="only 4 groups, too few for 5 folds"):
         splits.folds(replace(sample, group_column="g"), 5, 0)
 
 

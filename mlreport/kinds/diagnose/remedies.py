@@ -158,8 +158,10 @@ def _intervals(differences: np.ndarray, errors: np.ndarray, trial: Trial) -> np.
     """(2, remedies). What is resampled is the change as a share of the error, which a few bad rows sway less."""
     count, draws = len(errors), splits.bootstrap_counts(trial.units, RESAMPLES, seed_for(trial.seed, "intervals"))
     # A resample without any error has no share to give, so its change is taken as it stands.
-    totals = [differences @ times * (errors.sum() / total if (total := errors @ times) else 1) for times in draws]
-    return np.quantile(totals, [0.025, 0.975], axis=0) / count
+    whole = errors.sum()
+    totals = [differences @ times * (whole / total if (total := errors @ times) > 1e-100 else 1) for times in draws]
+    ends, middle = np.quantile(totals, [0.025, 0.975], axis=0) / count, differences.mean(axis=1)
+    return middle + (ends - middle) * splits.interval_widening(trial.units) if trial.sample.dependent else ends
 
 
 def _effect(change: float, low: float, high: float, least: float, tenfold: bool) -> str:

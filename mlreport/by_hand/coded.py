@@ -1,7 +1,10 @@
 """Labelled rows as whole numbers, which are quick to count and to sort."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from mlreport.base.faults import Fault
 from mlreport.data.rows import Rows
@@ -13,7 +16,7 @@ class Column:
     numeric: bool
     values: list[Any]
     """The different cells: numbers from the least, and categories as they first appear."""
-    codes: list[int]
+    codes: np.ndarray
     """Each row's place in `values`."""
 
     def between(self, low: int, high: int) -> Any:
@@ -26,7 +29,7 @@ def coded_columns(rows: Rows) -> list[Column]:
     for name, numeric, cells in zip(rows.features, rows.numeric, zip(*rows.x, strict=True), strict=True):
         values = sorted(set(cells)) if numeric else list(dict.fromkeys(cells))
         code = {value: place for place, value in enumerate(values)}
-        columns.append(Column(name, numeric, values, [code[cell] for cell in cells]))
+        columns.append(Column(name, numeric, values, np.array([code[cell] for cell in cells])))
     return columns
 
 
@@ -40,7 +43,7 @@ def coded_labels(rows: Rows, most: int) -> list[int]:
     return [rows.classes.index(label) for label in rows.labels]
 
 
-def window(cells: list[Any]) -> list[Any]:
+def window(cells: Sequence[Any]) -> list[Any]:
     """The ends of an axis that has room round a column's numbers."""
     room = (max(cells) - min(cells) or 6) / 6
     return [min(cells) - room, max(cells) + room]

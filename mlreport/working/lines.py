@@ -16,6 +16,7 @@ from mlreport.working.symbols import symbol
 from mlreport.working.term import GIVEN, KNOWN, NAMED, SUBTOTAL, Term
 
 MOST_EXTRA_DIGITS = 10
+FEWEST_SUBTOTAL_DIGITS = 3  # with fewer, a stage could be several percent from the one before
 DEEPEST = 2  # named steps to write out, where no number of digits would do
 
 
@@ -45,7 +46,9 @@ def line(term: Term, style: Style, with_rule: bool = True, ending: Shown | None 
     stages = [Stage.NUMBERS, Stage.SUBTOTALS] if _has_subtotal(body) else [Stage.NUMBERS]
     if body.operands and body.operation != NAMED:
         sides += filter(None, (_with_numbers(body, stage, style, term) for stage in stages))
-    sides += _results(term, style, ending)
+    results = _results(term, style, ending)
+    is_rounded = not all(side.exact for side in sides)  # rounded operands do not lead to an exact form
+    sides += results[-1:] if is_rounded else results
     named = term.symbol and term.operation in (NAMED, GIVEN, KNOWN)
     first, *rest = [Side(symbol(term.symbol).tex), *sides] if named else sides
     tex, last = first.tex, first
@@ -89,10 +92,11 @@ def _is_ratio(term: Term) -> bool:
 
 def _with_numbers(body: Term, stage: Stage, style: Style, term: Term) -> Side | None:
     """The fewest digits that reproduce the result. Failing those, the steps before it are written out."""
+    digits = max(style.digits, FEWEST_SUBTOTAL_DIGITS) if stage is Stage.SUBTOTALS else style.digits
     for depth in range(DEEPEST + 1):
         nearly = None
         for extra in range(MOST_EXTRA_DIGITS + 1):
-            printer = Printer(stage, replace(style, digits=style.digits + extra), depth)
+            printer = Printer(stage, replace(style, digits=digits + extra), depth)
             try:
                 piece = printer.piece(body)
             except Undefined:  # such as the logarithm of what was rounded to zero

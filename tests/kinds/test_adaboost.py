@@ -5,6 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from class_tables import XOR, odd_rows, table
+from equations import false_equations
+
+from mlreport.document.secrecy import exposed_places
 
 # Li Hang, Statistical Learning Methods, example 8.1.
 LINE = table([[x, y] for x, y in enumerate([1, 1, 1, -1, -1, -1, 1, 1, 1, -1])])
@@ -61,20 +64,20 @@ def test_a_faultless_stump_decides_alone(course):
     result = boost(course, table([["p", "no"], ["q", "yes"]]), query=["new"]).result()
     assert [result[key] for key in ("errors", "alphas", "status", "accuracy")] == [[0], [None], "perfect", 1]
     assert result["prediction"] == "yes"
-    assert "this stump decides alone" in course.text()
+    assert "this weak learner decides alone" in course.text()
 
 
 def test_xor_is_stuck_at_a_half(course):
     result = boost(course, XOR).result()
     assert [result[key] for key in ("errors", "alphas", "status")] == [[0.5], [0], "stuck"]
-    assert "No stump does better than tossing a coin" in course.text()
+    assert "No stump does better than chance" in course.text()
 
 
 def test_votes_that_cancel_are_exactly_zero(course):
     rows = [[1, 2, 0], [2, 4, 0], [3, 1, 1], [4, 5, 0], [5, 3, 1], [6, 6, 1], [2, 1, 1], [5, 7, 0]]
     result = boost(course, table(rows), rounds=2, query=[2, 4]).result()
     assert (result["errors"], result["score"], result["prediction"]) == ([0.25, 0.25], 0, "1")
-    assert "The vote is exactly zero for rows" in course.text()
+    assert "The vote is exactly zero for examples" in course.text()
 
 
 def test_only_a_constant_stump_lets_both_ends_of_a_line_agree(course):
@@ -104,13 +107,15 @@ def test_bad_input_is_refused(course, rows, options, message):
     assert message in boost(course, table(rows), **options).fault("run")
 
 
-def test_odd_tables_make_sheets(course):
+def test_every_printed_equation_is_true(course):
     rng = random.Random(2)
     for _ in range(20):
         rows, query = odd_rows(rng, rng.choice([["$$", "<=50K"], [-1, 1]]), rng.choice([5, 40]))
         constant = rng.random() < 0.3 or len({tuple(row[:-1]) for row in rows}) == 1
         options = {"rounds": rng.choice([1, 2, 3, 30]), "constant_stumps": constant, "query": query}
-        assert "the prediction is" in boost(course, table(rows), **options).text()
+        options |= {"numbers": rng.choice(["auto", "decimals", "fractions"]), "digits": rng.choice([2, 4, 6])}
+        tree = boost(course, table(rows), **options).tree()
+        assert (false_equations(tree), exposed_places(tree)) == ([], [])
 
 
 def test_versions_differ_and_still_end_perfect(course):

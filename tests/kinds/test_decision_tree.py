@@ -1,13 +1,14 @@
 import random
 from collections import Counter
-from itertools import pairwise, product
+from itertools import pairwise
 
 import pytest
 from class_tables import WEATHER, XOR, odd_rows, table
+from equations import false_equations
 from scipy.stats import entropy
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from mlreport.kinds.decision_tree.impurity import score
+from mlreport.document.secrecy import exposed_places
 
 
 def tree(course, dataset, **options):
@@ -75,15 +76,37 @@ def test_the_root_gains_what_scikit_learns_does(course, criterion, theirs):
         assert (result["depth"], result["leaves"]) == (1, 2)
 
 
-@pytest.mark.parametrize("criterion", ["gain", "gain_ratio"])
-def test_scores_that_are_equal_on_paper_are_equal(criterion):
-    by_rounded = {}
-    for a, b in product(range(10), range(13)):
-        if 0 < a + b < 21:
-            exact = score(criterion, (9, 12), [(a, b), (9 - a, 12 - b)])
-            assert by_rounded.setdefault(round(float(exact), 11), exact) == exact
-    assert score(criterion, (9, 12), [(3, 4), (6, 8)]) == 0
-    assert score(criterion, (6, 9, 15), [(2, 3, 5)] * 3) == 0
+AMOUNTS = table([[1, 1], [2, 1], [7, 0.5], [10, 10], [20, 11]])
+
+
+def test_a_target_of_amounts_makes_a_regression_tree(course):
+    result = tree(course, AMOUNTS, max_depth=1, query=[9]).result()
+    assert (result["thresholds"], result["prediction"], result["accuracy"]) == ({"x1": 8.5}, 10.5, None)
+    assert tree(course, AMOUNTS, task="classification").result()["thresholds"] == {"x1": 4.5}
+    assert all(version.given["task"] == "regression" for version in tree(course, AMOUNTS).versions(range(3)))
+
+
+def test_whole_numbers_that_repeat_are_classes_unless_told(course):
+    dataset = table([[1, 1], [2, 1], [3, 2], [4, 9]])
+    assert tree(course, dataset, max_depth=1).result()["thresholds"] == {"x1": 2.5}
+    assert tree(course, dataset, max_depth=1, task="regression").result()["thresholds"] == {"x1": 3.5}
+
+
+@pytest.mark.parametrize("offset", [0, 10**9])
+def test_regression_trees_agree_with_scikit_learn(course, offset):
+    rng = random.Random(4)
+    x, y = [[rng.randint(0, 99), rng.randint(0, 99)] for _ in range(50)], [rng.randint(0, 999) / 8 for _ in range(50)]
+    fit = DecisionTreeRegressor(max_depth=3).fit(x, y)
+    rows = [[*cells, amount + offset] for cells, amount in zip(x, y, strict=True)]
+    result = tree(course, table(rows), max_depth=3, query=x[0]).result()
+    assert result["mse"] == pytest.approx(((fit.predict(x) - y) ** 2).mean())
+    assert result["prediction"] - offset == pytest.approx(fit.predict(x)[0])
+
+
+def test_close_thresholds_print_apart(course):
+    text = tree(course, table([[1_700_000_000_000 + i, "aab"[i]] for i in range(3)])).text()
+    assert "1700000000000.5" in text
+    assert "1700000000001.5" in text
 
 
 @pytest.mark.parametrize("criterion", ["gain", "gain_ratio", "gini"])
@@ -102,17 +125,17 @@ def test_xor_is_split_without_gain_unless_told_to_stop(course):
     assert "It gains nothing by itself" in course.text()
     result = tree(course, XOR, zero_gain="stop").result()
     assert (result["root"], result["leaves"], result["accuracy"]) == (None, 1, 0.5)
-    assert "no test gains anything, so this is a leaf; the vote is tied" in course.text()
+    assert "no split gains anything, so this is a leaf; the vote is tied" in course.text()
 
 
 @pytest.mark.parametrize(
     ("rows", "options", "sentence"),
     [
-        ([[1, "a"], [1, "b"], [2, "b"]], {}, "rows with the same features have different classes"),
-        ([[1, "a"], [2, "b"], [3, "a"]], {"max_depth": 1}, "The depth limit leaves the classes mixed at 1 leaf"),
+        ([[1, "a"], [1, "b"], [2, "b"]], {}, "examples with the same features have different classes"),
+        ([[1, "a"], [2, "b"], [3, "a"]], {"max_depth": 1}, "stops growth at 1 impure leaf"),
         ([[1, "a"], [2, "b"], [3, "a"]], {}, "The tie goes to the lower threshold"),
         ([[1, "a"]], {}, "The tree is a single leaf"),
-        ([[1, 5, "a"], [2, 5, "b"]], {}, "has the same value in every row"),
+        ([[1, 5, "a"], [2, 5, "b"]], {}, "has the same value in every example"),
         ([["p", "a"], ["q", "b"], ["q", "b"]], {"query": ["r"]}, "there is no branch to take"),
         ([[1, "a"], [3, "b"]], {"query": [2]}, "the prediction is a"),
     ],
@@ -127,7 +150,9 @@ def test_the_sheet_explains_what_happened(course, rows, options, sentence):
     [
         (XOR, {"max_depth": 0}, "config.yaml:5: `max_depth`"),
         (XOR, {"query": [1]}, "config.yaml:5: `query` needs one value for each feature"),
-        (table([[i, i / 2] for i in range(30)]), {}, "at most 20 classes"),
+        (table([[i, i / 2] for i in range(30)]), {"task": "classification"}, "at most 20 classes"),
+        (WEATHER, {"task": "regression"}, "needs a target of numbers"),
+        (AMOUNTS, {"criterion": "gini"}, "set `task: classification`"),
         (table([[i, i % 2] for i in range(100)]), {}, "set `max_depth`"),
     ],
 )
@@ -135,12 +160,15 @@ def test_bad_input_is_refused(course, dataset, options, message):
     assert message in tree(course, dataset, **options).fault("run")
 
 
-def test_odd_tables_make_sheets(course):
+def test_every_printed_equation_is_true(course):
     rng = random.Random(2)
     for _ in range(25):
         rows, query = odd_rows(rng, ["$$", "<=50K", "c", "d", "e"][: rng.choice([1, 2, 2, 5])], rng.choice([6, 40]))
         options = {"criterion": rng.choice(["gain", "gain_ratio", "gini"]), "zero_gain": rng.choice(["split", "stop"])}
-        assert "The tree gets" in tree(course, table(rows), query=query, **options).text()
+        if rng.random() < 0.3:
+            rows, options = [[*row[:-1], rng.choice([-2.5, 0, 0.001, 7, 1e4])] for row in rows], {"task": "regression"}
+        options |= {"numbers": rng.choice(["auto", "decimals", "fractions"]), "digits": rng.choice([2, 4, 6])}
+        assert false_equations(tree(course, table(rows), query=query, **options).tree()) == []
 
 
 def test_a_large_tree_is_drawn_on_a_page(course):
@@ -158,10 +186,16 @@ def test_versions_differ_and_keep_the_shape(course):
     assert len({str(sorted(version.given["x"])) for version in versions}) == 20
     assert len({version.result["root"] for version in versions}) > 1
     for version in versions:
-        assert (version.result["depth"], version.result["accuracy"], version.working["ties"]) == (2, 1, 0)
+        assert (version.result["depth"], version.result["accuracy"]) == (2, 1)
+        assert all(len(node.best) == 1 for node in version.working.inner)
     for version in tree(course, XOR).versions(range(5)):
         assert (set(version.result["gains"].values()), version.result["leaves"]) == ({0}, 4)
 
 
 def test_it_builds(course):
     assert {"e.html", "e.pdf"} <= tree(course, XOR, query=[1, 0]).build().keys()
+
+
+@pytest.mark.parametrize(("dataset", "query"), [(WEATHER, ["rain", "hot", "high", "weak"]), (AMOUNTS, [3])])
+def test_the_question_sheet_gives_nothing_away(course, dataset, query):
+    assert exposed_places(tree(course, dataset, query=query).tree()) == []

@@ -3,7 +3,10 @@ import random
 
 import pytest
 from class_tables import WEATHER, odd_rows, table
+from equations import false_equations
 from sklearn import naive_bayes as sk
+
+from mlreport.document.secrecy import exposed_places
 
 DAY = ["sunny", "cool", "high", "strong"]
 HEIGHTS = table([[1, "a"], [2, "a"], [3, "a"], [4, "b"], [6, "b"], [8, "b"]])
@@ -51,8 +54,8 @@ def test_a_zero_count_rules_a_class_out_until_it_is_smoothed(course):
     assert (result["posterior"]["no"], result["zero_counts"]) == (0, 1)
     no, yes = 5 * 1 / 8 * 2 / 8 * 5 / 7 * 4 / 7, 9 * 5 / 12 * 4 / 12 * 4 / 11 * 4 / 11
     assert result["smoothed"]["posterior"]["no"] == pytest.approx(no / (no + yes))
-    assert "No row of class “no” has outlook = overcast" in course.text()
-    assert "No row of class" not in course.text(solutions=False)
+    assert "No example of class “no” has outlook = overcast" in course.text()
+    assert "No example of class" not in course.text(solutions=False)
 
 
 def test_an_unseen_value_scores_zero_or_counts_as_one_more(course):
@@ -63,10 +66,10 @@ def test_an_unseen_value_scores_zero_or_counts_as_one_more(course):
     assert result["likelihoods"]["outlook"] == pytest.approx({"no": 1 / 9, "yes": 1 / 13})
 
 
-def test_a_posterior_is_worked_in_fractions_or_in_decimals_and_never_both(course):
+def test_a_posterior_is_exact_where_that_is_short(course):
     rows = [["u", "a"], ["u", "a"], ["v", "a"], ["u", "b"], ["v", "b"], ["v", "b"], ["v", "b"]]
     assert "= 2/3 ≈ 0.6667" in bayes(course, table(rows), ["u"]).text()
-    assert "≈ 0.02057 ÷ 0.02586 ≈ 0.7954" in bayes(course, WEATHER, ["sunny", "cool", "high", "strong"]).text()
+    assert "≈ 0.7954" in bayes(course, WEATHER, ["sunny", "cool", "high", "strong"]).text()
 
 
 def test_recurring_whole_numbers_are_categories_even_if_the_querys_is_new(course):
@@ -99,7 +102,7 @@ def test_a_tie_is_exact_and_goes_to_the_first_class(course):
         (HEIGHTS["rows"], [0.5], {"likelihood": "multinomial"}, "config.yaml:5: `x1` in the query is not a count"),
         (HEIGHTS["rows"], [9999], {"likelihood": "multinomial"}, "total more than 2,000"),
         ([[1, "a"], [1, "a"], [2, "b"], [3, "b"]], [1], {"likelihood": "gaussian"}, "set a small `added_variance`"),
-        ([[1, "a"], [2, "b"], [3, "b"]], [1], {"likelihood": "gaussian"}, "class `a` has one row"),
+        ([[1, "a"], [2, "b"], [3, "b"]], [1], {"likelihood": "gaussian"}, "class `a` has one example"),
         ([[0, "a"], [2, "b"]], [1], {"likelihood": "multinomial"}, "0/0"),
         ([["p", "a"], ["q", "b"]], ["p"], {"likelihood": "bernoulli"}, "holds text"),
         ([["p", "a"], ["q", "b"]], ["p"], {"likelihood": "gaussian"}, "needs a column of numbers"),
@@ -116,7 +119,7 @@ def test_conventions_for_other_likelihoods_do_no_harm(course):
     assert "smoothing" not in course.text()
 
 
-def test_odd_tables_make_sheets(course):
+def test_every_printed_equation_is_true(course):
     rng = random.Random(1)
     for likelihood in ["categorical", "gaussian", "multinomial", "bernoulli"] * 7:
         counts = [0, 0, 1, 30] if likelihood in ("multinomial", "bernoulli") else None
@@ -125,7 +128,9 @@ def test_odd_tables_make_sheets(course):
         if likelihood == "gaussian":
             rows, query = [[rng.random(), *row] for row in rows], [0.5, *query]
             options = {"variance": "population", "added_variance": 0.01}
-        assert "predict" in bayes(course, table(rows), query, likelihood=likelihood, **options).text()
+        options |= {"numbers": rng.choice(["auto", "decimals", "fractions"]), "digits": rng.choice([2, 4, 6])}
+        tree = bayes(course, table(rows), query, likelihood=likelihood, **options).tree()
+        assert (false_equations(tree), exposed_places(tree)) == ([], [])
 
 
 def test_versions_differ_and_keep_the_lesson(course):

@@ -1,132 +1,96 @@
-"""Boosting stumps. A row's weight is a whole number of shares of the total, so that errors compare exactly."""
+"""AdaBoost. The rounds that a sheet works through run on terms, and any later ones on floats."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
+from itertools import count
 from typing import Any
 
-from mlreport.by_hand.coded import Column
+import numpy as np
 
-# The shares' digits double in every round. Past this many bits they are rounded, and half as many decide a tie.
-BITS = 512
+from mlreport.kinds.adaboost.stumps import TIE, Stump, Stumps, least
+from mlreport.working import given, ln, named, sqrt
+from mlreport.working.symbols import indexed
 
-
-@dataclass(frozen=True)
-class Test:
-    """Is a number at most halfway from value `code` to the next? Is a category that value? With no column: yes."""
-
-    column: Column | None
-    code: int = 0
-
-    def passes(self, row: int) -> bool:
-        column = self.column
-        return not column or (column.codes[row] <= self.code if column.numeric else column.codes[row] == self.code)
-
-    @property
-    def value(self) -> Any:
-        column, code = self.column, self.code
-        return column and (column.between(code, code + 1) if column.numeric else column.values[code])
-
-
-@dataclass(frozen=True)
-class Stump:
-    test: Test
-    sign: int
-    """Its vote for a row that passes the test. Any other gets the opposite."""
-
-    def vote(self, row: int) -> int:
-        return self.sign if self.test.passes(row) else -self.sign
-
-    def vote_on(self, query: dict[str, Any]) -> int:
-        column, value = self.test.column, self.test.value
-        passes = not column or (query[column.name] <= value if column.numeric else query[column.name] == value)
-        return self.sign if passes else -self.sign
+WORKED_ROUNDS = 6
+HALF = Fraction(1, 2)
 
 
 @dataclass
-class Round:
-    shares: list[int]
-    signed_errors: list[int]
-    """For each test, the shares that are wrong if passing it means +1."""
+class Learner:
+    """A weak learner, on the weights of one round."""
+
     stump: Stump
-    tied: list[int]
-    """The places of the tests that share the least error."""
-    error: Fraction
-    votes: list[int]
-    after: list[int]
+    predictions: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray
+    symbol: str
 
     @property
-    def odds(self) -> Fraction:
-        """(1 − ε)/ε, which is exp(2α)."""
-        return (1 - self.error) / self.error
+    def mistakes(self) -> list[int]:
+        return (np.flatnonzero(self.predictions != self.y) + 1).tolist()
 
     @cached_property
-    def alpha(self) -> float | None:
-        return math.log1p(self.odds - 1) / 2 if self.error else None
+    def error(self) -> Any:
+        error = sum(self.weights[self.predictions != self.y].tolist())
+        is_nearly_half = isinstance(error, float) and abs(error - 0.5) <= TIE
+        return named(self.symbol, HALF if is_nearly_half else error)
 
 
-def all_tests(columns: list[Column], constant: bool) -> list[Test]:
-    """In the order in which ties are settled. Of a category with two values, the second would repeat the first."""
-    tests = [Test(column, code) for column in columns for code in range(_test_count(column))]
-    return tests + [Test(None)] * constant
+class Round:
+    def __init__(self, number: int, weights: np.ndarray, stumps: Stumps, symbols: Any) -> None:
+        self.number, self.weights, self.stumps, self.symbols = number, weights, stumps, symbols
+        self.errors = stumps.errors(weights.astype(float))
+        self.best = least(self.errors)
+        self.learner = self.candidate(self.best[0])
+        self.error = error = self.learner.error
+        self.alpha = named(indexed(symbols.vote_weight, [number]), HALF * ln((1 - error) / error)) if error else None
+        self.normaliser = named(indexed(symbols.normaliser, [number]), 2 * sqrt(error * (1 - error)))
+        self.is_last = error in (0, HALF)
+        # exp(−αyh)/Z in a form that stays exact.
+        divisors = np.where(self.learner.predictions == stumps.y, 2 * (1 - error), 2 * error)
+        self.after = named(symbols.example_weight, weights / divisors) if error else weights
+
+    def candidate(self, place: int) -> Learner:
+        symbol = indexed(self.symbols.error, [self.number])
+        return Learner(*self.stumps.stump(place, self.errors), self.stumps.y, self.weights, symbol)
+
+    @cached_property
+    def answers(self) -> list[Any]:
+        return [self.error, self.alpha, *self.after]
+
+    @property
+    def ranked(self) -> list[int]:
+        """The places of the stumps, from the least error."""
+        better = np.minimum(self.errors, 1 - self.errors).round(10)
+        return sorted(range(len(better)), key=lambda place: (place not in self.best, better[place]))
+
+    @property
+    def groups(self) -> list[list[int]]:
+        """The examples whose weights change alike, with the misclassified ones first."""
+        groups = defaultdict(list)
+        for row, weight in enumerate(self.weights):
+            groups[self.learner.predictions[row] == self.stumps.y[row], float(weight)].append(row + 1)
+        return [groups[key] for key in sorted(groups)]
 
 
-def _test_count(column: Column) -> int:
-    return len(column.values) - (column.numeric or len(column.values) <= 2)
-
-
-def boost(columns: list[Column], tests: list[Test], y: list[int]) -> Iterator[Round]:
-    """Round after round, until one has an error of 0 or ½ and so leaves the weights as they were."""
-    shares, rounded = [1] * len(y), False
-    while True:
-        total = sum(shares)
-        slack = total >> BITS // 2 if rounded else 0
-        signed = _signed_errors(columns, y, shares)[: len(tests)]
-        least = min(min(signed), total - max(signed))
-        tied = [place for place, wrong in enumerate(signed) if min(wrong, total - wrong) <= least + slack]
-        wrong = signed[tied[0]]
-        stump = Stump(tests[tied[0]], 1 if 2 * wrong <= total + slack else -1)
-        wrong = min(wrong, total - wrong)
-        error = Fraction(1, 2) if total - 2 * wrong <= slack else Fraction(wrong, total)
-        votes = [stump.vote(row) for row in range(len(y))]
-        if error in (0, Fraction(1, 2)):
-            yield Round(shares, signed, stump, tied, error, votes, shares)
+def boost(stumps: Stumps, symbols: Any) -> Iterator[Round]:
+    """Round after round, until one leaves the weights as they were."""
+    weights = given(symbols.example_weight, [Fraction(1, len(stumps.y))] * len(stumps.y))
+    for number in count(1):
+        latest = Round(number, weights, stumps, symbols)
+        yield latest
+        if latest.is_last:
             return
-        # Dividing the wrong rows by 2ε and the rest by 2(1 − ε) is, in shares, multiplying them by 1 − ε and ε.
-        after = [
-            s * (wrong if vote == label else total - wrong) for s, vote, label in zip(shares, votes, y, strict=True)
-        ]
-        common = math.gcd(*after)
-        excess = max(0, (max(after) // common).bit_length() - BITS)
-        after = [share // common >> excess for share in after]
-        yield Round(shares, signed, stump, tied, error, votes, after)
-        shares, rounded = after, rounded or excess > 0
+        weights = latest.after if number < WORKED_ROUNDS else latest.after.astype(float)
 
 
-def _signed_errors(columns: list[Column], y: list[int], shares: list[int]) -> list[int]:
-    """If no row passes, the positive ones are wrong. Each that does pass is put right, or made wrong, by its label."""
-    positive = sum(share for share, label in zip(shares, y, strict=True) if label > 0)
-    changes = [share * label for share, label in zip(shares, y, strict=True)]
-    errors = []
-    for column in columns:
-        by_value = [0] * len(column.values)
-        for code, change in zip(column.codes, changes, strict=True):
-            by_value[code] += change
-        passed = list(accumulate(by_value)) if column.numeric else by_value
-        errors += [positive - change for change in passed[: _test_count(column)]]
-    return [*errors, positive - sum(changes)]
-
-
-def running_totals(rounds: list[Round], votes: Sequence[int]) -> list[float]:
-    """Σ αh after each round, exactly 0 where the votes cancel. A faultless stump, whose α is infinite, counts as 1."""
-    totals = list(
-        accumulate(vote * (1 if one.alpha is None else one.alpha) for one, vote in zip(rounds, votes, strict=True))
-    )
-    for place, total in enumerate(totals):
-        if abs(total) < 1e-12:
-            odds = math.prod(one.odds**vote for one, vote in zip(rounds[: place + 1], votes, strict=False))
-            totals[place] = math.log1p(odds - 1) / 2
-    return totals
+def running_votes(rounds: list[Round], predictions: Any) -> np.ndarray:
+    """Σ αh after each round, from a row of predictions for each. A faultless learner decides alone."""
+    alphas = np.array([[float(one.alpha or 0)] for one in rounds])
+    votes = (alphas * predictions).cumsum(axis=0)
+    if rounds[-1].alpha is None:
+        votes[-1] = predictions[-1]
+    return np.where(abs(votes) <= TIE, 0, votes)

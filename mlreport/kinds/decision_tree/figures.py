@@ -1,87 +1,104 @@
-"""The tree, and the boxes into which it cuts a plane."""
+"""The tree, and the regions into which it cuts a line or a plane."""
 
+from collections.abc import Callable
 from typing import Any
 
 from mlreport.by_hand.coded import window
 from mlreport.figures import marks
+from mlreport.kinds.decision_tree.growing import Node
 
-PAGE, LEVEL, BOX, LINE, INDENT = 440, 66, 28, 19, 14
-ALONG = 0.64  # how far down a branch its text is, where it is that share of the way apart from its neighbours
-
-
-def tree(nodes: list[Any], boxes: list[str], branches: list[str], followed: bool = False) -> marks.Mark:
-    """Nodes listed branch by branch, each with the text in it and on the way to it. `followed` marks the query's route.
-
-    The tree hangs from its root if it fits the page like that, and is otherwise an outline with a line for each node.
-    """
-    looks = [{"series": "" if n["number"] else n["series"], "bold": followed and n["followed"]} for n in nodes]
-    parents = [
-        max((above for above in range(place) if nodes[above]["depth"] < node["depth"]), default=-1)
-        for place, node in enumerate(nodes)
-    ]
-    rooms = [
-        max(marks.text_width(box) + 18, (marks.text_width(on) + 4) / ALONG)
-        for box, on in zip(boxes, branches, strict=True)
-    ]
-    for place in reversed(range(len(nodes))):
-        rooms[place] = max(rooms[place], sum(room for room, p in zip(rooms, parents, strict=True) if p == place))
-    depths = [node["depth"] for node in nodes]
-    if rooms[0] <= PAGE and max(depths) <= 6 and not any(node["hidden"] for node in nodes):
-        return _hanging(depths, parents, rooms, boxes, branches, looks)
-    texts = [(f"{on} → " * bool(on) + box).replace("\n", "  ") for box, on in zip(boxes, branches, strict=True)]
-    return _outline(depths, parents, texts, looks)
+PAGE, LEVEL, BOX, LINE, INDENT = 440, 66, 28, 19, 14  # in points
+LINES_ON_A_PAGE, LEVELS_ON_A_PAGE = 28, 6
+ALONG = 0.64  # how far down a branch its text is
 
 
-def _hanging(
-    depths: list[int], parents: list[int], rooms: list[float], boxes: list[str], branches: list[str], looks: list[Any]
-) -> marks.Mark:
+def drawn(root: Node) -> list[Node]:
+    """As much of the top of the tree as can be read on a page, branch by branch."""
+    shown = [root, *root.children[: LINES_ON_A_PAGE - 1]]
+    for node in shown:
+        if node is not root and len(shown) + len(node.children) <= LINES_ON_A_PAGE:
+            shown += node.children
+    return [node for node in root.walk() if node in shown]
+
+
+def tree(root: Node, route: list[Node], text: Callable[..., str], heading: Any, detail: Any, branch: Any) -> marks.Mark:
+    """The last three are macros that label a node. The tree hangs from its root if it fits, or else is an outline."""
+    nodes, classes = drawn(root), root.problem.classes
+    cut = [node for node in nodes if not set(node.children) <= set(nodes)]
+    boxes = {node: f"{text(heading(node))}\n{text(detail(node))}" + " …" * (node in cut) for node in nodes}
+    branches = {node: text(branch(node.path[-1])) if node.path else "" for node in nodes}
+    series = {node: 0 if node.amounts else classes.index(node.prediction) for node in nodes}
+    looks = {node: {"series": "" if node.number else series[node], "bold": node in route} for node in nodes}
+    rooms: dict[Node, float] = {}
+    for node in reversed(nodes):
+        below = sum(rooms.get(child, 0) for child in node.children)
+        rooms[node] = max(marks.text_width(boxes[node]) + 18, (marks.text_width(branches[node]) + 4) / ALONG, below)
+    if rooms[root] <= PAGE and max(len(node.path) for node in nodes) <= LEVELS_ON_A_PAGE and not cut:
+        return _hanging(nodes, rooms, boxes, branches, looks)
+    lines = [(f"{branches[node]} → " * bool(node.path) + boxes[node]).replace("\n", "  ") for node in nodes]
+    return _outline(nodes, lines, looks)
+
+
+def _hanging(nodes: list[Node], rooms: dict[Node, float], boxes: Any, branches: Any, looks: Any) -> marks.Mark:
     """Each node is in the middle of the room that its subtree needs, which its children share."""
-    width, height = min(PAGE, rooms[0] * 1.3), max(depths) * LEVEL + BOX + 6
-    spans, drawn = {0: (0.0, width)}, []
-    spots: list[tuple[float, float]] = []
-    for place, parent in enumerate(parents):
-        left, room = spans[place]
-        x, y = left + room / 2, height - 3 - BOX / 2 - depths[place] * LEVEL
-        spots.append((x, y))
-        drawn.append(marks.node(x, y, boxes[place], marks.text_width(boxes[place]) + 10, BOX, **looks[place]))
-        if parent >= 0:
-            start = (spots[parent][0], spots[parent][1] - BOX / 2)
-            drawn.append(marks.arrow(start, (x, y + BOX / 2), branches[place], along=ALONG, bold=looks[place]["bold"]))
-        children = [child for child, above in enumerate(parents) if above == place]
-        for child in children:
-            spans[child] = (left, room * rooms[child] / sum(rooms[one] for one in children))
-            left += spans[child][1]
-    return marks.diagram(drawn, width=width, height=height)
+    width, height = min(PAGE, rooms[nodes[0]] * 1.3), max(len(node.path) for node in nodes) * LEVEL + BOX + 6
+    spans, shapes = {nodes[0]: (0.0, width)}, []
+    for node in nodes:
+        left, room = spans[node]
+        x, y = left + room / 2, height - 3 - BOX / 2 - len(node.path) * LEVEL
+        shapes.append(marks.node(x, y, boxes[node], marks.text_width(boxes[node]) + 10, BOX, **looks[node]))
+        for child in node.children:
+            share = room * rooms[child] / sum(rooms[one] for one in node.children)
+            end = (left + share / 2, y - LEVEL + BOX / 2)
+            shapes.append(marks.arrow((x, y - BOX / 2), end, branches[child], along=ALONG, bold=looks[child]["bold"]))
+            spans[child], left = (left, share), left + share
+    return marks.diagram(shapes, width=width, height=height)
 
 
-def _outline(depths: list[int], parents: list[int], texts: list[str], looks: list[Any]) -> marks.Mark:
-    height, width, drawn = LINE * len(depths) + 2, 0.0, []
-    for place, (depth, parent, text) in enumerate(zip(depths, parents, texts, strict=True)):
-        left, y = 2 + INDENT * depth, height - LINE * (place + 0.5) - 1
+def _outline(nodes: list[Node], lines: list[str], looks: Any) -> marks.Mark:
+    height, width, shapes = LINE * len(nodes) + 2, 0.0, []
+    ys = {node: height - LINE * (place + 0.5) - 1 for place, node in enumerate(nodes)}
+    for node, text in zip(nodes, lines, strict=True):
+        left = 2 + INDENT * len(node.path)
         while marks.text_width(text) + left + 12 > PAGE:
             text = text[: len(text) // 2 - 1] + "…" + text[len(text) // 2 + 2 :]
         box = marks.text_width(text) + 10
-        drawn.append(marks.node(left + box / 2, y, text, box, LINE - 4, **looks[place]))
-        if parent >= 0:
-            stem, top = left - INDENT + 6, y + LINE * (place - parent - 0.5) + 2
-            drawn.append(marks.line([stem, stem, left], [top, y, y], series="ink", style="faint"))
+        shapes.append(marks.node(left + box / 2, ys[node], text, box, LINE - 4, **looks[node]))
+        for y in (ys[child] for child in node.children if child in ys):
+            top = ys[node] - LINE / 2 + 2
+            shapes.append(marks.line([left + 6, left + 6, left + INDENT], [top, y, y], series="ink", style="faint"))
         width = max(width, left + box + 2)
-    return marks.diagram(drawn, width=width, height=height)
+    return marks.diagram(shapes, width=width, height=height)
 
 
-def partition(given: Any, rules: list[Any], axes: list[str]) -> marks.Mark:
-    """Rows of two numbers, on a box for each leaf."""
-    names, classes = given["features"], given["classes"]
-    limits = [window([row[axis] for row in given["x"]]) for axis in (0, 1)]
-    drawn = []
-    for rule in rules:
-        box = [list(ends) for ends in limits]
-        for one in rule["conditions"]:
-            box[names.index(one["feature"])][one["relation"] == "≤"] = one["value"]
-        (left, right), (low, high) = box
+def _box(given: Any, leaf: Node) -> list[list[Any]]:
+    """The ends of a leaf's region along each feature."""
+    box = [window(column) for column in zip(*given["x"], strict=True)]
+    for one in leaf.conditions:
+        box[given["features"].index(one.feature)][one.relation == "≤"] = one.value
+    return box
+
+
+def partition(given: Any, root: Node, leaves: list[Node], x: str, y: str) -> marks.Mark:
+    """Examples with two numeric features, on a box for each leaf."""
+    classes, shapes = given["classes"], []
+    for leaf in leaves:
+        (left, right), (low, high) = _box(given, leaf)
         xs, ys = [left, right, right, left, left], [low, low, high, high, low]
-        drawn += [marks.area(xs, ys, series=classes.index(rule["label"])), marks.line(xs, ys, "", "ink", style="faint")]
+        shapes += [
+            marks.area(xs, ys, series=classes.index(leaf.prediction)),
+            marks.line(xs, ys, "", "ink", style="faint"),
+        ]
     for series, label in enumerate(classes):
-        own = [row for row, y in zip(given["x"], given["labels"], strict=True) if y == label]
-        drawn.append(marks.points([row[0] for row in own], [row[1] for row in own], label, series))
-    return marks.panel(drawn, x=axes[0], y=axes[1], xlim=limits[0], ylim=limits[1])
+        own = [given["x"][row] for row in root.rows if root.problem.tallies[row, series]]
+        shapes.append(marks.points([row[0] for row in own], [row[1] for row in own], label, series))
+    xlim, ylim = _box(given, root)
+    return marks.panel(shapes, x=x, y=y, xlim=xlim, ylim=ylim)
+
+
+def steps(given: Any, leaves: list[Node]) -> marks.Mark:
+    """A regression tree on one numeric feature."""
+    xs = [end for leaf in leaves for end in _box(given, leaf)[0]]
+    ys = [float(leaf.prediction) for leaf in leaves for _ in range(2)]
+    examples = marks.points([x for [x] in given["x"]], given["labels"], series=1)
+    return marks.panel(marks.line(xs, ys), examples, x=given["features"][0], y=given["target"])

@@ -1,148 +1,226 @@
-"""Growing a tree from the root, one level at a time."""
+"""Growing a tree. Splits are ranked in floating point, and worked with terms only when they are shown."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
-from operator import add, sub
+from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mlreport.by_hand.coded import Column
+from mlreport.by_hand.moments import mean_of, scatter
 from mlreport.kinds import Fault
-from mlreport.kinds.decision_tree.impurity import Counts, rough_scores, score
+from mlreport.kinds.decision_tree.impurity import IMPURITIES, entropy, rough_impurity
+from mlreport.working import Term, given, named, ratio
+from mlreport.working.symbols import indexed
 
-DEEPEST, MOST_KEPT, MANY_ROWS = 60, 12, 40
+DEEPEST = 60
+TIE = 1e-11  # scores that are closer than this differ only by rounding error
 
 
 @dataclass(frozen=True)
 class Condition:
     feature: str
+    """The column that is tested."""
     relation: str
+    """`=`, `≤` or `>`."""
     value: Any
+    """A category or a threshold."""
 
     def holds(self, cell: Any) -> bool:
         return cell == self.value if self.relation == "=" else (cell <= self.value) == (self.relation == "≤")
 
 
-@dataclass(slots=True)
-class Split:
-    column: Column
-    codes: list[int]
-    """The value of each branch; for a number, the values on either side of the threshold."""
-    branches: list[Counts]
-    score: float
-
-    def conditions(self) -> list[Condition]:
-        column = self.column
-        if column.numeric:
-            return [Condition(column.name, relation, column.between(*self.codes)) for relation in "≤>"]
-        return [Condition(column.name, "=", column.values[code]) for code in self.codes]
-
-
 @dataclass
+class Problem:
+    columns: list[Column]
+    classes: list[str]
+    tallies: np.ndarray  # each row's count in each class
+    amounts: list[Fraction]  # or else each row's target
+    criterion: str
+    symbols: Any
+
+
+@dataclass(eq=False)
 class Node:
-    rows: list[int]
-    counts: Counts
+    problem: Problem
+    rows: np.ndarray
     path: list[Condition]
-    number: int = 0
-    """Nodes that split are numbered from 1, level by level."""
-    split: Split | None = None
-    candidates: list[Split] = field(default_factory=list)
-    """Kept for the first `MOST_KEPT` nodes that split, and for a root that does not."""
-    considered: int = 0
-    """How many tests divide its rows. Below the root, only the leaders of a long run of thresholds are candidates."""
-    tied: bool = False
-    stop: str = ""
-    """Why it is a leaf: `pure`, `alike`, `depth` or `no_gain`."""
+    number: int = 0  # nodes that split are numbered from 1, level by level
+    split: "Split | None" = None
+    stop: str = ""  # why it is a leaf: pure, alike, depth or no_gain
     children: list["Node"] = field(default_factory=list)
 
     @property
-    def majority(self) -> int:
-        return self.counts.index(max(self.counts))
+    def examples(self) -> list[int]:
+        return (self.rows + 1).tolist()
+
+    @property
+    def conditions(self) -> list[Condition]:
+        """The path, without the thresholds that later ones tighten."""
+        return list({(one.feature, one.relation): one for one in self.path}.values())
+
+    @cached_property
+    def counts(self) -> list[int]:
+        return self.problem.tallies[self.rows].sum(axis=0).tolist()
+
+    @cached_property
+    def amounts(self) -> list[Fraction]:
+        return [self.problem.amounts[row] for row in self.rows] if self.problem.amounts else []
+
+    @property
+    def size(self) -> int:
+        return len(self.amounts) or sum(self.counts)
+
+    @property
+    def is_pure(self) -> bool:
+        return len(set(self.amounts)) == 1 if self.amounts else max(self.counts) == self.size
+
+    @property
+    def has_tied_vote(self) -> bool:
+        return not self.amounts and self.counts.count(max(self.counts)) > 1
+
+    @cached_property
+    def prediction(self) -> Any:
+        if self.amounts:
+            return mean_of(self.problem.symbols.prediction, self.amounts)
+        return self.problem.classes[self.counts.index(max(self.counts))]
+
+    @cached_property
+    def impurity(self) -> Term:
+        if self.amounts:
+            impurity = scatter(self.amounts, self.prediction, self.amounts, self.prediction) / self.size
+        else:
+            impurity = IMPURITIES[self.problem.criterion](self.counts)
+        return named(self.problem.symbols.impurity, impurity)
+
+    @cached_property
+    def features(self) -> dict[str, "Feature"]:
+        """Those that divide the examples."""
+        tallies = self.problem.tallies[self.rows]
+        if self.amounts:  # standardised, so that TIE suits any scale
+            least, span = min(self.amounts), max(self.amounts) - min(self.amounts) or 1
+            y = np.array([float((amount - least) / span) for amount in self.amounts])
+            tallies = np.vander((y - y.mean()) / (y.std() or 1), 3, increasing=True)
+        features = (Feature(self, column, tallies) for column in self.problem.columns)
+        return {feature.column.name: feature for feature in features if len(feature.codes) > 1}
+
+    @cached_property
+    def best(self) -> list["Split"]:
+        """The splits that share the highest score, in the order in which ties are settled."""
+        highest = max((feature.scores.max() for feature in self.features.values()), default=0)
+        return [split for feature in self.features.values() for split in feature.reaching(highest)]
+
+    @property
+    def ranked(self) -> list["Split"]:
+        splits = [split for feature in self.features.values() for split in feature.splits]
+        return sorted(splits, key=lambda split: (split != self.split, -round(split.rough_score, 10)))
 
     def walk(self) -> Iterator["Node"]:
-        """This node and all below it, branch by branch."""
         yield self
         for child in self.children:
             yield from child.walk()
 
     def follow(self, query: dict[str, Any]) -> list["Node"]:
-        """The nodes that a row passes, down to a leaf or to one that has no branch for it."""
+        """The nodes that an example passes, down to a leaf or to one that has no branch for it."""
         below = next((child for child in self.children if child.path[-1].holds(query[child.path[-1].feature])), None)
         return [self, *(below.follow(query) if below else [])]
 
 
+class Feature:
+    """A column at a node, with a rough score for each split that it offers."""
+
+    def __init__(self, node: Node, column: Column, tallies: np.ndarray) -> None:
+        self.node, self.column, criterion = node, column, node.problem.criterion
+        self.codes, self.places = np.unique(column.codes[node.rows], return_inverse=True)
+        by_value = np.zeros((len(self.codes), tallies.shape[1]))
+        np.add.at(by_value, self.places, tallies)
+        total, below = by_value.sum(axis=0), by_value.cumsum(axis=0)[:-1]
+        branches = np.stack([below, total - below], axis=1) if column.numeric else by_value[None]
+        sizes, impurities = rough_impurity(criterion, branches)
+        self.scores = rough_impurity(criterion, total)[1] - (sizes * impurities).sum(axis=1) / node.size
+        if criterion == "gain_ratio" and len(self.codes) > 1:
+            self.scores /= rough_impurity(criterion, sizes)[1]
+
+    def reaching(self, score: float) -> list["Split"]:
+        return [Split(self, place) for place in np.flatnonzero(self.scores >= score - TIE).tolist()]
+
+    @cached_property
+    def splits(self) -> list["Split"]:
+        return self.reaching(-np.inf)
+
+    @cached_property
+    def best(self) -> list["Split"]:
+        return self.reaching(self.scores.max())
+
+
 @dataclass
-class Grower:
-    columns: list[Column]
-    y: list[int]
-    classes: int
-    criterion: str
+class Split:
+    feature: Feature
+    place: int  # among the feature's thresholds
 
-    def grow(self, max_depth: int | None, stop_at_zero: bool) -> Node:
-        nodes, number = [self._node(list(range(len(self.y))), [])], 0
-        for node in nodes:  # which grows as nodes split
-            node.stop = "pure" if max(node.counts) == len(node.rows) else "depth" * (len(node.path) == max_depth)
-            candidates = self.candidates(node) if not (node.stop and node.path) else []
-            node.candidates = candidates if number < MOST_KEPT else []
-            best = max(candidates, key=lambda split: split.score, default=None)  # the first, if several tie
-            if node.stop or best is None or (stop_at_zero and not best.score):
-                node.stop = node.stop or ("no_gain" if best else "alike")
-                continue
-            if len(node.path) == DEEPEST:
-                raise Fault(f"the tree grows past {DEEPEST} levels", "set `max_depth`", key=("dataset",))
-            number += 1
-            node.number, node.split, node.children = number, best, self._children(node, best)
-            node.tied = sum(split.score == best.score for split in candidates) > 1
-            nodes += node.children
-        return nodes[0]
+    @property
+    def rough_score(self) -> float:
+        return self.feature.scores[self.place]
 
-    def candidates(self, node: Node) -> list[Split]:
-        """Every test that would divide the node's rows, in the order in which ties are settled."""
+    @cached_property
+    def branches(self) -> list[Node]:
+        node, column, codes, places = self.feature.node, self.feature.column, self.feature.codes, self.feature.places
+        if column.numeric:
+            threshold = column.between(*codes[self.place : self.place + 2])
+            parts = [("≤", threshold, places <= self.place), (">", threshold, places > self.place)]
+        else:
+            parts = [("=", column.values[code], places == place) for place, code in enumerate(codes)]
         return [
-            Split(column, codes, branches, score(self.criterion, node.counts, branches))
-            for column in self.columns
-            for codes, branches in self._divisions(node, column)
+            Node(node.problem, node.rows[chosen], [*node.path, Condition(column.name, relation, value)])
+            for relation, value, chosen in parts
         ]
 
-    def _divisions(self, node: Node, column: Column) -> Iterator[tuple[list[int], list[Counts]]]:
-        if column.numeric and node.path and len(node.rows) > MANY_ROWS:
-            yield from self._leaders(node, column)
-            return
-        tally: dict[int, list[int]] = defaultdict(lambda: [0] * self.classes)
-        for row in node.rows:
-            tally[column.codes[row]][self.y[row]] += 1
-        codes, below = sorted(tally), (0,) * self.classes
-        node.considered += len(codes) - 1 if column.numeric else len(codes) > 1
-        if column.numeric:
-            for low, high in pairwise(codes):
-                below = tuple(map(add, below, tally[low]))
-                yield [low, high], [below, tuple(map(sub, node.counts, below))]
-        elif len(codes) > 1:
-            yield codes, [tuple(tally[code]) for code in codes]
+    @property
+    def test(self) -> Condition:
+        return self.branches[0].path[-1]
 
-    def _leaders(self, node: Node, column: Column) -> list[tuple[list[int], list[Counts]]]:
-        """The thresholds that come near the best in floating point, and so are worth scoring exactly."""
-        codes, places = np.unique([column.codes[row] for row in node.rows], return_inverse=True)
-        cells = places * self.classes + [self.y[row] for row in node.rows]
-        tally = np.bincount(cells, minlength=len(codes) * self.classes).reshape(-1, self.classes)
-        below = tally.cumsum(axis=0)[:-1]
-        above = node.counts - below
-        node.considered += len(below)
-        scores = rough_scores(self.criterion, below, above)
-        near = np.flatnonzero((scores >= scores.max(initial=0) - 1e-9) | (len(below) <= MANY_ROWS))
-        return [(codes[at : at + 2].tolist(), [tuple(below[at].tolist()), tuple(above[at].tolist())]) for at in near]
+    @property
+    def threshold(self) -> Term:
+        return given("", self.test.value)
 
-    def _children(self, node: Node, split: Split) -> list[Node]:
-        groups = defaultdict(list)
-        for row in node.rows:
-            code = split.column.codes[row]
-            groups[split.codes[code > split.codes[0]] if split.column.numeric else code].append(row)
-        branches = zip(split.codes, split.conditions(), strict=True)
-        return [self._node(groups[code], [*node.path, condition]) for code, condition in branches]
+    @cached_property
+    def after(self) -> Term:
+        node = self.feature.node
+        weighted = sum(ratio(branch.size, node.size) * branch.impurity for branch in self.branches)
+        return named(indexed(node.problem.symbols.impurity, ["after"]), weighted)
 
-    def _node(self, rows: list[int], path: list[Condition]) -> Node:
-        labels = [self.y[row] for row in rows]
-        return Node(rows, tuple(map(labels.count, range(self.classes))), path)
+    @cached_property
+    def gain(self) -> Term:
+        return named(self.feature.node.problem.symbols.gain, self.feature.node.impurity - self.after)
+
+    @cached_property
+    def information(self) -> Term:
+        return named("SplitInfo", entropy([branch.size for branch in self.branches]))
+
+    @cached_property
+    def score(self) -> Term:
+        is_ratio = self.feature.node.problem.criterion == "gain_ratio"
+        return named("GainRatio", self.gain / self.information) if is_ratio else self.gain
+
+
+def grow(root: Node, max_depth: int | None, stop_at_zero: bool) -> list[Node]:
+    """Split the root, and then its children in turn. Returns the nodes that were split."""
+    queue, inner = [root], list[Node]()
+    for node in queue:
+        if node.is_pure:
+            node.stop = "pure"
+        elif len(node.path) == max_depth:
+            node.stop = "depth"
+        elif not node.best:
+            node.stop = "alike"
+        elif stop_at_zero and node.best[0].rough_score <= TIE:
+            node.stop = "no_gain"
+        elif len(node.path) == DEEPEST:
+            raise Fault(f"the tree grows past {DEEPEST} levels", "set `max_depth`", key=("dataset",))
+        else:
+            inner.append(node)
+            node.number, node.split, node.children = len(inner), node.best[0], node.best[0].branches
+            queue += node.children
+    return inner

@@ -1,23 +1,14 @@
 """Naive Bayes by hand: the priors, the likelihoods, the posterior of a query, and what smoothing does to it.
 
-Probabilities are exact. Priors are the classes' shares of the rows, and are not smoothed. A category has the values
-that occur in its column; a query may bring one more, whose count is zero in every class. If every class scores zero,
-the posterior and the prediction are undefined. A tie goes to the first class in sorted order. `multinomial` leaves out
-the coefficient that is the same for every class. A variance of zero is refused unless there is an `added_variance`.
-A table may have 10,000 rows, 500 features, 200,000 cells and 10 classes, and the counts of a query may total 2,000.
-
-Questions: `priors`, `likelihoods`, `posterior`, and `smoothing` unless every feature is Gaussian.
-
-Result: `prediction`; by class, `priors`, `scores` (prior times likelihoods), `log_scores` (natural, and safe from
-underflow), `posterior`, and by feature the `likelihoods` of the query, with any `means` and `variances`;
-`zero_counts` (how many of the counts that the query uses are zero); and `unsmoothed` and `smoothed`, each with a
-`posterior` and `prediction`, the latter at α = 1 if `smoothing` is 0.
+Priors are the classes' shares of the examples, and are not smoothed. A category has the values that occur in its
+column; a query may bring one more, whose count is zero in every class. A tie goes to the first class in sorted order.
+`multinomial` leaves out the coefficient that is the same for every class. A table may have 10,000 rows, 500 features,
+200,000 cells and 10 classes, and the counts of a query may total 2,000.
 """
 
 import math
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate
-from operator import mul
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
@@ -27,14 +18,14 @@ from mlreport.by_hand.inputs import hand_rows
 from mlreport.by_hand.query import Query, read_query
 from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.rows import Rows
-from mlreport.kinds import Context, DataOptions, Exact
+from mlreport.kinds import Context, DataOptions, Exact, Schema, Symbol
 from mlreport.kinds.naive_bayes import checks, figures
-from mlreport.kinds.naive_bayes.estimating import Groups, Measurement, Outcome, categorical, multinomial, normal
-from mlreport.kinds.naive_bayes.scoring import WIDEST_LOG, Score, posterior
+from mlreport.kinds.naive_bayes.estimating import Gaussian, Groups, Outcome, categorical, gaussian, multinomial
+from mlreport.kinds.naive_bayes.scoring import Classification
 from mlreport.versions import POINTS, ROWS, AtMost, Table
+from mlreport.working import Term, label, named, ratio
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_CLASSES = 10_000, 500, 200_000, 10
-MOST_TRACED = 8
 FIGURES = (figures.densities, figures.evidence)
 
 
@@ -44,70 +35,134 @@ def _not_negative(value: Fraction) -> Fraction:
     return value
 
 
+class Symbols(Schema):
+    input: Symbol = "x"
+    """The query."""
+    score: Symbol = "s"
+    """A class's prior times its likelihoods."""
+    smoothing: Symbol = "alpha"
+    """The smoothing constant."""
+    mean: Symbol = "mu"
+    """A Gaussian's mean."""
+    variance: Symbol = "sigma^2"
+    """Its variance."""
+
+
 class Options(DataOptions):
     query: Query
-    """The row to classify: a value for each feature, as a list or by name."""
+    """The example to classify: a value for each feature, as a list or by name."""
     likelihood: Literal["categorical", "gaussian", "multinomial", "bernoulli"] | None = None
     """`gaussian` fits a normal curve to each column of numbers, and leaves any others categorical. For `multinomial`
     the cells are counts; for `bernoulli` a count above 0 is presence. Default: `categorical`, unless a column looks
     like measurements."""
     smoothing: Annotated[Exact, AfterValidator(_not_negative)] = Fraction(0)
-    """α, which is added to every count. 1 is Laplace's rule."""
+    """α, which is added to every count. 1 is Laplace smoothing."""
     variance: Literal["sample", "population"] = "sample"
     """Whether a Gaussian's variance divides by n − 1 or, as scikit-learn's does, by n."""
     added_variance: Annotated[Exact, AfterValidator(_not_negative)] = Fraction(0)
-    """Added to every Gaussian's variance, so that none is zero."""
+    """Added to every Gaussian's variance. Without it, a variance of zero is refused."""
+    symbols: Symbols = Symbols.model_construct()
+    """The symbols on the sheet, as in `{smoothing: lambda}`."""
 
 
-def solve(options: Options, context: Context) -> dict[str, Any]:
+@dataclass
+class Verdict:
+    posterior: dict[str, Term | None]
+    """By class."""
+    prediction: str | None
+    """The most probable class."""
+
+
+@dataclass
+class Working:
+    outcomes: list[Outcome]  # including those that the query does not have
+    gaussians: list[Gaussian]
+    found: Classification
+    other: Classification | None  # with smoothing if `found` has none, and otherwise without
+    uncounted: list[str]  # the classes whose likelihoods are 0/0 without smoothing
+    majority: str
+
+
+@dataclass
+class Result:
+    prediction: str | None
+    """The most probable class. It and the posterior are null if every class scores zero."""
+    posterior: dict[str, Term | None]
+    """By class."""
+    priors: dict[str, Term]
+    """By class."""
+    scores: dict[str, Term]
+    """By class, the prior times the likelihoods."""
+    log_scores: dict[str, Term | float]
+    """Their natural logarithms, which are safe from underflow."""
+    likelihoods: dict[str, dict[str, Term]]
+    """By feature and class, the likelihood of the query's value."""
+    means: dict[str, dict[str, Term]]
+    """By Gaussian feature and class."""
+    variances: dict[str, dict[str, Term]]
+    """By Gaussian feature and class."""
+    zero_counts: int
+    """How many of the counts that the query uses are zero."""
+    unsmoothed: Verdict | None
+    """With no smoothing."""
+    smoothed: Verdict | None
+    """With smoothing: at α = 1, if the experiment has none."""
+    given: dict[str, Any]
+    working: Working
+
+
+def solve(options: Options, context: Context) -> Result:
     rows = hand_rows(context, rows=MAX_ROWS, features=MAX_FEATURES, cells=MAX_CELLS)
-    y, query = coded_labels(rows, MAX_CLASSES), read_query(options.query, rows, unseen=True)
-    likelihood = checks.likelihood(options, context.written, rows, query)
-    members = [[row for row, label in enumerate(y) if label == place] for place in range(len(rows.classes))]
-    columns = [[[column[row] for row in own] for own in members] for column in zip(*rows.x, strict=True)]
-    priors = [Fraction(len(own), len(y)) for own in members]
-    measured = _measurements(options, rows, columns, query) if likelihood == "gaussian" else []
-    blank = checks.classes_without_counts(rows, options.smoothing) if likelihood == "multinomial" else []
-
-    def worked(alpha: Fraction) -> dict[str, Any]:
-        return _worked(rows, priors, _outcomes(likelihood, rows, columns, query, alpha), measured) | {"alpha": alpha}
-
-    def by_class(values: Any) -> dict[str, Any]:
-        return dict(zip(rows.classes, values or [None] * len(priors), strict=True))
-
-    def verdict(found: Any) -> dict[str, Any] | None:
-        return found and {"posterior": by_class(found["posterior"]), "prediction": found["prediction"]}
-
-    def by_feature(terms: list[Any], values: Any) -> dict[str, Any]:
-        return {term["feature"]: by_class(values(term)) for term in terms}
-
-    found = worked(options.smoothing)
-    other = worked(Fraction(not options.smoothing)) if found["outcomes"] and not blank else None
-    plain, smoothed = (other, found) if options.smoothing else (found, other)
-    curves = [term for term in found["terms"] if term["normal"]]
-    return {
-        "prediction": found["prediction"],
-        "posterior": by_class(found["posterior"]),
-        "priors": by_class(priors),
-        "scores": by_class(found["scores"]),
-        "log_scores": by_class(found["logs"]),
-        "likelihoods": by_feature(found["terms"], lambda term: term["factors"]),
-        "means": by_feature(curves, lambda term: [one.mean for one in term["by_class"]]),
-        "variances": by_feature(curves, lambda term: [one.variance for one in term["by_class"]]),
-        "zero_counts": len(found["zeros"]),
-        "unsmoothed": verdict(plain),
-        "smoothed": verdict(smoothed),
-        "given": shown_rows(rows)
-        | {"query": query, "likelihood": likelihood, "unseen": _unseen(likelihood, rows, query)},
-        "working": {
-            "sizes": list(map(len, members)),
-            "priors": priors,
-            "found": found,
-            "other": other,
-            "blank": blank,
-            "commonest": rows.classes[priors.index(max(priors))],
-        },
+    y, cells = coded_labels(rows, MAX_CLASSES), read_query(options.query, rows, unseen=True)
+    likelihood = checks.likelihood(options, context.written, rows, cells)
+    uncounted = checks.classes_without_counts(rows, options.smoothing) if likelihood == "multinomial" else []
+    query: dict[str, Any] = dict(zip(rows.features, cells, strict=True))
+    members = {c: [row for row, own in enumerate(y) if own == place] for place, c in enumerate(rows.classes)}
+    columns = {
+        name: {c: [rows.x[row][place] for row in own] for c, own in members.items()}
+        for place, name in enumerate(rows.features)
     }
+    measured = [
+        name for name, numeric in zip(columns, rows.numeric, strict=True) if numeric and likelihood == "gaussian"
+    ]
+
+    priors = {c: named(f"P({label(c)})", ratio(len(own), len(y))) for c, own in members.items()}
+    gaussians = [gaussian(name, columns.pop(name), query[name], options) for name in measured]
+    counted = _outcomes(likelihood, rows, columns, query)
+
+    def classify(outcomes: list[Outcome]) -> Classification:
+        evidence: list[Any] = [*gaussians, *(one for one in outcomes if one.times)]
+        return Classification(
+            priors, sorted(evidence, key=lambda one: rows.features.index(one.feature)), options.symbols
+        )
+
+    def by_feature(evidence: list[Any], field: str) -> dict[str, dict[str, Term]]:
+        return {one.feature: dict(zip(priors, getattr(one, field), strict=True)) for one in evidence}
+
+    outcomes = [replace(one, alpha=options.smoothing) for one in counted]
+    found, other = classify(outcomes), None
+    if counted and not uncounted:
+        other = classify([replace(one, alpha=Fraction(not options.smoothing)) for one in counted if one.times])
+    unsmoothed, smoothed = (other, found) if options.smoothing else (found, other)
+    unseen = [
+        one.feature for one in found.outcomes if likelihood in ("categorical", "gaussian") and not any(one.counts)
+    ]
+    return Result(
+        prediction=found.prediction,
+        posterior=found.posterior,
+        priors=priors,
+        scores=found.scores,
+        log_scores={c: found.logs.get(c, -math.inf) for c in priors},
+        likelihoods=by_feature(found.evidence, "factors"),
+        means=by_feature(gaussians, "means"),
+        variances=by_feature(gaussians, "variances"),
+        zero_counts=len(found.zeros),
+        unsmoothed=Verdict(unsmoothed.posterior, unsmoothed.prediction) if unsmoothed else None,
+        smoothed=Verdict(smoothed.posterior, smoothed.prediction) if smoothed else None,
+        given=shown_rows(rows)
+        | {"query": cells, "likelihood": likelihood, "unseen": unseen, "measured": measured, "outcomes": len(counted)},
+        working=Working(outcomes, gaussians, found, other, uncounted, max(priors, key=priors.__getitem__)),
+    )
 
 
 def VARIES(options: Options) -> dict[str, Any]:
@@ -118,81 +173,28 @@ def VARIES(options: Options) -> dict[str, Any]:
 
 def lesson(result: dict[str, Any]) -> dict[str, Any]:
     """Zero counts, smoothing and the prior play the same parts, and classes tie only if they did."""
-    working = result["working"]
-    found, other, even = working["found"], working["other"], len(set(working["priors"])) == 1
+    working, even = result["working"], len(set(result["priors"].values())) == 1
+    found, other = working.found, working.other
     return {
-        "zero counts": len({zero["class"] for zero in found["zeros"]}),
-        "effect of smoothing": other and other["prediction"] != found["prediction"],
-        "priors": (even, not even and found["prediction"] != working["commonest"]),
-        "ties": [one and len(one["leaders"]) for one in (found, other)],
+        "zero counts": len({c for c, _ in found.zeros}),
+        "effect of smoothing": other and other.prediction != found.prediction,
+        "priors": (even, not even and found.prediction != working.majority),
+        "ties": [one and len(one.leaders) for one in (found, other)],
         "unseen values": len(result["given"]["unseen"]),
-        "tiny scores": AtMost(found["tiny"]),
+        "tiny scores": AtMost(found.needs_logs),
     }
 
 
-def _unseen(likelihood: str, rows: Rows, query: list[Any]) -> list[str]:
-    """The categories of which the query has a value that no row has."""
-    columns = zip(rows.features, rows.numeric, query, zip(*rows.x, strict=True), strict=True)
-    return [
-        name for name, number, cell, all_ in columns if (likelihood == "categorical" or not number) and cell not in all_
-    ]
-
-
-def _measurements(options: Options, rows: Rows, columns: list[Groups], query: list[Any]) -> list[Measurement]:
-    measured = []
-    for name, numeric, groups, value in zip(rows.features, rows.numeric, columns, query, strict=True):
-        if numeric:
-            checks.spread(options, name, dict(zip(rows.classes, groups, strict=True)))
-            curves = [normal(cells, options.variance == "sample", options.added_variance) for cells in groups]
-            measured.append(Measurement(name, value, curves))
-    return measured
-
-
-def _outcomes(likelihood: str, rows: Rows, columns: list[Groups], query: list[Any], alpha: Fraction) -> list[Outcome]:
+def _outcomes(likelihood: str, rows: Rows, columns: dict[str, Groups], query: dict[str, Any]) -> list[Outcome]:
     if likelihood == "multinomial":
-        return multinomial(rows.features, columns, query, alpha)
+        return multinomial(columns, query)
     outcomes = []
-    for place, (name, groups, value) in enumerate(zip(rows.features, columns, query, strict=True)):
+    for name, groups in columns.items():
+        place, seen = rows.features.index(name), query[name]
         if likelihood == "bernoulli":
-            present = [[cell.numerator > 0 for cell in cells] for cells in groups]
-            outcomes += categorical(name, present, [True, False], value > 0, alpha)
-        elif likelihood == "categorical" or not rows.numeric[place]:
-            values = list(dict.fromkeys([*(row[place] for row in rows.x), value]))
-            outcomes += categorical(name, groups, sorted(values) if rows.numeric[place] else values, value, alpha)
+            present = {c: [cell > 0 for cell in cells] for c, cells in groups.items()}
+            outcomes += categorical(name, present, [True, False], seen > 0)
+        else:
+            values = list(dict.fromkeys([*(row[place] for row in rows.x), seen]))
+            outcomes += categorical(name, groups, sorted(values) if rows.numeric[place] else values, seen)
     return outcomes
-
-
-def _worked(rows: Rows, priors: list[Fraction], outcomes: list[Outcome], measured: list[Measurement]) -> dict[str, Any]:
-    """The query's score and posterior, from a term for each feature that bears on it."""
-    used = [outcome for outcome in outcomes if outcome.times]
-    terms: list[Outcome | Measurement] = sorted([*used, *measured], key=lambda term: rows.features.index(term.feature))
-    factors = [term.factors() for term in terms]
-    stages = list(accumulate(factors, lambda a, b: list(map(mul, a, b)), initial=list(map(Score, priors))))
-    scores, shares = stages[-1], posterior(stages[-1])
-    logs, values = [score.log() for score in scores], [score.value() for score in scores]
-    leaders = [label for label, share in zip(rows.classes, shares or [], strict=False) if share == max(shares or [])]
-    tiny = any(WIDEST_LOG <= abs(log) < math.inf for log in [*logs, *(f.log() for own in factors for f in own)])
-    return {
-        "outcomes": outcomes,
-        "terms": [
-            vars(term)
-            | {"normal": isinstance(term, Measurement), "factors": [factor.value() for factor in own]}
-            | {"logs": [factor.log() for factor in own]}
-            for term, own in zip(terms, factors, strict=True)
-        ],
-        "zeros": [
-            {"class": label, "feature": outcome.feature, "value": outcome.value}
-            for outcome in used
-            for label, share in zip(rows.classes, outcome.by_class, strict=True)
-            if not share.count
-        ],
-        "scores": values,
-        "total": None if tiny else sum(value or 0 for value in values),
-        "logs": logs,
-        "prior_logs": [math.log(prior) for prior in priors],
-        "tiny": tiny,
-        "posterior": shares,
-        "leaders": leaders,
-        "prediction": leaders[0] if leaders else None,
-        "stages": list(map(posterior, stages)) if len(terms) <= MOST_TRACED else [],
-    }

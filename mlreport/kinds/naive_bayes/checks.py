@@ -1,4 +1,4 @@
-"""Whether the rows and the query suit the likelihood."""
+"""Whether the examples and the query suit the likelihood."""
 
 from fractions import Fraction
 from typing import Any
@@ -32,18 +32,6 @@ def likelihood(options: Any, written: frozenset[str], rows: Rows, query: list[An
         hint = "remove it, or set `likelihood: gaussian`"
         raise Fault(f"a {chosen} likelihood has no variance", hint, key=(idle[0],))
     return chosen
-
-
-def spread(options: Any, name: str, cells_by_class: dict[str, list[Fraction]]) -> None:
-    """A normal curve needs a variance above zero."""
-    for label, cells in cells_by_class.items():
-        if len(cells) == 1 and options.variance == "sample":
-            hint = "add rows to it, or set `variance: population` and an `added_variance`"
-            raise Fault(f"class `{label}` has one row, and so no sample variance", hint, key=("likelihood",))
-        if not options.added_variance and all(cell == cells[0] for cell in cells):
-            cause = f"`{name}` is the same in every row of class `{label}`, so its variance is 0 and it has no density"
-            hint = f"set a small `added_variance`, or list `{name}` under the dataset's `categories`"
-            raise Fault(cause, hint, key=("likelihood",))
 
 
 def classes_without_counts(rows: Rows, smoothing: Fraction) -> list[str]:

@@ -3,23 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
-from mlreport.kinds.naive_bayes.scoring import Score
+from mlreport.by_hand.moments import mean_of, scatter
+from mlreport.kinds import Fault
+from mlreport.working import Term, given, named, normal_pdf, ratio
 
-MOST_LISTED = 24
-Groups = list[list[Any]]  # a column's cells, by class
-
-
-@dataclass
-class Share:
-    """(count + α) / (total + αk), for one of k outcomes."""
-
-    count: int
-    total: int
-    top: Fraction
-    bottom: Fraction
-    p: Fraction
+Groups = dict[str, list[Any]]  # a column's cells, by class
 
 
 @dataclass
@@ -28,67 +19,71 @@ class Outcome:
 
     feature: str
     value: Any
-    k: int
-    times: int
-    """How often it occurs in the query."""
-    by_class: list[Share]
+    times: int  # how often it occurs in the query
+    counts: list[int]
+    totals: list[int]
+    k: int  # how many outcomes share those totals
+    alpha: Fraction = Fraction(0)
 
-    def factors(self) -> list[Score]:
-        return [Score(share.p**self.times) for share in self.by_class]
+    @cached_property
+    def estimates(self) -> list[Term]:
+        pairs, alpha = zip(self.counts, self.totals, strict=True), given("", self.alpha)
+        return [(given("", m) + alpha) / (n + alpha * self.k) if alpha else ratio(m, n) for m, n in pairs]
+
+    @cached_property
+    def likelihoods(self) -> list[Term]:
+        return [named("P", estimate) for estimate in self.estimates]
+
+    @property
+    def factors(self) -> list[Term]:
+        return [p**self.times if self.times > 1 else p for p in self.likelihoods]
+
+
+def categorical(feature: str, groups: Groups, values: list[Any], seen: Any) -> list[Outcome]:
+    tallies, sizes = [Counter(cells) for cells in groups.values()], [len(cells) for cells in groups.values()]
+    return [
+        Outcome(feature, value, int(value == seen), [own[value] for own in tallies], sizes, len(values))
+        for value in values
+    ]
+
+
+def multinomial(columns: dict[str, Groups], query: dict[str, Any]) -> list[Outcome]:
+    """The features are the outcomes of one draw, and a cell counts how often its own came up."""
+    counts = {name: [sum(map(int, cells)) for cells in groups.values()] for name, groups in columns.items()}
+    totals = [sum(own) for own in zip(*counts.values(), strict=True)]
+    return [Outcome(name, None, int(query[name]), own, totals, len(columns)) for name, own in counts.items()]
 
 
 @dataclass
-class Normal:
-    cells: list[Fraction]
-    total: Fraction
-    mean: Fraction
-    squares: Fraction
-    """The sum of the squared distances from the mean."""
-    divisor: int
-    variance: Fraction
+class Gaussian:
+    """A numeric feature's normal distribution in each class, and its density at the query's value."""
 
-    def density(self, x: Fraction) -> Score:
-        return Score(Fraction(1), (x - self.mean) ** 2 / (2 * self.variance), self.variance, 1)
-
-
-@dataclass
-class Measurement:
     feature: str
     value: Fraction
-    by_class: list[Normal]
-
-    def factors(self) -> list[Score]:
-        return [normal.density(self.value) for normal in self.by_class]
-
-
-def categorical(feature: str, groups: Groups, values: list[Any], seen: Any, alpha: Fraction) -> list[Outcome]:
-    """An outcome for each of `values`, or only for the one `seen` in the query if there are too many to list."""
-    tallies, k = [Counter(cells) for cells in groups], len(values)
-    return [
-        Outcome(feature, value, k, int(value == seen), [_share(own[value], own.total(), alpha, k) for own in tallies])
-        for value in (values if k <= MOST_LISTED else [seen])
-    ]
+    means: list[Term]
+    variances: list[Term]
+    factors: list[Term]
 
 
-def multinomial(features: list[str], columns: list[Groups], query: list[Any], alpha: Fraction) -> list[Outcome]:
-    """The features are the outcomes of one die, and a cell counts how often its own came up."""
-    counts = [[sum(map(int, cells)) for cells in groups] for groups in columns]
-    totals, k = [sum(own) for own in zip(*counts, strict=True)], len(features)
-    return [
-        Outcome(
-            feature, None, k, int(times), [_share(n, total, alpha, k) for n, total in zip(own, totals, strict=True)]
+def gaussian(feature: str, groups: Groups, value: Fraction, options: Any) -> Gaussian:
+    symbols, fitted = options.symbols, Gaussian(feature, value, [], [], [])
+    for label, cells in groups.items():
+        divisor = len(cells) - (options.variance == "sample")
+        if not divisor:
+            hint = "add examples to it, or set `variance: population` and an `added_variance`"
+            raise Fault(f"class `{label}` has one example, and so no sample variance", hint, key=("likelihood",))
+        mean = mean_of(symbols.mean, cells)
+        spread = scatter(cells, mean, cells, mean) / divisor
+        variance = named(
+            symbols.variance, spread + given("", options.added_variance) if options.added_variance else spread
         )
-        for feature, own, times in zip(features, counts, query, strict=True)
-    ]
-
-
-def normal(cells: list[Fraction], sample: bool, added: Fraction) -> Normal:
-    total = sum(cells, Fraction(0))
-    mean, divisor = total / len(cells), len(cells) - sample
-    squares = sum((count * (cell - mean) ** 2 for cell, count in Counter(cells).items()), Fraction(0))
-    return Normal(cells, total, mean, squares, divisor, squares / divisor + added)
-
-
-def _share(count: int, total: int, alpha: Fraction, k: int) -> Share:
-    top, bottom = count + alpha, total + alpha * k
-    return Share(count, total, top, bottom, top / bottom)
+        if not variance:
+            cause = f"`{feature}` is the same throughout class `{label}`, so its variance is 0 and it has no density"
+            hint = f"set a small `added_variance`, or list `{feature}` under the dataset's `categories`"
+            raise Fault(cause, hint, key=("likelihood",))
+        fitted.means.append(mean)
+        fitted.variances.append(variance)
+        fitted.factors.append(named("p", normal_pdf(given(symbols.input, value), mean, variance)))
+    if not all(fitted.factors):
+        raise Fault("the query is too far from the examples to be scored", "check its units", key=("query",))
+    return fitted

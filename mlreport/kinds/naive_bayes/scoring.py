@@ -1,56 +1,81 @@
-"""Products of probabilities and normal densities, kept in a form that cannot underflow and in which ties are exact."""
+"""Bayes' rule: from priors and likelihoods to scores, a posterior and a prediction."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
+from typing import Any
 
-from mlreport.kinds import Fault
+from mlreport.kinds.naive_bayes.estimating import Outcome
+from mlreport.working import Term, exp, label, ln, maximum, named
+from mlreport.working.symbols import symbol
 
-FARTHEST, WIDEST_LOG = 10**300, 690  # what a float can hold, and its logarithm
-
-
-@dataclass(frozen=True)
-class Score:
-    """rational × exp(−exponent) / √((2π)ⁿ × variances), for n densities."""
-
-    rational: Fraction
-    exponent: Fraction = Fraction(0)
-    variances: Fraction = Fraction(1)
-    densities: int = 0
-
-    def __mul__(self, other: "Score") -> "Score":
-        return Score(
-            self.rational * other.rational,
-            self.exponent + other.exponent,
-            self.variances * other.variances,
-            self.densities + other.densities,
-        )
-
-    def log(self, less: Fraction = Fraction(0)) -> float:
-        """The natural logarithm, after taking `less` from the exponent."""
-        if self.exponent > FARTHEST:
-            raise Fault("the query is too far from the rows to be scored", "check its units", key=("query",))
-        if not self.rational:
-            return -math.inf
-        square = self.rational**2 / self.variances
-        logs = math.log(square.numerator) - math.log(square.denominator) - self.densities * math.log(2 * math.pi)
-        return logs / 2 - float(self.exponent - less)
-
-    def value(self) -> Fraction | float | None:
-        """Exact if it is rational, and None if it is beyond a float."""
-        if not (self.densities and self.rational):
-            return self.rational
-        return math.exp(self.log()) if abs(self.log()) < WIDEST_LOG else None
+CALCULATOR_RANGE = Fraction(10**99)
 
 
-def posterior(scores: list[Score]) -> list[Fraction] | list[float] | None:
-    """The scores as shares of their total, unless that is zero."""
-    total = sum(score.rational for score in scores)
-    if not total:
-        return None
-    if not scores[0].densities:
-        return [score.rational / total for score in scores]
-    least = min(score.exponent for score in scores if score.rational)
-    logs = [score.log(least) for score in scores]
-    scaled = [math.exp(log - max(logs)) for log in logs]
-    return [one / sum(scaled) for one in scaled]
+@dataclass
+class Classification:
+    priors: dict[str, Term]
+    evidence: list[Any]  # outcomes and Gaussians, each with a factor for each class
+    symbols: Any
+
+    def _factors(self, place: int) -> list[Term]:
+        return [list(self.priors.values())[place], *(one.factors[place] for one in self.evidence)]
+
+    @cached_property
+    def scores(self) -> dict[str, Term]:
+        score = symbol(self.symbols.score).tex
+        return {c: named(f"{score}({label(c)})", math.prod(self._factors(n))) for n, c in enumerate(self.priors)}
+
+    @cached_property
+    def logs(self) -> dict[str, Term]:
+        """Of the scores that are not zero."""
+        scored = [(place, c) for place, c in enumerate(self.priors) if self.scores[c]]
+        return {c: named(f"L({label(c)})", sum(ln(self._factors(place)))) for place, c in scored}
+
+    @cached_property
+    def needs_logs(self) -> bool:
+        return any(score and not 1 / CALCULATOR_RANGE < score < CALCULATOR_RANGE for score in self.scores.values())
+
+    @cached_property
+    def posterior(self) -> dict[str, Any]:
+        """Each score's share of their total, or None if that is zero."""
+        if not any(self.scores.values()):
+            return dict.fromkeys(self.priors)
+        if self.needs_logs:
+            largest = named("M", maximum(*self.logs.values()))
+            weights = self.scores | {c: exp(log - largest) for c, log in self.logs.items()}
+            shares = {c: weight / sum(weights.values()) for c, weight in weights.items()}
+        else:
+            shares = {c: score / self.total for c, score in self.scores.items()}
+        query = rf"\boldsymbol{{{symbol(self.symbols.input).tex}}}"
+        return {c: named(rf"P({label(c)} \mid {query})", share) for c, share in shares.items()}
+
+    @cached_property
+    def total(self) -> Term:
+        return named(rf"P(\boldsymbol{{{symbol(self.symbols.input).tex}}})", sum(self.scores.values()))
+
+    @cached_property
+    def leaders(self) -> list[str]:
+        highest = max(self.scores.values())
+        return [c for c, score in self.scores.items() if score and score == highest]
+
+    @property
+    def prediction(self) -> str | None:
+        return self.leaders[0] if self.leaders else None
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [one for one in self.evidence if isinstance(one, Outcome)]
+
+    @property
+    def zeros(self) -> list[tuple[str, Outcome]]:
+        """The classes and outcomes whose count is zero."""
+        return [
+            (c, one) for one in self.outcomes for c, count in zip(self.priors, one.counts, strict=True) if not count
+        ]
+
+    @property
+    def stages(self) -> list[dict[str, Any]]:
+        """The posterior as the evidence is taken in."""
+        return [replace(self, evidence=self.evidence[:count]).posterior for count in range(len(self.evidence) + 1)]

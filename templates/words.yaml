@@ -28,6 +28,7 @@ undefined: undefined
 and: and
 more: "{count} more"
 likewise: "And likewise for {count} more."
+attached: "All {count} rows are in the attached file {file}."
 omitted_rows: "The vertical dots stand for {count} rows."
 omitted_columns: "The horizontal dots stand for {count} columns."
 numbered_title: "{title}: {name}"

@@ -51,3 +51,8 @@ def for_json(value: Any) -> Any:
     if isinstance(value, Fraction):
         return int(value) if value.denominator == 1 else float(value)
     return value
+
+
+def spreadsheet_text(text: str) -> str:
+    """So that a spreadsheet does not take it for a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

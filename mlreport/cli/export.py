@@ -21,8 +21,6 @@ def main(arguments: Namespace) -> None:
         print(f"Nothing to ask in: {', '.join(bank.silent)}")
     if bank.fixed:
         print(f"One version only, since nothing varies: {', '.join(bank.fixed)}")
-    if bank.abridged:
-        print(f"Too many rows to show, so students may need the data from you: {', '.join(bank.abridged)}")
     for name, count in bank.dropped.items():
         print(f"Dropped {counted(count, 'draw')} of {name}, for repeating a version or having two choices alike")
     for name, count in bank.short.items():

@@ -1,11 +1,16 @@
 """Tables and lists in a kind's template. They alone decide what is too long, and what is then left out."""
 
+import csv
+import io
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from markupsafe import Markup
 
 from mlreport.base.faults import Fault
+from mlreport.base.files import digest
+from mlreport.base.serialise import spreadsheet_text
 from mlreport.base.templates import fill
 from mlreport.document.secrecy import FLAG
 from mlreport.document.slots import Slots
@@ -13,6 +18,8 @@ from mlreport.document.tree import Node, text
 from mlreport.working.term import entries
 
 MOST_ROWS, MOST_COLUMNS, MOST_PASSAGES, MOST_LISTED = 30, 10, 8, 12
+MOST_IN_PLACE, MOST_PRINTED_CELLS = 40, 2000  # a longer table of givens goes at the end, and a larger one is attached
+_FROM_SUPERSCRIPT = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 Caller = Callable[..., Markup]
 
 
@@ -33,21 +40,44 @@ class Layouts:
         items = list(zip(*lists, strict=True))
         if not items:
             raise Fault("a table has no rows", "put the table inside `{% if … %}`")
-        rows = abridged(items, len(items) if whole else most)
-        written = [item and _columns(caller(*item)) for item in rows["rows"]]
-        count = len(written[0])
-        if any(row and len(row) != count for row in written):
-            raise Fault("the rows of a table have different columns", "give a row an empty cell: `heading |`")
-        columns = abridged(range(count), count if whole else MOST_COLUMNS, MOST_COLUMNS - 3, 2)
+        all_rows = [_columns(caller(*item)) for item in (items if whole else items[:1])]
+        count = len(all_rows[0])
+        is_attached = whole and len(items) > MOST_IN_PLACE and len(items) * count > MOST_PRINTED_CELLS
+        is_printed_whole = whole and not is_attached
+        rows = abridged(range(len(items)), len(items) if is_printed_whole else most)
+        columns = abridged(range(count), count if is_printed_whole else MOST_COLUMNS, MOST_COLUMNS - 3, 2)
+        notes = [(self.words["omitted_rows"], rows["omitted"]), (self.words["omitted_columns"], columns["omitted"])]
+        about = {
+            "note": " ".join(fill(phrase, count=omitted) for phrase, omitted in notes if omitted),
+            "at_end": is_printed_whole and len(items) > MOST_IN_PLACE,
+        }
+        about_table = Node("about", [self._attachment(all_rows)] if is_attached else [], attrs=about)
         places = columns["rows"]
-        headings = [self._dots("⋯", columns) if place is None else written[0][place][0] for place in places]
-        lines = [headings, ["---"] * len(places)]
-        for row in written:
-            if row is None:
-                lines.append([self._dots("⋮", rows), *["⋮"] * (len(places) - 1)])
-            else:
-                lines.append(["⋯" if place is None else row[place][1] for place in places])
+        headings = ["⋯" if place is None else all_rows[0][place][0] for place in places]
+        lines = [[f"{headings[0]}{self.slots.hold(about_table)}", *headings[1:]], ["---"] * len(places)]
+        for index in rows["rows"]:
+            if index is None:
+                lines.append(["⋮"] * len(places))
+                continue
+            row = all_rows[index] if index < len(all_rows) else _columns(caller(*items[index]))
+            if len(row) != count:
+                raise Fault("the rows of a table have different columns", "give a row an empty cell: `heading |`")
+            lines.append(["⋯" if place is None else row[place][1] for place in places])
         return Markup("\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines) + "\n")
+
+    def _attachment(self, rows: list[list[tuple[str, str]]]) -> Node:
+        def plain_cell(markup: str) -> str:
+            words = self.slots.text(Markup(markup.replace("$", "")))
+            number = words.replace("−", "-").replace(" × 10", "e").translate(_FROM_SUPERSCRIPT)
+            return number if re.fullmatch(r"-?[\d.]+(e-?\d+|/\d+)?", number) else spreadsheet_text(words)
+
+        content = io.StringIO()
+        writer = csv.writer(content)
+        writer.writerow(plain_cell(heading) for heading, _ in rows[0])
+        writer.writerows([plain_cell(cell) for _, cell in row] for row in rows)
+        name = f"data-{digest(content.getvalue().encode())[:6]}.csv"
+        words = fill(self.words["attached"], count=len(rows), file=name)
+        return Node("attachment", text=words, attrs={"name": name, "content": content.getvalue()})
 
     def each(self, *lists: Iterable[Any], caller: Caller, most: int = MOST_PASSAGES) -> Markup:
         """The caller's passage for each item."""
@@ -73,22 +103,25 @@ class Layouts:
             listed[MOST_LISTED - 2 :] = [fill(self.words["more"], count=len(listed) - MOST_LISTED + 2)]
         return self.slots.hold(noun) + self.slots.join(listed, ", ", f" {self.words['and']} ")
 
-    def _dots(self, dots: str, part: dict[str, Any]) -> str:
-        note = fill(self.words["omitted_rows" if dots == "⋮" else "omitted_columns"], count=part["omitted"])
-        return str(self.slots.hold(Node("emphasis", [text(dots)], attrs={"omitted": note})))
-
     def _likewise(self, part: dict[str, Any]) -> str:
         return str(self.slots.hold(fill(self.words["likewise"], count=part["omitted"])))
 
 
-def explain_dots(tree: Node) -> None:
-    """Add to each abridged table's caption what its dots stand for."""
+def finish_tables(tree: Node) -> None:
+    """Say in each caption what was left out, and move long tables of givens to the end."""
     for table in tree.find("table"):
-        for dots in [node for node in table.find("emphasis") if "omitted" in node.attrs]:
-            note = dots.attrs.pop("omitted")
-            dots.kind, dots.text, dots.children = "text", dots.children[0].text, []
-            if caption := table.child("caption"):
-                caption.children.append(text(f" {note}"))
+        heading = table.find("cell")[0]
+        if not (about := heading.child("about")):
+            continue
+        heading.children = [node for node in heading.children if node is not about]
+        if (caption := table.child("caption")) and about.attrs["note"]:
+            caption.children.append(text(" " + about.attrs["note"]))
+        if about.children and caption:
+            caption.children += [text(" "), *about.children]
+        elif about.children:
+            raise Fault("a table that is too long to print needs a caption", "add a `Table:` line after it")
+        if about.attrs["at_end"] and any(node is table for node in tree.children):
+            tree.children = [*(node for node in tree.children if node is not table), table]
 
 
 def _columns(written: Markup) -> list[tuple[str, str]]:

@@ -156,7 +156,7 @@ def _align(table: Node) -> None:
         texts = [cell.words().strip() for cell in cells]
         table.attrs["prose"] = table.attrs.get("prose") or any(len(text) > LONG_CELL and " " in text for text in texts)
         numbers = [_NUMBER.fullmatch(text) for text in texts]
-        numeric = sum(bool(re.match(r"[≈+−-]?\s?\d[\d./%,]*($| ×)", text)) for text in texts)
+        numeric = sum(bool(re.match(r"[≈+−-]?\s?\d[\d./%,]*($| × 10[⁻⁰¹²³⁴-⁹]+$)", text)) for text in texts)
         if head.attrs["align"] not in ("", "right") or not numeric or numeric * 2 < sum(map(bool, texts)):
             continue
         # A point is about half as wide as a digit.

@@ -12,7 +12,7 @@ from mlreport.base.jinja import Sandbox, rendering
 from mlreport.base.numbers import Style
 from mlreport.base.templates import BUILT_IN, find_template, own_template
 from mlreport.document.folding import hidden_elsewhere
-from mlreport.document.layouts import Layouts, abridged, explain_dots
+from mlreport.document.layouts import Layouts, abridged, finish_tables
 from mlreport.document.parse import parse
 from mlreport.document.secrecy import flag_secrets, note_exposed, take_flags
 from mlreport.document.slots import PLACEHOLDER, Slots
@@ -99,8 +99,8 @@ def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str]
             one.cause, one.line = f"{one.cause}, where it writes `{written[:100]}`", 0
         raise
     tree.text = title
-    explain_dots(tree)
     note_exposed(tree, exposed)
+    finish_tables(tree)
     if own := own_template(files, template):
         note_exposed(tree, _hidden_text(source, own, f"templates/{template}"), "hidden")
     _choose_questions(tree, options.questions)

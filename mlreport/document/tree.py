@@ -15,7 +15,7 @@ KINDS = (
     *("document", "heading", "paragraph", "formula", "codeblock", "items", "item", "quote", "rule", "pagebreak"),
     *("figure", "table", "row", "cell", "caption", "option", "cover", "end"),
     *("text", "strong", "emphasis", "strike", "code", "newline", "label", "maths", "image", "link", "note"),
-    *("blank", "marks"),
+    *("blank", "marks", "attachment"),
 )
 PARTS = {"question": "questions", "table": "tables", "figure": "figures"}
 

@@ -19,7 +19,7 @@ from mlreport.pipeline.replacing import replace_all
 from mlreport.pipeline.runner import Runner, open_runner
 from mlreport.pipeline.store import Store
 from mlreport.writers import quiz_moodle, quiz_qti
-from mlreport.writers.quiz import SIGNATURE, Bank, Item, ItemWriter, asked, has_twin_choices, is_abridged
+from mlreport.writers.quiz import SIGNATURE, Bank, Item, ItemWriter, asked, has_twin_choices
 
 FORMATS = {"moodle": quiz_moodle.FORMAT, "qti": quiz_qti.FORMAT}
 BANK = "bank"
@@ -36,7 +36,6 @@ class Exported:
     groups: int = 0
     silent: list[str] = field(default_factory=list)  # experiments with no named blank
     fixed: list[str] = field(default_factory=list)  # those that cannot vary
-    abridged: list[str] = field(default_factory=list)  # those whose questions show only part of the data
     dropped: Counter[str] = field(default_factory=Counter)  # samples that would not do, by experiment
     short: dict[str, int] = field(default_factory=dict)  # experiments with fewer versions than were asked for
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)  # items, by name and reason
@@ -65,7 +64,6 @@ def write_bank(config: Path, target: str, names: list[str], count: int, output: 
         if not items:
             hint = "a quiz needs a named blank whose answer is defined; choose other experiments or `questions`"
             raise Fault("there is nothing here that a quiz could ask", hint, file=runner.config)
-        done.abridged = [name for name in groups if is_abridged(_tree(runner, originals[name]))]
         images = _images(runner, course, [one for outlines in versions.values() for one in outlines], items)
         content = FORMATS[target].write(Bank(course["theme"]["title"], groups, images), runner.files)
     _save(done.path, content)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from mlreport.base.faults import Fault
+from mlreport.base.serialise import spreadsheet_text
 from mlreport.pipeline.record import Sheet
 from mlreport.pipeline.roster import could_be_saved_as, heading
 
@@ -26,14 +27,9 @@ _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 Row = dict[str, str]
 
 
-def as_text(text: str) -> str:
-    """So that a spreadsheet does not take it for a formula."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
 def answer_cell(key: dict[str, Any]) -> str:
     """A decimal, since a spreadsheet would turn 1/3 into a date."""
-    return as_text(key["shown"].replace("−", "-")) if key.get("value") is None else f"{key['value']:.8g}"
+    return spreadsheet_text(key["shown"].replace("−", "-")) if key.get("value") is None else f"{key['value']:.8g}"
 
 
 @dataclass
@@ -164,7 +160,7 @@ def _legible(text: str) -> str:
 
 
 def _cells(sheet: Sheet, header: list[str], mark: str) -> list[str]:
-    cells = {"id": as_text(sheet.id), "name": as_text(sheet.name), "version": sheet.version}
+    cells = {"id": spreadsheet_text(sheet.id), "name": spreadsheet_text(sheet.name), "version": sheet.version}
     cells |= {column: _with_mark(cell, mark) for column, cell in sheet.answers.items()}
     retyped = {heading(column): column for column in cells if column not in header}
     return [cells.pop(name if name in cells else retyped.get(heading(name), ""), "") for name in header]

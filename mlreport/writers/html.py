@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from html import escape
 from typing import Any
+from urllib.parse import quote
 
 from mlreport.document.blocks import BLOCKS
 from mlreport.document.choices import PROMPTS
@@ -77,6 +78,10 @@ class HtmlWriter(Writer):
 
     def rule(self, _node: Node) -> str:
         return "<hr>"
+
+    def attachment(self, node: Node) -> str:
+        address = "data:text/csv;charset=utf-8," + quote("\ufeff" + node.attrs["content"], safe=",")
+        return element("a", escape(node.text), href=address, download=node.attrs["name"])
 
     def code(self, node: Node) -> str:
         return element("code", escape(node.text))

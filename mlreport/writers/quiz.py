@@ -94,11 +94,6 @@ def has_twin_choices(tree: Node) -> bool:
     return any(len(set(choices)) < len(choices) for choices in offers)
 
 
-def is_abridged(tree: Node) -> bool:
-    """Whether dots stand for some rows of a table in the setup."""
-    return any(set(row.words().split()) == {"⋮"} for row in _as_asked(tree).find("row"))
-
-
 def render(files: Files, name: str, **values: Any) -> bytes:
     """One of `templates/quiz/`, less the characters that XML cannot hold."""
     with rendering(f"quiz/{name}"):

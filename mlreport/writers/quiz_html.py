@@ -54,6 +54,10 @@ class QuizHtml(HtmlWriter):
     def label(self, node: Node) -> str:
         return self.inner(node) + " " * node.attrs.get("hanging", False)
 
+    def attachment(self, node: Node) -> str:
+        """Neither system takes a file in a question's text, so the data follows as text."""
+        return escape(node.text) + element("pre", escape(node.attrs["content"]))
+
     def codeblock(self, node: Node) -> str:
         return element("pre", escape(node.text))
 

@@ -69,7 +69,10 @@ class TypstWriter(Writer):
         ragged |= bool(node.find("option")) or any(len(code.text) > 30 for code in node.find("code"))
         paragraph = f"par({self.inner(node)}{', justify: false' * ragged})"
         working = node.child("newline") and node.child("maths") and len(node.words()) < 600  # a few lines, read as one
-        return f"block(breakable: false, width: 100%, {paragraph})" if working else paragraph
+        if working:
+            return f"block(breakable: false, width: 100%, {paragraph})"
+        leads_on = bool(node.children) and node.children[-1].text.endswith(":")
+        return f"block(sticky: true, width: 100%, {paragraph})" if leads_on else paragraph
 
     def heading(self, node: Node) -> str:
         level = node.attrs["depth"] + self.in_book
@@ -103,6 +106,13 @@ class TypstWriter(Writer):
 
     def rule(self, _node: Node) -> str:
         return "divide()"
+
+    def attachment(self, node: Node) -> str:
+        """A book may show one table twice, and a PDF may hold a file only once."""
+        name, content = literal(node.attrs["name"]), literal("\ufeff" + node.attrs["content"])
+        attach = f'pdf.attach({name}, bytes({content}), mime-type: "text/csv", description: {literal(node.text)})'
+        done = f"state({name}, false)"
+        return f"{{context if not {done}.get() {{ {attach} }}; {done}.update(true); {literal(node.text)}}}"
 
     def code(self, node: Node) -> str:
         return f"raw({literal(node.text)})"

@@ -116,11 +116,11 @@ def test_a_failure_leaves_the_last_bank_whole(moodle, monkeypatch):
     assert contents(moodle.path.parent) == before
 
 
-@pytest.mark.parametrize(("rows", "warned"), [(30, False), (31, True)])
-def test_the_lecturer_hears_of_data_that_a_question_cannot_show(moodle, rows, warned):
-    dataset = {"columns": ["x", "y"], "rows": [[row, int(row > 9)] for row in range(rows)]}
+@pytest.mark.parametrize("rows", [31, 700])
+def test_a_question_has_all_its_data(moodle, rows):
+    dataset = {"columns": ["x", "y"], "rows": [[f"{row}.25", int(row > 9)] for row in range(rows)]}
     moodle.course.experiment(
         {"kind": "perceptron", "epochs": 1, "questions": ["before"], "versions": {"vary": []}}, dataset
     )
     [question] = moodle.export()
-    assert ("⋮" in question.text) == ("students may need the data from you: e" in moodle.said) == warned
+    assert all(f"{row}.25" in question.text for row in range(rows))

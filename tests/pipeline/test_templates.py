@@ -1,7 +1,12 @@
 """What a kind's template can use, and what it may not show."""
 
+import io
+import re
+from urllib.parse import unquote
+
 import pytest
 from harness import TOY, words
+from pypdf import PdfReader
 
 from mlreport.base.templates import BUILT_IN
 
@@ -90,7 +95,7 @@ def test_a_long_table_is_abridged_and_says_so(course):
     [found] = own(course, table, range(1, 101)).tree().find("table")
     rows = [row.words().split() for row in found.find("row")]
     assert (len(rows), rows[-1][-3:]) == (18, ["⋯", "1200", "1300"])
-    assert "5 columns. The vertical dots stand for 84 rows." in found.child("caption").words()
+    assert "84 rows. The horizontal dots stand for 5 columns." in found.child("caption").words()
 
 
 def test_long_lists_and_passages_are_abridged(course):
@@ -130,3 +135,21 @@ def test_a_stale_copy_of_a_template_gets_one_error(course):
         "one_epoch"
     )
     assert course.write("templates/kinds/perceptron.md", "Only {{ g.epochs }}.").text("one_epoch").endswith("Only 1.")
+
+
+GIVENS = "{% call(x) table(g.values, whole=true) %}\nx | {{ x }}\nname | {{ '=A1' }}\n{% endcall %}\nTable: Data.\n\nAfter.\n"
+
+
+@pytest.mark.parametrize(("count", "last"), [(40, "paragraph"), (41, "table")])
+def test_a_long_table_of_givens_is_whole_and_goes_at_the_end(course, count, last):
+    tree = own(course, GIVENS, range(count)).tree()
+    assert (len(tree.find("row")), tree.children[-1].kind) == (count + 1, last)
+
+
+def test_a_very_long_table_of_givens_is_attached(course):
+    values = [f"-{number}.123456789" for number in range(1, 1200)]
+    own(course, GIVENS, values, guides=["g.md"]).write("g.md", "# G\n\n{{ e }}\n\n{{ e }}")
+    site, expected = course.build(), ["\ufeffx,name", *(f"{value},'=A1" for value in values)]
+    [[in_pdf]] = PdfReader(io.BytesIO(site["g.pdf"])).attachments.values()
+    on_page = re.search('href="data:text/csv;charset=utf-8,([^"]*)', site["g.html"].decode())[1]
+    assert in_pdf.decode().splitlines() == unquote(on_page).splitlines() == expected

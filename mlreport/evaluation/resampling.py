@@ -14,6 +14,7 @@ from pydantic import Field
 
 from mlreport.base.faults import Fault
 from mlreport.base.seeds import seed_for
+from mlreport.data.generators import Clouds, Generator
 from mlreport.data.sample import Sample
 from mlreport.evaluation.fits import view_of
 from mlreport.models import evaluate, limits, specs, splits
@@ -23,6 +24,7 @@ from mlreport.models.specs import Spec
 
 Count = Annotated[int, Field(ge=2, le=100_000)]
 FOLDS, CURVE_POINTS, GRID_SIDE = 5, 200, 48
+MOST_PROBES = 20
 PART_CELLS, MOST_PREDICTIONS = 2**21, 10**10
 USUAL_COUNTS, USUAL_EFFORT = (30, 50, 100, 200, 500, 1000, 2000, 5000), 25_000_000
 # The work of a fit for each row and column, beside that of least squares.
@@ -120,10 +122,22 @@ def observed(sample: Sample) -> np.ndarray:
 
 def _fresh(models: Sequence[Spec], sample: Sample, count: int | None, seed: int) -> tuple[int, list[Stage]]:
     assert sample.generator
-    rows, points = len(sample.y), sample.generator.probe(np.random.default_rng(seed_for(seed, "probe")))
+    rows, points = len(sample.y), _probe(sample.generator, seed)
     count = _checked(models, sample, count, rows, len(points), 1)
     truth = sample.generator.truth(points).reshape(len(points), -1)
     return rows, [Stage(count, partial(evaluate.resample, sample), points, truth)]
+
+
+def _probe(generator: Generator, seed: int) -> np.ndarray:
+    """Points to score on. Any that would put the Bayes error above the majority class's error are drawn again."""
+    rng = np.random.default_rng(seed_for(seed, "probe"))
+    for _ in range(MOST_PROBES):
+        points = generator.probe(rng)
+        if not isinstance(generator, Clouds):
+            break
+        if generator.truth(points).max(axis=1).mean() >= generator.shares.max() - 1e-12:
+            break
+    return points
 
 
 def _folds(sample: Sample, seed: int) -> list[splits.Split]:

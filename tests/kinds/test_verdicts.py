@@ -144,3 +144,15 @@ def test_a_tie_at_zero_goes_the_perceptrons_way(course):
     for rule, bias in [({}, 3 / 4), ({"at_zero": "positive"}, -1 / 4), ({"at_zero": "mistake"}, 1 / 2)]:
         found = course.experiment(options | {"epochs": 1}, dataset, conventions=rule).result()
         assert found["step"]["weights"][0] == approx(bias)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_decompositions_bayes_error_is_not_above_a_constants(course, seed):
+    options = {"kind": "bias_variance", "model": "logistic", "resamples": 2, "seed": seed}
+    found = course.experiment(options, {"generate": "blobs", "shares": [0.95, 0.05], "noise": 6}).result()
+    assert found["bayes_error"] <= 0.05
+
+
+def test_no_figure_is_given_for_a_bias_that_wild_fits_swamp(course):
+    text = course.experiment({"kind": "bias_variance", "model": WILD, "resamples": 200}, sine(15)).text()
+    assert "unknown" in text and "That leaves" not in text

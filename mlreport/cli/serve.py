@@ -75,7 +75,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_response(status)
             self.send_header("Content-Type", mimetypes.guess_type(name)[0] or "application/octet-stream")
             self.send_header("Content-Length", str(len(content)))
-            self.send_header("Cache-Control", "max-age=60" if name.endswith("maths.ttf") else "no-store")
+            self.send_header("Cache-Control", "max-age=60" if name.endswith(".woff2") else "no-store")
             self.send_header("Working", "true" if self.server.preview.working else "false")
             self.end_headers()
             self.wfile.write(content)

@@ -73,7 +73,7 @@
 
   // Printing
 
-  const PAPER = { upright: 38, turned: 57 }; // ems across the text, on A4 or letter, inside a solution
+  const PAPER = { upright: 42, turned: 60 }; // ems across the text, on A4 or letter, inside a solution
   let foldedBeforePrinting = [];
   addEventListener("beforeprint", () => {
     foldedBeforePrinting.push(...folds.filter((fold) => !fold.open));

@@ -14,6 +14,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 
 from mlreport.base.schema import exact
+from mlreport.evaluation.curves import curves
 from mlreport.evaluation.notation import Symbols
 from mlreport.kinds import Context, Fault, KindOptions, Names
 from mlreport.kinds.diagnose import figures, typed
@@ -22,7 +23,7 @@ from mlreport.kinds.diagnose.typed import lesson, redraw
 from mlreport.models.specs import Model, Task
 
 __all__ = ["FIGURES", "VARIES", "Options", "lesson", "redraw", "solve"]
-FIGURES = (figures.changes,)
+FIGURES = (figures.changes, curves)
 
 
 def _error(typed: object) -> Fraction:

@@ -10,6 +10,7 @@ import numpy as np
 
 from mlreport.base.faults import Fault
 from mlreport.evaluation.comparing import far_above
+from mlreport.evaluation.curves import error_axis
 from mlreport.evaluation.notation import Symbols
 from mlreport.experiments.options import Context
 from mlreport.kinds.diagnose import changes, remedies
@@ -68,7 +69,7 @@ def diagnose(options: Options, context: Context) -> Diagnosis:
         "references": [
             one._asdict() | {"validation": one.validation * unit, "floor": one.floor * unit} for one in referees
         ],
-        "curve": _drawn(curve, 3 * max(score.validation, score.train, floor), unit),
+        "curve": _drawn(curve, floor, unit),
         "fits": len(trial.trains),
         "unconverged": int((~score.converged).sum()),
         "untried": untried,
@@ -128,10 +129,11 @@ def _stopped_early(study: Study, tried: list[remedies.Tried], enough: float) -> 
     return not study.score.converged.all() and not has(study.model, specs.Logistic)
 
 
-def _drawn(curve: dict[int, Score], top: float, unit: float) -> dict[str, Any]:
+def _drawn(curve: dict[int, Score], floor: float, unit: float) -> dict[str, Any]:
+    train, validation = [one.train * unit for one in curve.values()], [one.validation * unit for one in curve.values()]
     return {
         "sizes": list(curve),
-        "train": [one.train * unit for one in curve.values()],
-        "validation": [one.validation * unit for one in curve.values()],
-        "top": top * unit if top and any(one.validation > top for one in curve.values()) else None,
+        "train": train,
+        "validation": validation,
+        "axis": error_axis([*train, floor * unit], validation),
     }

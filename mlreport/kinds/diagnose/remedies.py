@@ -134,7 +134,7 @@ def compare(tried: list[Tried], score: Score, trial: Trial, tolerance: float, un
     least = WORTHWHILE * score.validation if score.validation > tolerance else tolerance
     found: list[dict[str, Any]] = []
     for one, change, low, high in zip(tried, differences.mean(axis=1).tolist(), lows, highs, strict=True):
-        effect = _effect(change, low, high, least, _tenfold(one.score, score))
+        effect = _effect(change, low, high, least, not trial.sample.classes and _tenfold(one.score, score))
         amounts = {"error": one.score.validation, "change": change, "low": low, "high": high}
         found.append(
             {"name": one.name}

@@ -52,7 +52,8 @@ def to_typst(mathml: str) -> str:
     elif width(root) > LINE:
         root[:] = [broken(root)]
     if len(pairs := sides(root)) > MANY_LINES:
-        return "m-lines(" + ",".join(f"({_row(list(left))},{_row(list(right))})" for left, right in pairs) + ")"
+        lines = (f"{_row(list(left))};$&$.body;{_row(list(right))}" for left, right in pairs)
+        return "{" + ";linebreak();".join(lines) + "}"
     return _row(word_by_word(root))
 
 

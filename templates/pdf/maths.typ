@@ -69,9 +69,6 @@
   )
 }
 
-// A long alignment, from the left and right sides of its lines.
-#let m-lines(..lines) = lines.pos().map(((left, right)) => left + $&$.body + right).join(linebreak())
-
 // A display equation. It comes broken into lines by an estimate of its width, and shrinks by what that missed.
 #let formula(alt, body) = layout(room => {
   let has-lines = body.at("children", default: ()).any(part => part.func() == linebreak)

@@ -12,7 +12,7 @@ from mlreport.kinds.perceptron.problem import perceptron_of
 from mlreport.kinds.perceptron.training import train
 from mlreport.versions import ROWS, About, AtMost, Sampler, Table, rate, starting_weights
 
-PLAIN_ATTEMPTS = 48  # before any feature may change sign
+PLAIN_ATTEMPTS = 20  # before any feature may change sign
 PATIENCE = 15_000  # about how many training steps are spent in search of one version
 
 

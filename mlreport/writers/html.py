@@ -183,7 +183,7 @@ class HtmlWriter(Writer):
 
     def solution(self, node: Node) -> str:
         content = element("summary", escape(node.attrs["title"])) + self.inner(node)
-        return element("details", content, class_="solution", open=not self.folded)
+        return element("details", content, class_="solution", open=not (self.folded or node.attrs.get("folded")))
 
     def cover(self, node: Node) -> str:
         """The page has an exam's terms and its marks. The boxes to write in are only on paper."""

@@ -277,6 +277,8 @@ class TypstWriter(Writer):
 
 def _sticks(task: Node, index: int) -> bool:
     """The opening words of a question or part stay with what follows, and its last words with the room to answer."""
+    if task.children[index].kind == "choices":  # with the line that gives the right one
+        return any(child.kind == "paragraph" for child in task.children[index + 1 : index + 2])
     if task.children[index].kind not in ("paragraph", "hint"):
         return False
     if index + 1 == len(task.children):

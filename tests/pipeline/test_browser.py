@@ -196,3 +196,62 @@ def test_serve_reloads_shows_a_fault_and_recovers(page, course):
         finally:
             server.terminate()
     assert not course.site.exists()
+
+
+WRONG = "Not right. Try again."
+CHOICES = """
+::: question Pick {marks=3}
+:::
+::: part
+One?
+:::
+::: choices
+- [ ] $x^2$
+- [x] bee
+:::
+::: hint
+Think.
+:::
+::: part
+All?
+:::
+::: choices
+- [x] cow
+- [ ] doe
+- [x] elk
+:::
+::: part
+Each?
+:::
+::: choices {type=true-false}
+- [ ] Fox.
+- [x] Gnu.
+:::
+::: answer
+Separable: {{ one_epoch.separable | ask }}
+:::
+"""
+
+
+def test_choices_check_themselves(page, course):
+    course.guide(CHOICES).page()
+    page.goto((course.site / "g.html").as_uri())
+    expect(page.get_by_text("Answer: B")).to_be_hidden()
+    assert violations(page) == []
+
+    def verdict(form, *ticks):
+        for tick in ticks:
+            form.locator("input").nth(tick).click()
+        form.get_by_role("button").click()
+        return form.get_by_role("status").inner_text()
+
+    one, several, each, blank = page.locator("article form").all()
+    assert [verdict(one), verdict(one, 0), verdict(one, 1)] == ["Fill in an answer first.", WRONG, "All right."]
+    assert [verdict(several, 0), verdict(several, 2), verdict(several, 1)] == [WRONG, "All right.", WRONG]
+    assert [verdict(each, 1, 3), verdict(each, 2)] == ["The first slip is at: B.", "All right."]
+    assert verdict(blank, 0) == "All right."
+    course.guide("---\nlayout: exam\npublished: true\n---\n" + CHOICES).page()
+    page.set_viewport_size({"width": 360, "height": 800})
+    page.reload()
+    assert page.locator("article input").count() == 0
+    assert violations(page) == []

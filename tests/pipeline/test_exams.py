@@ -102,7 +102,7 @@ def test_publishing_the_paper_does_not_release_the_scheme(course, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: day - 1)
     assert "g.html" not in course.build("--format", "html")
     monkeypatch.setattr(time, "time", lambda: day)
-    assert "Wombat test Question 1(a) it" in words(course.build("--format", "html")["notes.html"])
+    assert b'href="g.html#a">Question 1(a)' in course.build("--format", "html")["notes.html"]
     assert "quokka" not in everything(course.build("--book"))
     assert "quokka" in exam(course, "published: true\nsolutions: shown").page()
     assert "g.html" not in exam(course, "solutions: shown").build("--format", "html")

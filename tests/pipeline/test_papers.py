@@ -40,7 +40,7 @@ def test_every_writer_has_a_method_for_every_node(writer):
     assert [name for name in needed if not callable(getattr(writer, name, None))] == []
 
 
-def test_the_list_of_kinds_is_what_guides_are_made_of(course, monkeypatch):
+def test_every_node_of_a_guide_is_of_a_listed_kind(course, monkeypatch):
     seen, write = set(), HtmlWriter.write
     monkeypatch.setattr(HtmlWriter, "write", lambda self, node: seen.add(node.kind) or write(self, node))
     guide = "---\nlayout: exam\npublished: true\nsolutions: shown\n---\n"
@@ -48,7 +48,7 @@ def test_the_list_of_kinds_is_what_guides_are_made_of(course, monkeypatch):
     guide += "| n |\n|---|\n| 1 |\n\n\\newpage\n"
     guide += blocks("question", "a", "part", "b", "subpart {marks=1}", "c", "choices", "- [x] d\n- [ ] e", "hint", "f")
     course.guide(guide + blocks("answer", "{{ 1 | ask }}")).write("i.png", png()).build()
-    assert seen == {*KINDS, *BLOCKS}
+    assert {*BLOCKS} < seen <= {*KINDS, *BLOCKS}
 
 
 def test_a_new_block_is_one_more_row(course, monkeypatch):

@@ -1,13 +1,12 @@
-"""`{{ }}` and `\\val{}` in a guide: small expressions over experiments, which can call nothing."""
+"""`{{ }}` and `\\val{}` in a guide: small expressions over experiments, which can run no code."""
 
-import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from jinja2 import TemplateError, TemplateSyntaxError, Undefined, nodes
+from jinja2.environment import TemplateExpression
 from jinja2.parser import Parser
 
 from mlreport.base.faults import Fault, suggest
@@ -15,6 +14,7 @@ from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, as_fault
 from mlreport.base.numbers import Style
 from mlreport.course.course import NotSolved
+from mlreport.document import arithmetic
 from mlreport.document.blocks import HELD, TASKS
 from mlreport.document.structure import solution_of
 from mlreport.document.tree import PARTS, Node
@@ -23,15 +23,6 @@ from mlreport.document.values import Display, as_typed
 LONGEST = 500
 LONGEST_LIST = 2000
 _TOO_LONG = "\0too long"
-_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": lambda a, b: Fraction(a, b) if isinstance(a, int) and isinstance(b, int) else a / b,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "**": lambda a, b: float(a) ** float(b),
-}
 _KEPT_FILTERS = ("abs", "first", "last", "length", "max", "min", "sum", "lower", "upper", "capitalize")
 
 
@@ -83,7 +74,7 @@ class _Parts(_Opaque):
 
 
 class Quoter(Sandbox):
-    intercepted_binops = frozenset(_ARITHMETIC)
+    intercepted_binops = frozenset(arithmetic.OPERATORS)
 
     def __init__(self, files: Files, words: Mapping[str, str], problems: Mapping[str, Problem | None]) -> None:
         super().__init__(files, optimized=False)
@@ -91,7 +82,7 @@ class Quoter(Sandbox):
         self.source = ""
         self.display = Display(words, Style())
         kept = {name: self.filters[name] for name in _KEPT_FILTERS}
-        self.filters = kept | self.display.filters()
+        self.filters = kept | self.display.filters() | arithmetic.FILTERS
         self.globals = {}
 
     def look_up(self, expression: str) -> tuple[Any, bool]:
@@ -102,12 +93,15 @@ class Quoter(Sandbox):
             expression = re.sub(rf"(?<![\w.'\"]){re.escape(name)}(?!\w)", f"_{index}", expression)
             scope[f"_{index}"] = name
         try:
-            tree = Parser(self, expression, state="variable").parse_expression()
+            parser = Parser(self, expression, state="variable")
+            tree = arithmetic.Exactly(self.problems).visit(parser.parse_expression())
+            if not parser.stream.eos:
+                parser.fail("there is more after the expression")
             names = [node.name for node in (tree, *tree.find_all(nodes.Name)) if isinstance(node, nodes.Name)]
             problems = {name: self._problem(scope.get(name, name)) for name in names}
             given = next(iter(problems.values())).given if problems else {}
             self.display.style = Style(given.get("numbers", "auto"), given.get("digits", 4))
-            value = self.compile_expression(expression, undefined_to_none=False)(**problems)
+            value = self._evaluate(tree, problems)
             if isinstance(value, Undefined):
                 value._fail_with_undefined_error()
         except TemplateSyntaxError as error:
@@ -122,6 +116,11 @@ class Quoter(Sandbox):
         value = value.tree if isinstance(value, Problem | _Part) else value
         marked = isinstance(tree, nodes.Filter) and tree.name == "given"
         return value.copy() if isinstance(value, Node) else value, self.secret and not marked
+
+    def _evaluate(self, expression: nodes.Expr, problems: dict[str, Problem]) -> Any:
+        template = nodes.Template([nodes.Assign(nodes.Name("result", "store"), expression)])
+        template.set_lineno(1).set_environment(self)
+        return TemplateExpression(self.from_string(template), undefined_to_none=False)(**problems)
 
     def _problem(self, name: str) -> Problem:
         if problem := self.problems.get(name):
@@ -166,12 +165,12 @@ class Quoter(Sandbox):
         return as_typed(_entry(others | problem.given, name))
 
     def call(__self, *_: Any, **__: Any) -> Any:
-        raise Fault("a guide cannot call functions", "use a filter, as in `{{ name.key | percent }}`")
+        raise Fault(
+            "a guide cannot call this", "use a function such as `sqrt(name.key)`, or a filter such as `| percent`"
+        )
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
-        if not all(isinstance(side, int | float | Fraction) for side in (left, right)):
-            raise Fault(f"`{operator}` needs a number on each side", "quote the values one by one")
-        return _ARITHMETIC[operator](left, right)
+        return arithmetic.calculate(operator, left, right)
 
 
 def _entry(entries: Mapping[str, Any], name: str) -> Any:

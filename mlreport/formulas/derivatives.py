@@ -50,7 +50,7 @@ def ancestry(term: Term, ends: Container[int]) -> Iterator[Term]:
 
 
 class Derivatives:
-    """`constants` are the ids of terms not to look behind. `names` has each step, by the id of the term that it names."""
+    """`constants` are the ids of terms not to look behind. `names` is as in `Scope`."""
 
     def __init__(self, constants: set[int], names: Mapping[int, Term]) -> None:
         self.constants, self.names, self.algebra, self.work = constants, names, Algebra(), 0
@@ -64,7 +64,7 @@ class Derivatives:
     ) -> list[Term]:
         """The derivative by each variable.
 
-        The chain rule stops at each step in `through`, and `name(step, derivative)` then stands for the derivative by it.
+        The chain rule stops at each step in `through`, and goes on with `name(step, derivative)`.
         """
         algebra = self.algebra
         slopes, steps = self._forward(target, variables, through)
@@ -73,7 +73,7 @@ class Derivatives:
             if so_far := algebra.shortest(plus(*chain.get(id(between), []))):
                 named = algebra.read(name(between, self._written(so_far)))
                 for key, slope in own.items():
-                    chain.setdefault(key, []).append(algebra.times(named, algebra.shortest(slope)))
+                    chain.setdefault(key, []).insert(0, algebra.times(named, algebra.shortest(slope)))
         return [self._written(algebra.shortest(plus(*chain.get(id(one), [])))) for one in variables]
 
     def _written(self, terms: Sum) -> Term:

@@ -1,7 +1,7 @@
 """A formula worked out as terms. A part that would make a line too long to follow becomes a small step of its own."""
 
 from collections.abc import Callable, Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
@@ -24,6 +24,7 @@ from mlreport.working.term import Term, apply, as_term, subtotal, written
 # These are short enough to write out within a longer formula. Any other function of arrays gets its own line.
 INLINE = {"sum", "prod", "mean", "dot", "outer", "trace", "min", "max", "len", "diag", "eye", "ones"}
 SHORT_SUMMAND = 6  # in printed numbers
+FEW_LINKS = 12
 COSTS = {"factorial": 100, "choose": 100, "inv": 25, "det": 25, "eigenvalues": 200, "cov": 10, "corr": 10}
 
 
@@ -75,6 +76,19 @@ def _is_function(name: str) -> bool:
         return bool(find_function(name))
     except Fault:
         return False
+
+
+def regrouped(formula: Formula, scope: Scope) -> Formula:
+    """With `eta * A @ x` read as η(Ax), as one would work it, rather than as (ηA)x."""
+    operands = tuple(regrouped(one, scope) for one in formula.operands)
+    if formula.operation == "@" and operands[0].operation == "negate":
+        return Formula("negate", (regrouped(Formula("@", (operands[0].operands[0], operands[1])), scope),))
+    if formula.operation == "@" and operands[0].operation == "*":
+        factor, matrix = operands[0].operands
+        is_arithmetic = all(part.operation in ("name", "number", *entrywise.OPERATORS) for part in factor.walk())
+        if is_arithmetic and not any(shape_of(scope.values.get(name)) for name in factor.names()):
+            return Formula("*", (factor, Formula("@", (matrix, operands[1]))))
+    return replace(formula, operands=operands)
 
 
 def is_plain(term: Term) -> bool:
@@ -174,8 +188,14 @@ class Evaluation:
         name, function = formula.text, find_function(formula.text)
         arguments, cost = arguments_of(name, formula.operands, formula.keywords), COSTS.get(name, 3)
         if name in entrywise.FUNCTIONS:
-            values = [self.value(one) for one in arguments.values()]
-            return self._each(lambda *terms: function(**dict(zip(arguments, terms, strict=True))), values, cost)
+
+            def entry(*terms: Term) -> Term:
+                """A long argument shows its value on the way, and so does a count within a longer formula."""
+                shown = (subtotal(term) if printed_size(term) > 2 else term for term in terms)
+                term = function(**dict(zip(arguments, shown, strict=True)))
+                return subtotal(term) if name in ("choose", "factorial") else term
+
+            return self._each(entry, [self.value(one) for one in arguments.values()], cost)
         given = {key: self._operand(one, name) for key, one in arguments.items()}
         self.scope.budget.spend(cost * sum(len(flat(one)) for one in given.values()))
 
@@ -188,7 +208,7 @@ class Evaluation:
         self.scope.budget.spend(len(flat(value)))
         if name in INLINE or is_whole:
             return self._inline(formula, value, is_whole)
-        return self._named_part(formula, value)
+        return self._named_part(formula, self._inline(formula, value, is_whole=True))
 
     def _inline(self, formula: Formula, value: Value, is_whole: bool) -> Value:
         """Within a longer formula, its value is shown on the way. A rule shows a single number in its own notation."""
@@ -217,7 +237,11 @@ class Evaluation:
         return any(map(formula.calls, ("sort", "eigenvalues", "inv", "median")))
 
     def _named_part(self, formula: Formula, value: Value) -> Value:
-        return self._part(self.notation.tex(formula), value, formula) if self.naming else value
+        if not self.naming:
+            return value
+        stands_alone = shape_of(value) or (formula.operation == "call" and formula.text not in entrywise.FUNCTIONS)
+        tex = self.notation.tex(formula) if stands_alone and not formula.calls("dot") else self.notation.within(formula)
+        return self._part(tex, value, formula)
 
     def _part(self, tex: str, value: Value, formula: Formula | None = None) -> Value:
         if not self.naming:
@@ -234,7 +258,8 @@ class Evaluation:
         shape = shape_of(target) + shape_of(variable)
         arrays.check_shape(shape)
         self._check_present(target, by)
-        derivatives, links = Derivatives(scope.constants, scope.names), []
+        derivatives = Derivatives(scope.constants, scope.names)
+        links: list[tuple[tuple[int, int], Term]] = []
 
         def link(step: Term, slope: Term) -> Term:
             named = scope.name(partial_symbol(self.notation.tex(of), symbol(step.symbol).tex), slope)
@@ -244,6 +269,10 @@ class Evaluation:
         has_chain = self.naming and of.operation in ("name", "index") and not shape_of(target)
         through = scope.steps if has_chain else ()
         slopes = [slope for one in flat(target) for slope in derivatives.of(one, flat(variable), through, link)]
+        if 0 < len(links) <= FEW_LINKS:  # where the links cancel, as in a softmax's loss, one formula is clearer
+            direct = derivatives.of(target, flat(variable))
+            if sum(map(printed_size, direct)) < sum(map(printed_size, slopes)):
+                slopes, links = direct, []
         scope.budget.spend(3 * derivatives.work)
         value = np.array(slopes, dtype=object).reshape(shape) if shape else slopes[0]
         if not self.naming:

@@ -32,19 +32,21 @@ def default_symbol(name: str) -> str:
 def entry_symbol(name: str, place: tuple[int, ...]) -> str:
     """x₁ and A₁₂; but (h₁)₂ and (XW)₁₂."""
     indices, tex = [index + 1 for index in place], symbol(name).tex
-    if not place or (NAME.fullmatch(name) and "_" not in tex):
+    if not place:
+        return name
+    if NAME.fullmatch(name) and "_" not in tex:
         return indexed(name, indices)
     return f"{_closed(tex)}_{{{(',' if max(indices) > 9 else '').join(map(str, indices))}}}"
 
 
 def partial_symbol(target: str, variable: str, is_name: bool = True) -> str:
     if is_name:
-        return rf"\frac{{\partial {target}}}{{\partial {variable}}}"
-    return rf"\frac{{\partial}}{{\partial {variable}}} {_brackets(target)}"
+        return rf"\dfrac{{\partial {target}}}{{\partial {variable}}}"
+    return rf"\dfrac{{\partial}}{{\partial {variable}}} {_brackets(target)}"
 
 
 def _brackets(tex: str) -> str:
-    return rf"\left( {tex} \right)" if "frac" in tex or "pmatrix" in tex else f"({tex})"
+    return rf"\left( {tex} \right)" if any(tall in tex for tall in ("frac", "pmatrix", "binom")) else f"({tex})"
 
 
 def _closed(tex: str) -> str:
@@ -238,7 +240,7 @@ class Notation:
             case "sum" | "prod" if not line:
                 return _open(rf"\{name} {self.within(first, Binding.SLASHED)}")
             case "norm":
-                below = ",".join(filter(None, [order and self.tex(order), line]))
+                below = ",".join(filter(None, [self.tex(order) if order else "", line]))
                 return atom(rf"\lVert {self.tex(first)} \rVert" + f"_{{{below}}}" * bool(below))
             case "eye":
                 return atom(f"I_{{{self.tex(first)}}}")
@@ -246,5 +248,6 @@ class Notation:
                 self.conventions.add("ones")
                 return atom(r"\mathbf{1}_{" + r" \times ".join(map(self.tex, arguments.values())) + "}")
         inside = ", ".join(map(self.tex, arguments.values()))
-        inside = inside if first.operation == "list" and not rest else _brackets(inside)
+        listed = first.operands[0] if first.operation == "transpose" and self._axes(first) == 2 else first
+        inside = inside if listed.operation == "list" and not rest else _brackets(inside)
         return atom(_NAMES.get(name, rf"\operatorname{{{name}}}") + f"_{{{below}}}" * bool(below) + inside)

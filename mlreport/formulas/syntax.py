@@ -152,6 +152,8 @@ def _binary(operator: ast.operator, left: Formula, right: Formula) -> Formula:
             return whole_quotient
         case ast.Mod():
             return Formula("-", (left, Formula("*", (right, whole_quotient))))
+        case ast.Div() if left.operation == "negate":  # −(a/b), as it would be written
+            return Formula("negate", (Formula("/", (left.operands[0], right)),))
         case ast.BitOr():
             return _call("maximum", left, right)
     return Formula(_OPERATORS[type(operator)], (left, right))

@@ -72,7 +72,7 @@ class Algebra:
             return self.over(*parts)
         if term.operation == "power" and set(parts[1]) == {()}:
             return self.power(parts[0], parts[1][()])
-        return self._factor((term.operation, *(frozenset(part.items()) for part in parts)), term)
+        return self._factor((term.operation, tuple(frozenset(part.items()) for part in parts)), term)
 
     def _factor(self, key: Hashable, term: Term) -> Sum:
         if key not in self._places:
@@ -115,7 +115,8 @@ class Algebra:
             for place, power in product:
                 opens = place in self.brackets and power in (1, 2)
                 opens = opens and len(piece) * len(self.brackets[place]) ** power <= MOST_EXPANDED
-                for factor in [self.brackets[place]] * int(power) if opens else [{((place, power),): Fraction(1)}]:
+                closed: Sum = {((place, power),): Fraction(1)}
+                for factor in [self.brackets[place]] * int(power) if opens else [closed]:
                     piece = _multiplied(piece, factor)
             pieces.append(piece)
         return plus(*pieces)
@@ -127,6 +128,7 @@ class Algebra:
         def length(candidate: Sum) -> int:
             factors = (self.factors[place] for product in candidate for place, _ in product)
             numbers = sum(abs(size) != 1 or not product for product, size in candidate.items())
+            numbers += sum(abs(power) != 1 for product in candidate for _, power in product)
             return numbers + sum(printed_size(factor, sizes) for factor in factors)
 
         once = self.expanded(terms)
@@ -152,5 +154,7 @@ class Algebra:
         return -written if coefficient < 0 else written
 
     def _rank(self, place: int) -> int:
-        """Names come first in a product, then brackets, then functions."""
+        """A link of the chain rule comes first in a product, and then names, brackets and functions."""
+        if r"\partial" in self.factors[place].symbol:
+            return -1
         return 0 if self.factors[place].operation in LEAVES else 1 if place in self.brackets else 2

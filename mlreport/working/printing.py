@@ -72,7 +72,9 @@ class Printer:
         operation = term.operation
         if operation == CONSTANT or (self.stage is Stage.RULE and operation in (GIVEN, KNOWN, NAMED) and term.symbol):
             self.symbols.add(term.symbol)
-            return Piece(symbol(term.symbol).tex, Binding.ATOM, term.precise, is_word(term.symbol))
+            binding = Binding.POWER if term.symbol.startswith(r"\dfrac") else Binding.ATOM
+            binding = Binding.OPEN if term.symbol.startswith((r"\sum", r"\prod")) else binding
+            return Piece(symbol(term.symbol).tex, binding, term.precise, is_word(term.symbol))
         if operation == WRITTEN and self.stage is Stage.RULE:
             self.symbols.add(term.symbol)
             return Piece(term.symbol, Binding.OPEN, term.precise)
@@ -191,7 +193,8 @@ def surd_tex(surd: Surd, style: Style) -> str:
     under_the_line = len(tops) == 1 and bottom % radicand == 0  # 1/√2, rather than √2/2
     bottom //= radicand if under_the_line else 1
     largest = max(max(radicand, abs(top)) for radicand, top in tops)
-    tidy = len(tops) <= 2 and largest < 1000 and bottom < (1000 if style.numbers == "fractions" else 10)
+    most, most_below = (1000, 1000) if style.numbers == "fractions" else (100 if under_the_line else 1000, 10)
+    tidy = len(tops) <= 2 and largest < most and bottom < most_below
     if style.numbers == "decimals" or not tidy:
         return ""
     if under_the_line:
@@ -227,6 +230,6 @@ def _bracketed(piece: Piece, needed: Binding) -> str:
 def _fenced(tex: str, opening: str = "(", closing: str = ")") -> str:
     """Brackets stretch only round something short and tall, since a line cannot break inside those that do."""
     tall = "frac" in tex or "binom" in tex
-    if tall and len(tex) < 120:
+    if (tall and len(tex) < 120) or r"\begin" in tex:
         return rf"\left{opening} {tex} \right{closing}"
     return rf"\bigl{opening} {tex} \bigr{closing}" if tall else f"{opening} {tex} {closing}"

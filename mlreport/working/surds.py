@@ -73,5 +73,7 @@ def _collect(parts: list[tuple[int, Fraction]]) -> Exact | None:
     kept = sorted((radicand, coefficient) for radicand, coefficient in totals.items() if coefficient)
     if all(radicand == 1 for radicand, _ in kept):
         return totals[1]
-    too_long = any(radicand > LARGEST_RADICAND or size.denominator > 10**30 for radicand, size in kept)
+    too_long = any(
+        radicand > LARGEST_RADICAND or size.denominator > 10**30 or abs(size) > 10**60 for radicand, size in kept
+    )
     return None if too_long or len(kept) > MOST_ROOTS else Surd(tuple(kept))

@@ -13,7 +13,7 @@ from mlreport.base.numbers import Style
 from mlreport.formulas.arrays import flat, shape_of
 from mlreport.formulas.scope import Scope
 from mlreport.kinds import Context
-from mlreport.kinds.calculation.arrays_shown import fits
+from mlreport.kinds.calculation.arrays_shown import display_lines, fits
 from mlreport.kinds.calculation.curves import chart, curves_of, label_of, read_plot
 from mlreport.kinds.calculation.givens import as_terms, check_name, columns_of, varies
 from mlreport.kinds.calculation.options import Options
@@ -35,17 +35,19 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     texts = [name for name, cells in columns.items() if isinstance(cells[0], str)]
     scope = _starting_scope(options, {name: cells for name, cells in columns.items() if name not in texts})
     givens, style = dict(scope.values), Style(options.numbers, options.digits)
-    rounds = run(read_rules(options, list(givens), texts), scope, options.repeat and options.repeat.times)
+    rounds = run(read_rules(options, list(givens), texts), scope, options.repeat.times if options.repeat else None)
     with under("plot"):
         curves = curves_of(options.plot, read_plot(options.plot, rounds), rounds) if options.plot else []
     by_round = [{step.rule.name: step.value for step in one.steps} for one in rounds]
     tables, untraced = trace_tables(rounds)
     setup = {
-        "givens": [
-            {"name": name, "symbol": scope.symbol_of(name), "axes": len(shape_of(value)), "fits": fits(value, style)}
-            for name, value in givens.items()
-            if name in options.given
+        "large": [
+            {"symbol": scope.symbol_of(name), "axes": givens[name].ndim, "name": name}
+            for name in options.given
+            if not fits(givens[name], style)
         ],
+        "has_matrix": any(len(shape_of(givens[name])) == 2 for name in options.given),
+        "displays": display_lines({name: givens[name] for name in options.given}, scope, style),
         "columns": [{"symbol": scope.symbol_of(name), "cells": cells} for name, cells in columns.items()],
         "dropped": dropped,
         "conventions": conventions_of(rounds[0]),
@@ -57,7 +59,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         "plot_name": "plot_" if "plot" in options.steps else "plot",
     }
     quotable = {name: value for name, value in (columns | options.given).items() if name not in Options.keys()}  # noqa: SIM118
-    apart = {"given": quotable | {"setup": setup}, "working": Working(givens, rounds, curves, style)}
+    apart = {"given": quotable | {"setup": setup}, "working": Working(rounds, curves, style)}
     return by_round[-1] | ({"rounds": by_round} if options.repeat else {}) | apart
 
 

@@ -8,12 +8,14 @@ from mlreport.formulas import entrywise
 from mlreport.formulas.arrays import Value, flat, shape_of
 from mlreport.formulas.evaluation import Evaluation
 from mlreport.formulas.notation import Notation, atom
+from mlreport.formulas.scope import Scope
 from mlreport.formulas.syntax import Formula
 from mlreport.working.printing import Printer, Stage
+from mlreport.working.symbols import symbol
 from mlreport.working.term import GIVEN, KNOWN, NUMBER, Term
 
 WIDEST, TALLEST, LONGEST_LIST = 84, 16, 60  # a matrix's characters and rows, and a list's entries; beyond is a table
-WIDEST_WITH_NUMBERS = 150
+WIDEST_WITH_NUMBERS, UNBROKEN = 150, 30  # in characters
 
 
 def _cell(term: Term, style: Style) -> Shown:
@@ -23,8 +25,12 @@ def _cell(term: Term, style: Style) -> Shown:
 
 
 def _width(tex: str) -> int:
-    characters = len(re.sub(r"\\[a-z]+", "#", re.sub(r"\\frac|[{}^ ]", "", tex)))
-    return characters * 2 // 3 if "frac" in tex else characters
+    return visible_length(tex) * 2 // 3 if "frac" in tex else visible_length(tex)
+
+
+def visible_length(tex: str) -> int:
+    """About how many characters a formula prints."""
+    return len(re.sub(r"\\[a-z]+", "#", re.sub(r"\\(d?frac|mathrm|operatorname|text|left|right)|[{}^_ ]", "", tex)))
 
 
 def width_of(value: Value, style: Style) -> int:
@@ -47,11 +53,28 @@ def array_tex(value: Value, style: Style, as_column: bool = False) -> Shown:
         return cells[0]
     if value.ndim == 1 and not as_column:
         opening, closing = (r"\bigl(", r"\bigr)") if is_tall else "()"
-        return Shown("", opening + r",\ ".join(texts) + closing, exact)
+        listed = opening + ", ".join(texts) + closing
+        return Shown("", f"{{{listed}}}" if _width(listed) <= UNBROKEN else listed, exact)
     count = value.shape[1] if value.ndim == 2 else 1
     rows = [" & ".join(texts[start : start + count]) for start in range(0, len(texts), count)]
     body = (r" \\[0.3em] " if is_tall else r" \\ ").join(rows)
     return Shown("", rf"\begin{{pmatrix}} {body} \end{{pmatrix}}", exact)
+
+
+def display_lines(givens: dict[str, Value], scope: Scope, style: Style) -> list[list[str]]:
+    """`name = value` for each given that fits in a formula, in groups that fit on a line."""
+    groups: list[list[str]] = []
+    room = 0
+    for name, value in givens.items():
+        if fits(value, style):
+            tex = symbol(scope.symbol_of(name)).tex
+            width = visible_length(tex) + width_of(value, style) + 6
+            if width > room:
+                groups.append([])
+                room = WIDEST
+            groups[-1].append(f"{tex} = {array_tex(value, style).tex}")
+            room -= width
+    return groups
 
 
 def results(value: Value, style: Style, as_column: bool) -> list[Shown]:
@@ -66,7 +89,19 @@ def has_columns(formula: Formula, evaluation: Evaluation) -> bool:
     """Whether it multiplies a matrix by a vector, which is then set as a column."""
     products = (part.operands for part in formula.walk() if part.operation == "@")
     shapes = ([shape_of(evaluation.values.get(side)) for side in sides] for sides in products)
-    return any([len(shape) for shape in both] == [2, 1] and max(both[0]) <= 8 for both in shapes)
+    has_product = any([len(shape) for shape in both] == [2, 1] and max(both[0]) <= 8 for both in shapes)
+    return has_product and formula.operation != "list"
+
+
+def _is_linear(formula: Formula, evaluation: Evaluation) -> bool:
+    """Whether arrays are only added and multiplied, with at most a function round a matrix product."""
+    if not shape_of(evaluation.values.get(formula)) or formula.operation in ("name", "index", "transpose", "@", "list"):
+        return True
+    if formula.operation == "call":
+        return formula.text not in entrywise.FUNCTIONS or any(part.operation == "@" for part in formula.walk())
+    divides_by_number = formula.operation == "/" and not shape_of(evaluation.values[formula.operands[1]])
+    is_linear = formula.operation in ("+", "-", "*", "negate") or divides_by_number
+    return is_linear and all(_is_linear(one, evaluation) for one in formula.operands)
 
 
 def with_numbers(formula: Formula, evaluation: Evaluation, style: Style) -> Shown | None:
@@ -87,7 +122,7 @@ def with_numbers(formula: Formula, evaluation: Evaluation, style: Style) -> Show
         return atom(array_tex(value, style, columns and part not in rows).tex)
 
     is_operator = formula.operation in (*entrywise.OPERATORS, "@") or formula.text in entrywise.FUNCTIONS
-    if formula.operation == "name" or not is_operator:
+    if formula.operation == "name" or not is_operator or not _is_linear(formula, evaluation):
         return None
     if any(len(flat(values.get(part))) > LONGEST_LIST for part in formula.walk()):
         return None

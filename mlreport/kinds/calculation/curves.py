@@ -49,14 +49,14 @@ def read_plot(plot: Plot, rounds: list[Round]) -> list[Formula]:
                 raise Fault(f"`{plot.x}` is not a single number", "plot against a number, or against the round")
     formulas = [parse(text) for text in plot.y]
     for formula in formulas:
-        check(formula, [*known, plot.x], known)
+        check(formula, [*known, plot.x or ""], known)
     for end in plot.between or []:
         check(parse(end), known, known)
     return formulas
 
 
 def curves_of(plot: Plot, formulas: list[Formula], rounds: list[Round]) -> list[Curve]:
-    curves = []
+    curves: list[Curve] = []
     with bounded():
         for text, formula in zip(plot.y, formulas, strict=True):
             x, rows, marked = _function(plot, formula, rounds) if plot.x else _by_round(formula, rounds)

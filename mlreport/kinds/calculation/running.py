@@ -8,7 +8,7 @@ from fractions import Fraction
 from mlreport.base.faults import Fault, gathering, raise_all, under
 from mlreport.formulas.arrays import Value, describe, each, flat, shape_of
 from mlreport.formulas.derivatives import Root
-from mlreport.formulas.evaluation import Evaluation, check
+from mlreport.formulas.evaluation import Evaluation, check, regrouped
 from mlreport.formulas.roots import find_root, rearranged
 from mlreport.formulas.scope import Scope
 from mlreport.formulas.syntax import Formula, parse, parse_equation
@@ -54,10 +54,12 @@ class Round:
     number: int
     start: Scope
     scope: Scope
+    givens: set[str]
     steps: list[Worked] = field(default_factory=list)
 
     def work_out(self, rule: Rule) -> None:
         evaluation, solution = Evaluation(self.scope), None
+        rule = replace(rule, formula=regrouped(rule.formula, self.scope))
         if rule.ends:
             value, solution = self._solve(rule, self.scope)
             _, evaluation = self._sides(rule, self.scope, solution.unknown)
@@ -66,12 +68,12 @@ class Round:
         if any(as_decimal(term.precise).adjusted() >= LARGEST_POWER for term in flat(value) if term):
             raise Undefined(f"this comes to more than 1e{LARGEST_POWER}", "use smaller numbers, or fewer rounds")
         named = self.scope.name(self.scope.symbol_of(rule.name), value)
-        is_update = rule.name in self.start.values and not rule.ends
+        is_update = rule.name in self.givens and not rule.ends
         self.steps.append(Worked(rule, named, evaluation, is_update, solution))
         self.scope.set_step(rule.name, named)
 
     def supposing(self, name: str, term: Term, wanted: set[str], before: str = "") -> Scope:
-        """The names as they would be if `name` were `term` throughout. Only the steps that `wanted` needs are redone."""
+        """The names as they would be if `name` were `term` throughout. Only what `wanted` needs is redone."""
         steps = self.steps[: next((n for n, one in enumerate(self.steps) if one.rule.name == before), None)]
         needed = set()
         for step in reversed(steps):
@@ -152,11 +154,11 @@ def read_rules(options: Options, givens: list[str], texts: list[str]) -> list[Ru
 
 
 def run(rules: list[Rule], scope: Scope, times: int | None) -> list[Round]:
-    rounds = []
+    rounds, givens = [], set(scope.values)
     for number in range(1, (times or 1) + 1):
         if times:
             scope.values["t"] = as_terms(scope.symbol_of("t"), number)
-        this = Round(number, scope.next_round(), scope.next_round())
+        this = Round(number, scope.next_round(), scope.next_round(), givens)
         for rule in rules:
             try:
                 with under("steps", rule.name), bounded():

@@ -11,7 +11,7 @@ from mlreport.formulas.derivatives import ancestry
 from mlreport.formulas.entrywise import LEAVES, printed_size, unworked
 from mlreport.formulas.evaluation import Decision, Evaluation, Quantity, Slopes, is_plain
 from mlreport.formulas.syntax import Formula
-from mlreport.kinds.calculation.arrays_shown import array_tex, fits, has_columns, results, with_numbers
+from mlreport.kinds.calculation.arrays_shown import fits, has_columns, results, visible_length, with_numbers
 from mlreport.kinds.calculation.curves import Curve
 from mlreport.kinds.calculation.running import Round, Solution, Worked
 from mlreport.working import lines
@@ -20,8 +20,9 @@ from mlreport.working.symbols import symbol
 from mlreport.working.term import CONSTANT, NAMED, Term, apply
 
 MOST_PRINTED = 150  # numbers in one line; a longer one gives only its result
-LONGEST_ENTRY_RULE = 16  # in symbols
-SHORT_VECTOR = 3  # every entry is worked
+LONGEST_RULE = 30  # in characters
+SHORT_VECTOR = 3  # every entry is worked, unless the whole line has the numbers in
+SHORT_ENTRY = 10  # in printed numbers
 OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 
@@ -47,13 +48,9 @@ class Passage:
 
 @dataclass
 class Working:
-    givens: dict[str, Value]
     rounds: list[Round]
     curves: list[Curve]
     style: Style
-
-    def given(self, name: str) -> Shown:
-        return array_tex(self.givens[name], self.style)
 
     def rows(self, name: str, number: int = 1) -> list[list[Term]]:
         """A step's entries in a round, by row. A short vector is one row."""
@@ -94,17 +91,23 @@ class Working:
                 yield Passage("links" if note.is_link else "lines", [_line(term) for term in shown])
             elif shape_of(note.value):
                 yield self._array(note.symbol, note.value, note.formula, evaluation, note is own and step.is_update)
+            elif note.formula:  # a part's name is its formula
+                yield Passage("lines", [_line(note.value, with_rule=note is own)])
             else:
-                yield Passage("lines", [_line(note.value)])
+                yield Passage("lines", [self._brief_line(note.value)])
+
+    def _brief_line(self, term: Term) -> Line:
+        """A part or an entry has its rule only if that is short."""
+        line = _line(term)
+        return replace(line, with_rule=visible_length(lines.rule(line.term, self.style)) <= LONGEST_RULE)
 
     def _array(
         self, name: str, value: Value, formula: Formula | None, evaluation: Evaluation, is_update: bool = False
     ) -> Passage:
         """The whole array, and then the working of one entry, or of each if there are few."""
         sides, in_formula = [Shown("", symbol(name).tex)], fits(value, self.style)
-        if formula:
-            sides += filter(None, [Shown("", evaluation.notation.tex(formula))])
-            sides += filter(None, [with_numbers(formula, evaluation, self.style)])
+        numbers = with_numbers(formula, evaluation, self.style) if formula else None
+        sides += filter(None, [Shown("", evaluation.notation.tex(formula)), numbers] if formula else [])
         if in_formula:
             sides += results(value, self.style, bool(formula and len(value) <= 8 and has_columns(formula, evaluation)))
         tex, last = sides[0].tex, sides[0]
@@ -113,9 +116,11 @@ class Working:
                 sign = r"\leftarrow" if is_update and not place else "=" if side.exact and last.exact else r"\approx"
                 tex, last = f"{tex} {sign} {side.tex}", side
         terms = [term for term in flat(value) if not is_plain(term.operands[0])]
-        if value.size > SHORT_VECTOR and terms:
+        if numbers and all(printed_size(term.operands[0]) <= 2 for term in terms):
+            terms = []
+        elif terms and (value.size > SHORT_VECTOR or numbers or printed_size(terms[0].operands[0]) > SHORT_ENTRY):
             terms = [max(terms[:40], key=_interest)]
-        worked = [_line(term, printed_size(term.operands[0]) <= LONGEST_ENTRY_RULE) for term in terms]
+        worked = [self._brief_line(term) for term in terms]
         worked = [line for line in worked if line.term.operands[0].operation != NAMED]
         holds = len(worked) == value.size
         return Passage("array", worked, Shown("", tex), holds=holds, grid=[] if in_formula else as_rows(value))
@@ -142,8 +147,8 @@ class Working:
         numbers = None
         if all(_shows(side, solution.unknown) for side in solution.sides):
             printer = Printer(Stage.NUMBERS, replace(self.style, digits=self.style.digits + 2))
-            left, right = (printer.piece(side).tex for side in solution.sides)
-            tex = left + (" = " if printer.exact else r" \approx ") + right
+            pieces = [printer.piece(side).tex for side in solution.sides]
+            tex = (" = " if printer.exact else r" \approx ").join(pieces)
             if any(part.calls("diff") for part in formula.walk()):
                 rule += r" \quad \Rightarrow \quad " + " = ".join(lines.rule(one, self.style) for one in solution.sides)
             numbers = None if rule.replace(" ", "").endswith(tex.replace(" ", "")) else Shown("", tex)
@@ -167,8 +172,10 @@ def _line(term: Term, with_rule: bool = True) -> Line:
 
 
 def _interest(term: Term) -> tuple[bool, bool]:
-    """An entry in which nothing is multiplied by zero makes a better example."""
-    return bool(term), all(_leaves(term.operands[0])) if printed_size(term.operands[0]) <= MOST_PRINTED else False
+    """An entry that is not 0 or 1, and in which nothing is multiplied by zero, makes a better example."""
+    return term not in (0, 1), all(_leaves(term.operands[0])) if printed_size(
+        term.operands[0]
+    ) <= MOST_PRINTED else False
 
 
 def _leaves(term: Term) -> Iterator[Term]:

@@ -10,7 +10,7 @@ from mlreport.kinds.calculation.sheet import as_rows
 from mlreport.working.symbols import symbol
 
 MOST_IN_KEY = 12  # entries of one step that keys and quizzes ask for
-MOST_TRACED, TRACE_COLUMNS = 12, 6  # entries of one step in the trace, and entries in one of its tables
+MOST_TRACED, TRACE_COLUMNS = 12, 7  # entries of one step in the trace, and entries in one of its tables
 
 
 def tasks_of(options: Options, first: Round) -> list[dict[str, Any]]:
@@ -25,7 +25,8 @@ def tasks_of(options: Options, first: Round) -> list[dict[str, Any]]:
     tasks, unshown = [], {step.rule.name: step for step in first.steps if step.rule.name not in asked}
     for place, step in enumerate(first.steps):
         if step.rule.name in asked:
-            wanted, before = step.rule.names(), []
+            wanted = step.rule.names()
+            before: list[Worked] = []
             for earlier in reversed(first.steps[:place]):
                 if earlier.rule.name in wanted & unshown.keys():
                     before.insert(0, unshown.pop(earlier.rule.name))
@@ -69,6 +70,7 @@ def _task(options: Options, step: Worked, before: list[Worked]) -> dict[str, Any
         "shows_rule": own.show_formula or not own.ask,
         "ends": [f"{{{step.evaluation.notation.tex(end)}}}" for end in step.rule.ends],
         "shape": shape,
+        "has_cases": step.rule.formula.operation == "if",
         "blanks": [[blank_name(next(entries)) for _ in row] for row in as_rows(step.value)],
     }
 

@@ -23,7 +23,7 @@ from mlreport.working.term import Term, apply, as_term, subtotal, written
 
 # These are short enough to write out within a longer formula. Any other function of arrays gets its own line.
 INLINE = {"sum", "prod", "mean", "dot", "outer", "trace", "min", "max", "len", "diag", "eye", "ones"}
-SHORT_SUMMAND = 6  # in printed numbers
+SHORT_SUMMAND, SHORT_FACTOR = 6, 3  # in printed numbers
 FEW_LINKS = 12
 COSTS = {"factorial": 100, "choose": 100, "inv": 25, "det": 25, "eigenvalues": 200, "cov": 10, "corr": 10}
 
@@ -143,7 +143,11 @@ class Evaluation:
                 return self._call(formula, is_whole)
             case "slice":
                 raise Fault("a slice can only be an index", "write `x[1:3]`")
-        return self._each(entrywise.OPERATORS[formula.operation], [self.value(one) for one in operands])
+        values = [self.value(one) for one in operands]
+        for place, value in enumerate(values if any(map(shape_of, values)) else ()):
+            if not shape_of(value) and printed_size(value) > SHORT_FACTOR:  # it is worked once, not in every entry
+                values[place] = self.values[operands[place]] = self._named_part(operands[place], value)
+        return self._each(entrywise.OPERATORS[formula.operation], values)
 
     def _index(self, formula: Formula) -> Value | slice:
         if formula.operation != "slice":
@@ -214,7 +218,7 @@ class Evaluation:
         """Within a longer formula, its value is shown on the way. A rule shows a single number in its own notation."""
         if not is_whole and not formula.calls("outer"):
             value = arrays.each(lambda term: term if is_plain(term) else subtotal(term), value)
-        return written(self.notation.tex(formula), value) if self.naming and not shape_of(value) else value
+        return written(self.notation.tex(formula), value) if not shape_of(value) else value
 
     def _operand(self, formula: Formula, function: str = "") -> Value:
         """An argument of a matrix product or a function of arrays, with plain numbers for entries."""
@@ -238,7 +242,7 @@ class Evaluation:
 
     def _named_part(self, formula: Formula, value: Value) -> Value:
         if not self.naming:
-            return value
+            return arrays.each(lambda term: term if is_plain(term) else subtotal(term), value)
         stands_alone = shape_of(value) or (formula.operation == "call" and formula.text not in entrywise.FUNCTIONS)
         tex = self.notation.tex(formula) if stands_alone and not formula.calls("dot") else self.notation.within(formula)
         return self._part(tex, value, formula)

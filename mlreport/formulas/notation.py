@@ -153,6 +153,8 @@ class Notation:
         return _outline(_OPERATIONS.get(operation, operation), first, *rest)
 
     def _product(self, left: Formula, right: Formula) -> Term:
+        if left.operation == "@" and self._axes(left.operands[0]) == 1 and self.replace(left) is None:
+            return _outline("multiply", self._term(left), self._term(right))  # xᵀA is already a row
         if self._axes(left) == self._axes(right) == 1:
             return _open(rf"{self.within(left, Binding.PRODUCT)} \cdot {self.within(right, Binding.PRODUCT)}")
         is_row = self._axes(left) == 1 and self.replace(left) is None

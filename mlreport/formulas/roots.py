@@ -12,7 +12,7 @@ from mlreport.formulas.derivatives import ancestry
 from mlreport.formulas.tidy import Algebra, Sum, scaled
 from mlreport.working import sqrt
 from mlreport.working.arithmetic import PRECISE, Undefined, Value, as_decimal
-from mlreport.working.term import Term, as_term
+from mlreport.working.term import SUBTOTAL, WRITTEN, Term, as_term
 
 Difference = Callable[[Value], Term]  # of the equation's two sides, at a value of the unknown
 Point = tuple[Decimal, Decimal]
@@ -114,9 +114,20 @@ def _exact_guesses(difference: Difference, root: Decimal, low: Fraction, high: F
             )
 
 
+def depending_on(unknown: Term, term: Term, constants: set[int]) -> set[int]:
+    """The ids of the parts of a term that change with the unknown."""
+    moving = {id(unknown)}
+    for part in ancestry(term, constants):
+        if any(id(operand) in moving for operand in part.operands):
+            moving.add(id(part))
+    return moving
+
+
 def rearranged(difference: Term, unknown: Term, constants: set[int]) -> Term | None:
     """A formula for the unknown, if the equation is linear in it."""
-    algebra = Algebra()
+    moving = depending_on(unknown, difference, constants)
+    parts = (one for one in ancestry(difference, constants) if one.operation in (SUBTOTAL, WRITTEN))
+    algebra = Algebra(closed={id(one) for one in parts if id(one) not in moving})
     terms = algebra.expanded(algebra.expanded(algebra.read(difference)))
     slope: Sum = {}
     rest: Sum = {}

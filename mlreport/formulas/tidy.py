@@ -1,12 +1,14 @@
 """Just enough algebra to print a derivative as one would write it: numbers folded, and like terms collected."""
 
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Container, Hashable
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 from mlreport.formulas.arrays import total
 from mlreport.formulas.entrywise import LEAVES, is_literal, literal, printed_size
+from mlreport.working.printing import MOST_OPERANDS
 from mlreport.working.term import SUBTOTAL, WRITTEN, Term, apply, as_term
 
 Product = tuple[tuple[int, Fraction], ...]  # each factor's place in `Algebra.factors`, and its power
@@ -43,9 +45,13 @@ def _multiplied(left: Sum, right: Sum) -> Sum:
 
 
 class Algebra:
-    """Sums of products of factors. A factor is a name, a function's value, or a sum in brackets."""
+    """Sums of products of factors. A factor is a name, a function's value, or a sum in brackets.
 
-    def __init__(self) -> None:
+    So is any term whose id is in `closed`.
+    """
+
+    def __init__(self, closed: Container[int] = ()) -> None:
+        self.closed = closed
         self.factors: list[Term] = []
         self.brackets: dict[int, Sum] = {}  # what is inside each factor that is a sum
         self._places: dict[Hashable, int] = {}
@@ -59,7 +65,7 @@ class Algebra:
     def _as_sum(self, term: Term) -> Sum:
         if is_literal(term):
             return constant(Fraction(term.value))
-        if term.operation in LEAVES:
+        if term.operation in LEAVES or id(term) in self.closed:
             return self._factor(id(term), term)
         parts = [self.read(operand) for operand in term.operands]
         if term.operation in (SUBTOTAL, WRITTEN, "add"):
@@ -137,6 +143,10 @@ class Algebra:
     def write(self, terms: Sum) -> Term:
         """The sum as a term. It starts with something positive where it can, and otherwise ends with its constant."""
         products = sorted(terms, key=lambda product: not product)
+        if len(products) > MOST_OPERANDS:  # dots will stand for the middle, so what is unlike the rest goes first
+            forms = {product: (terms[product], *(power for _, power in product)) for product in products}
+            counts = Counter(forms.values())
+            products.sort(key=lambda product: counts[forms[product]])
         if len(products) == 2 and terms[products[0]] < 0 < terms[products[1]]:
             products.reverse()
         return total(self._product(product, terms[product]) for product in products) if terms else as_term(0)

@@ -9,11 +9,11 @@ from decimal import Decimal
 from fractions import Fraction
 
 from mlreport.base.numbers import Shown, Style, show
-from mlreport.working.arithmetic import PRECISE, Undefined, Value, as_decimal
+from mlreport.working.arithmetic import DISCRETE, PRECISE, Undefined, Value, as_decimal
 from mlreport.working.printing import Printer, Stage, show_term, surd_tex
 from mlreport.working.surds import Surd
 from mlreport.working.symbols import symbol
-from mlreport.working.term import GIVEN, KNOWN, NAMED, SUBTOTAL, Term
+from mlreport.working.term import GIVEN, KNOWN, NAMED, SUBTOTAL, WRITTEN, Term
 
 MOST_EXTRA_DIGITS = 10
 FEWEST_SUBTOTAL_DIGITS = 3  # with fewer, a stage could be several percent from the one before
@@ -42,7 +42,7 @@ def line(term: Term, style: Style, with_rule: bool = True, ending: Shown | None 
     rule_printer = Printer(Stage.RULE, style)
     in_symbols = rule_printer.piece(body).tex
     sides = [Side(in_symbols)] if with_rule and rule_printer.symbols and body.operation not in (GIVEN, KNOWN) else []
-    is_update = term.operation == NAMED and term.symbol in rule_printer.symbols
+    is_update = term.operation == NAMED and term.symbol in rule_printer.symbols and term.symbol != body.symbol
     stages = [Stage.NUMBERS, Stage.SUBTOTALS] if _has_subtotal(body) else [Stage.NUMBERS]
     if body.operands and body.operation != NAMED:
         sides += filter(None, (_with_numbers(body, stage, style, term) for stage in stages))
@@ -101,6 +101,8 @@ def _with_numbers(body: Term, stage: Stage, style: Style, term: Term) -> Side | 
                 piece = printer.piece(body)
             except Undefined:  # such as the logarithm of what was rounded to zero
                 continue
+            if isinstance(term.precise, Fraction) and _is_discrete(body) and piece.value == term.precise:
+                return Side(piece.tex)  # ⌊18.97⌋ is exactly 18
             miss = 0 if printer.exact else _miss(piece.value, term, style)
             if miss <= 1:
                 return Side(piece.tex, printer.exact)
@@ -111,11 +113,16 @@ def _with_numbers(body: Term, stage: Stage, style: Style, term: Term) -> Side | 
     return None
 
 
+def _is_discrete(term: Term) -> bool:
+    return _is_discrete(term.operands[0]) if term.operation in (WRITTEN, SUBTOTAL) else term.operation in DISCRETE
+
+
 def _miss(printed: Value, term: Term, style: Style) -> Decimal:
     """How far the printed numbers come from the printed result, in halves of its last digit."""
     target = as_decimal(term.precise)
     shown = show(target, style)
-    if shown.rounded is not None and target:
+    in_full = show_term(term, replace(style, numbers="decimals")).exact and term.operation != GIVEN
+    if shown.rounded is not None and target and not (in_full and target != shown.rounded):
         target = shown.rounded
     last_digit = int(target.as_tuple().exponent) if target else -style.digits
     half = Decimal(5).scaleb(max(last_digit, target.adjusted() - 30) - 1, PRECISE)

@@ -115,6 +115,6 @@ def chart(curves: list[Curve], x: str, y: str, is_function: bool) -> marks.Mark:
         drawn.append(marks.line(curve.x, curve.y, label, series, markers=has_markers))
         if curve.marked:
             drawn.append(
-                marks.points([at for at, _ in curve.marked], [height for _, height in curve.marked], "", series)
+                marks.points([at for at, _ in curve.marked], [height for _, height in curve.marked], "", "ink")
             )
     return marks.panel(drawn, x=x, y=y, xscale="linear" if is_function else "whole")

@@ -17,12 +17,13 @@ from mlreport.kinds.calculation.running import Round, Solution, Worked
 from mlreport.working import lines
 from mlreport.working.printing import RELATIONS, Printer, Stage
 from mlreport.working.symbols import symbol
-from mlreport.working.term import CONSTANT, NAMED, Term, apply
+from mlreport.working.term import CONSTANT, NAMED, SUBTOTAL, Term, apply
 
 MOST_PRINTED = 150  # numbers in one line; a longer one gives only its result
 LONGEST_RULE = 30  # in characters
 SHORT_VECTOR = 3  # every entry is worked, unless the whole line has the numbers in
 SHORT_ENTRY = 10  # in printed numbers
+MOST_DERIVATIVES = 9  # of more, the first three are worked
 OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 
@@ -34,13 +35,13 @@ class Line:
 
 @dataclass
 class Passage:
-    """One paragraph of a solution. `sort` is lines, links, array, decision or equation."""
+    """One paragraph of a solution. `sort` is lines, links, likewise, array, decision or equation."""
 
     sort: str
     lines: list[Line] = field(default_factory=list)
     formula: Shown | None = None
     numbers: Shown | None = None  # a condition or an equation, with its numbers in
-    holds: bool = True
+    holds: bool = True  # whether the condition holds, every entry is worked, or the equation is linear
     grid: list[list[Term]] = field(default_factory=list)  # an array that is too large for a formula
     ends: list[Fraction] = field(default_factory=list)
     check: Term | None = None  # the left side of an equation, at its solution
@@ -87,8 +88,9 @@ class Working:
             if isinstance(note, Decision):
                 yield self._decision(note, evaluation)
             elif isinstance(note, Slopes):
-                shown = note.terms if len(note.terms) <= 9 else note.terms[:3]
+                shown = note.terms if len(note.terms) <= MOST_DERIVATIVES else note.terms[:3]
                 yield Passage("links" if note.is_link else "lines", [_line(term) for term in shown])
+                yield from [Passage("likewise")] * (len(shown) < len(note.terms))
             elif shape_of(note.value):
                 yield self._array(note.symbol, note.value, note.formula, evaluation, note is own and step.is_update)
             elif note.formula:  # a part's name is its formula
@@ -147,7 +149,7 @@ class Working:
         numbers = None
         if all(_shows(side, solution.unknown) for side in solution.sides):
             printer = Printer(Stage.NUMBERS, replace(self.style, digits=self.style.digits + 2))
-            pieces = [printer.piece(side).tex for side in solution.sides]
+            pieces = [printer.piece(_totalled(side, solution.unknown)).tex for side in solution.sides]
             tex = (" = " if printer.exact else r" \approx ").join(pieces)
             if any(part.calls("diff") for part in formula.walk()):
                 rule += r" \quad \Rightarrow \quad " + " = ".join(lines.rule(one, self.style) for one in solution.sides)
@@ -192,6 +194,15 @@ def _shows(side: Term, unknown: Term) -> bool:
         return False
     numbers = (leaf for leaf in _leaves(side) if leaf.operation != CONSTANT)
     return not any(term is unknown for leaf in numbers for term in leaf.history())
+
+
+def _totalled(term: Term, unknown: Term) -> Term:
+    """The term with each subtotal that is free of the unknown as its value."""
+    if term.operation == SUBTOTAL and not any(leaf is unknown for leaf in _leaves(term)):
+        return unworked(term)
+    if term.operation in LEAVES:
+        return term
+    return Term(term.operation, tuple(_totalled(one, unknown) for one in term.operands), term.precise, term.symbol)
 
 
 def _replacing(term: Term, old: Term, new: Term) -> Term:

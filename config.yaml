@@ -13,6 +13,7 @@ guides:
   - {file: reports/backpropagation.md, group: Going further}
   - {file: reports/adaboost.md, group: Going further}
   - {file: reports/k-means.md, group: Going further}
+  - {file: reports/short-calculations.md, group: Going further}
   - {file: reports/revision.md, group: Going further}
   - {file: reports/midterm.md, group: Examinations}
 
@@ -518,6 +519,52 @@ experiments:
     centres: [[0, 0], [6, 0]]
     versions: {vary: []}
     expect: {status: converged, clusters: [1, 1, 2, 2], sse: 4}
+
+  # Short calculations
+  flagged_part:
+    kind: calculation
+    given: {prior: 0.02, sensitivity: 0.9, false_alarm: 0.05}
+    steps:
+      flagged: {is: sensitivity*prior + false_alarm*(1 - prior), ask: Find the probability that a part is flagged.}
+      posterior: {is: sensitivity*prior/flagged, ask: Use Bayes’ rule to find the probability that a flagged part is faulty.}
+    symbols:
+      prior: P(F)
+      sensitivity: 'P({+} \mid F)'
+      false_alarm: 'P({+} \mid \neg F)'
+      flagged: 'P({+})'
+      posterior: 'P(F \mid {+})'
+    versions:
+      vary: {prior: {from: 0.01, to: 0.05}, sensitivity: [0.8, 0.85, 0.9, 0.95], false_alarm: {from: 0.04, to: 0.1}}
+      where: {posterior: "< 0.5"}
+    expect: {posterior: "< 0.5"}
+  two_tokens:
+    kind: calculation
+    given: {Q: [[1, 0], [-1, 2]], K: [[1, 1], [0, 1]], V: [[1, 2], [3, 4]], d_k: 2}
+    steps:
+      S: Q @ K.T / sqrt(d_k)
+      A: softmax(S)
+      Z: {is: A @ V, ask: 'Find the layer’s output $Z$.'}
+  heavy_ball:
+    kind: calculation
+    given: {w: 0, v: 0, eta: 0.25, beta: 0.5}
+    steps:
+      J: (w - 3)^2
+      v: beta*v - eta*diff(J, w)
+      w: w + v
+    repeat: 3
+    plot: {y: J, x: w, between: [-0.5, 5]}
+    versions: {vary: []}
+    expect: {"rounds[1].w": 3, w: "> 3"}
+  likeliest_accuracy:
+    kind: calculation
+    given: {n: 20, k: 17}
+    steps:
+      theta:
+        solve: diff(k*ln(theta) + (n - k)*ln(1 - theta), theta) = 0
+        between: [0, 1]
+        ask: 'Find the maximum-likelihood estimate of $\theta$.'
+      se: {is: sqrt(theta*(1 - theta)/n), ask: Find its standard error.}
+    symbols: {se: SE}
 
   # Exploring data
   journeys_card: {kind: describe, dataset: journeys}

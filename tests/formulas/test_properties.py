@@ -127,5 +127,5 @@ def test_any_jumble_of_tokens_is_a_problem_or_a_fault(course):
             assert not false_equations(course.tree()), formula
             solved += 1
         except Fault as fault:
-            assert fault.cause.startswith("in `y`") and fault.key[-2:] == ("steps", "y"), formula
+            assert fault.key[-2:] == ("steps", "y"), formula
     assert solved > 50

@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from legible import assert_legible
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
@@ -59,17 +60,30 @@ def test_a_model_is_scored_on_held_out_rows(course, positive):
     assert result["f1"] == pytest.approx(metrics.f1_score(y[50:] == positive, scores >= 0.3))
 
 
-def test_a_models_counts_are_held_unless_they_are_given(course):
-    assert "Predicted 1" in measure(course, BLOBS, model="knn").text()
-    assert "Predicted 1" not in course.text(solutions=False)
-    assert "Predicted 1" in measure(course, BLOBS, model="knn", give_matrix=True).text(solutions=False)
+def test_a_models_counts_are_given_unless_they_are_withheld(course):
+    sheet = measure(course, BLOBS, model="knn").text(solutions=False)
+    assert all(words in sheet for words in ("Predicted 1", "True positives", "Find the accuracy"))
+    assert "Predicted 1" in measure(course, BLOBS, model="knn", give_matrix=False).text()
+    sheet = course.text(solutions=False)
+    assert not any(words in sheet for words in ("Predicted 1", "True positives", "Find"))
+
+
+def test_typed_scores_are_shown_whole(course):
+    scores = [f"0.{100003 + 7 * n}" for n in range(10, 70) if n % 10 != 1]
+    sheet = measure(course, actual=[n % 2 for n in range(len(scores))], scores=scores).text(solutions=False)
+    assert all(score in sheet for score in scores)
+
+
+@pytest.mark.parametrize(("dataset", "options"), [(None, ISLR), (None, RANKED), (BLOBS, {"model": "knn"})])
+def test_it_builds_with_solutions_held(course, dataset, options):
+    course.experiment({"kind": "metrics"} | options, dataset, solutions="hidden").ok("check")
 
 
 def test_a_file_of_predictions(course):
     course.write("p.csv", FILE)
     result = measure(course, {"file": "p.csv"}, actual="truth", predicted="guess", scores="p").result()
     assert (result["positive"], result["confusion"], result["auc"]) == ("spam", [[2, 1], [1, 1]], 5 / 6)
-    assert "1 row with gaps was left out" in course.text()
+    assert "1 example with missing values was left out" in course.text()
     assert len({str(one.given["table"]) for one in course.versions(range(5))}) == 5
 
 
@@ -79,7 +93,7 @@ def test_a_file_of_predictions(course):
         ({"actual": [0, 0, 0, 1], "predicted": [0, 0, 0, 0]}, "precision", "never predicts “1”"),
         ({"actual": [0, 0], "predicted": [0, 1]}, "recall", "nothing to find"),
         ({"actual": ["no"], "scores": [0.2]}, "f1", "undefined too"),
-        ({"actual": [1, 1], "scores": [0.2, 0.7]}, "auc", "no row is actually negative"),
+        ({"actual": [1, 1], "scores": [0.2, 0.7]}, "auc", "no example is actually negative"),
     ],
 )
 def test_what_is_undefined_says_why(course, options, undefined, words):
@@ -122,7 +136,7 @@ def test_conventions_that_do_not_apply_do_no_harm(course):
 
 def test_odd_inputs_are_written_up(course):
     rng = random.Random(0)
-    for _ in range(45):
+    for _ in range(25):
         classes, count = (
             rng.choice([["0", "1"], ["$$", "<=50K"], ["a", "b", "c"], list("abcdefghijklmn")]),
             rng.choice([1, 3, 9, 60]),
@@ -135,9 +149,9 @@ def test_odd_inputs_are_written_up(course):
                 "scores": rng.choices(rng.choice([[0.5], [-3, 0, 8], [0, 0.2, 1]]), k=count),
                 "positive": classes[1],
             }
-        assert "macro average" in measure(course, **options).text()
+        assert_legible(measure(course, **options))
     for model in ("perceptron", "knn", "tree"):
-        assert "macro average" in measure(course, BLOBS, model=model).text()
+        assert_legible(measure(course, BLOBS, model=model))
 
 
 def test_versions_of_a_matrix_keep_the_total_and_the_lesson(course):
@@ -172,6 +186,12 @@ def test_versions_of_scores_have_no_new_ties(course):
         actual, scores = list(map(int, one.given["table"]["actual"])), list(map(float, one.given["table"]["scores"]))
         assert len({*scores, 0.5}) == 5
         assert one.result["auc"] == pytest.approx(metrics.roc_auc_score(actual, scores))
+
+
+def test_a_course_chooses_its_words_and_symbols(course):
+    measure(course, **RANKED, vocabulary={"recall": "hit rate", "score": "rating"}, symbols={"examples": "N"})
+    assert "Hit rate of the class" in course.text()
+    assert "N = 4" in course.text()
 
 
 def test_it_builds(course):

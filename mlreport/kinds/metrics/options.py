@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from mlreport.base.faults import raise_all
 from mlreport.by_hand.inputs import positive as above_zero
 from mlreport.evaluation.dividing import PositiveSize
-from mlreport.kinds import Exact, Fault, KindOptions, Label
+from mlreport.kinds import Exact, Fault, KindOptions, Label, Schema, Symbol
 from mlreport.models.specs import Model, Task
 
 Labels = Annotated[list[Annotated[Label, Field(min_length=1)]], Field(min_length=1)]
@@ -18,6 +18,17 @@ FORMS = {
     "actual": {"actual", "predicted", "scores", "threshold", "classes", "dataset"},
     "model": {"model", "dataset", "test_size", "threshold"},
 }
+
+
+class Symbols(Schema):
+    examples: Symbol = "m"
+    """The number of examples."""
+    precision: Symbol = "P"
+    """Precision."""
+    recall: Symbol = "R"
+    """Recall."""
+    beta: Symbol = "beta"
+    """The weight of recall in Fβ."""
 
 
 class Options(KindOptions):
@@ -39,8 +50,8 @@ class Options(KindOptions):
     """A confusion matrix, as a list of rows of counts."""
     matrix_rows: Literal["actual", "predicted"] = "actual"
     """What the rows of `matrix` stand for. Every matrix on the sheet is laid out in this way."""
-    give_matrix: bool = False
-    """For a model, or over 30 rows: whether the confusion matrix is a given, so that students can work from it."""
+    give_matrix: bool = True
+    """For a model, or over 30 examples: whether the sheet gives the counts. If not, it asks about method."""
     classes: Labels | None = None
     """The classes, in the order of the matrix. Default: A, B, … for a `matrix`, and otherwise the labels, sorted."""
     positive: Label | None = None
@@ -49,6 +60,8 @@ class Options(KindOptions):
     """The least score that is predicted positive."""
     beta: Annotated[Exact, AfterValidator(above_zero)] = Fraction(1)
     """How many times as much recall matters as precision. Other than 1, it adds Fβ to the sheet."""
+    symbols: Symbols = Symbols.model_construct()
+    """The symbols on the sheet."""
 
 
 def form_of(options: Options, written: frozenset[str]) -> str:

@@ -12,7 +12,7 @@ from mlreport.data.suitability import MAX_CLASSES
 from mlreport.data.table import Column
 from mlreport.evaluation.modelling import setting_for, source_facts
 from mlreport.kinds import Context
-from mlreport.kinds.metrics.options import Options
+from mlreport.kinds.metrics.options import Options, form_of
 from mlreport.models import evaluate, splits
 from mlreport.models.specs import Estimator, Spec
 from mlreport.versions import MOST_ROWS
@@ -26,12 +26,30 @@ class Predictions:
     positive: int | None
     matrix: np.ndarray  # a row for each actual class
     hits: np.ndarray | None = None  # whether each row is actually positive
-    scores: np.ndarray | None = None  # floats, or fractions if there are few
+    scores: np.ndarray | None = None  # floats, or fractions if they are printed
     given: dict[str, Any] = field(default_factory=dict)
     converged: bool = True
 
 
-def from_matrix(options: Options, rows: list[list[int]]) -> Predictions:
+def predictions(options: Options, context: Context) -> Predictions:
+    form = form_of(options, context.written)
+    if form == "matrix" and options.matrix:
+        found = _from_matrix(options, options.matrix)
+    elif form == "model" and options.model:
+        found = _from_model(options, options.model, context)
+    else:
+        found = _from_lists(options, context)
+    needs = {
+        "threshold": (found.given.get("cut"), "nothing here is predicted from a score and a threshold"),
+        "dataset": (not options.dataset or form == "model" or "source" in found.given, "no column of it is named"),
+    }
+    for name, (used, why) in needs.items():
+        if name in context.written and not used:
+            raise Fault(f"`{name}` has no effect: {why}", "remove it", key=(name,))
+    return replace(found, given=found.given | {"form": form})
+
+
+def _from_matrix(options: Options, rows: list[list[int]]) -> Predictions:
     for place, row in enumerate(rows):
         if len(row) != len(rows):
             cause = f"the matrix has {len(rows)} rows, so each needs {len(rows)} counts, and this has {len(row)}"
@@ -47,7 +65,7 @@ def from_matrix(options: Options, rows: list[list[int]]) -> Predictions:
     return Predictions(classes, _positive(options.positive, classes, matrix.sum(axis=1).tolist()), matrix)
 
 
-def from_lists(options: Options, context: Context) -> Predictions:
+def _from_lists(options: Options, context: Context) -> Predictions:
     lists, given = _gathered(options, context)
     count, named = len(lists["actual"]), options.positive or (context.dataset.spec.positive if given else None)
     with under("predicted" if "predicted" in lists else "actual"):
@@ -57,18 +75,16 @@ def from_lists(options: Options, context: Context) -> Predictions:
         index = {label: classes.index(find_label(label, classes)) for label in dict.fromkeys(labels)}
     actual, predicted = np.split(np.array([index[label] for label in labels]), [count])
     positive, scores = _positive(named, classes, np.bincount(actual, minlength=len(classes)).tolist()), None
+    is_printed = count <= MOST_ROWS or isinstance(options.actual, list)
     if "scores" in lists:
         if positive is None or (len(classes) > 2 and not len(predicted)):
             cause = f"one score cannot choose among {len(classes)} classes"
             raise Fault(cause, "give `predicted` too, and name the class that is scored as `positive`", key=("scores",))
-        few = count <= MOST_ROWS
-        scores = np.array(
-            [Fraction(str(one)) for one in lists["scores"]] if few else lists["scores"], None if few else float
-        )
+        scores = np.array([Fraction(str(one)) if is_printed else float(one) for one in lists["scores"]])
         if not len(predicted):
-            cut = options.threshold if few else float(options.threshold)
+            cut = options.threshold if is_printed else float(options.threshold)
             predicted = np.where(scores >= cut, positive, 1 - positive)
-    if count <= MOST_ROWS:
+    if is_printed:
         given["table"] = {"actual": [classes[one] for one in actual]}
         given["table"] |= {"predicted": [classes[one] for one in predicted]} if "predicted" in lists else {}
         given["table"] |= {} if scores is None else {"scores": scores}
@@ -76,7 +92,7 @@ def from_lists(options: Options, context: Context) -> Predictions:
     return Predictions(classes, positive, _counted(actual, predicted, len(classes)), actual == positive, scores, given)
 
 
-def from_model(options: Options, model: Spec, context: Context) -> Predictions:
+def _from_model(options: Options, model: Spec, context: Context) -> Predictions:
     if model.task == "regression":
         cause = f"`{model.name}` predicts amounts, and these metrics are for classes"
         raise Fault(cause, "use a classifier such as `logistic`, or the kind `holdout`", key=("model",))

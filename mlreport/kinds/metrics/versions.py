@@ -13,7 +13,7 @@ SHORT, MOST_DRIFT = 7, Fraction(15, 100)
 BOLD_ATTEMPTS = 25
 
 
-def varies(options: Options) -> list[str]:
+def VARIES(options: Options) -> list[str]:
     return [name for name in ("matrix", *LISTS) if getattr(options, name) is not None]
 
 
@@ -23,7 +23,7 @@ def redraw(original: Solved, rows: None, sampler: Sampler) -> dict[str, Any]:
     kept = {"classes": given["classes"], "positive": given["positive"]}
     if given["form"] == "matrix":
         return kept | {"matrix": _matrix(given["matrix"], sampler)}
-    if "table" not in given:
+    if not given["few"]:
         return {name: given[name] for name in LISTS}
     return kept | _table(given["table"], given["threshold"], sampler) | {"dataset": ""}
 
@@ -32,7 +32,7 @@ def alike(original: Solved, version: Solved) -> bool:
     """The lesson stays, and the accuracy and baseline roughly. A tie may be broken, but none may appear."""
     short = _short(original.given.get("table", {}))
     drift = max(abs(original.result[key] - version.result[key]) for key in ("accuracy", "baseline"))
-    if drift > MOST_DRIFT + Fraction("table" in original.given, original.result["count"]):
+    if drift > MOST_DRIFT + Fraction(original.given["few"], original.result["count"]):
         return False
     return _lesson(original, short) == _lesson(version, short) and all(
         not old or new == old or (short and new)

@@ -1,7 +1,7 @@
 """The new row that a by-hand kind is asked about."""
 
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
@@ -11,22 +11,29 @@ from mlreport.data.labels import meaning
 from mlreport.data.numerals import as_fraction
 from mlreport.data.rows import Rows
 
+MISSING_MARKS = frozenset({"", "?", "~", "null", "NA"})
 Cell = Fraction | str
 Query = Annotated[list[Label] | dict[str, Label], BeforeValidator(listed)]
 
 
-def read_query(typed: list[str] | dict[str, str], rows: Rows, *, unseen: bool = False) -> list[Cell]:
+def read_query(
+    typed: list[str] | dict[str, str], rows: Rows, *, unseen: bool = False, missing: bool = False
+) -> list[Any]:
     """The option `query` as one more row: a fraction or a category for each feature.
 
     A category that no row has is a fault. With `unseen` it is one only if it differs from another in letter case.
+    With `missing`, a mark such as `?` gives None.
     """
     faults: list[Fault] = []
-    cells = []
+    cells: list[Cell | None] = []
     with under("query"):
         for column, (key, text) in enumerate(_in_order(typed, rows.features)):
             with gathering(faults), under(key):
                 name = rows.features[column]
                 levels = [] if rows.numeric[column] else sorted({str(row[column]) for row in rows.x})
+                if missing and text in MISSING_MARKS and text not in levels:
+                    cells.append(None)
+                    continue
                 cells.append(_category(text, name, levels, unseen) if levels else _number(text, name))
         raise_all(faults)
     return cells

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from class_tables import XOR, odd_rows, table
 from equations import false_equations
+from sklearn.ensemble import AdaBoostClassifier
 
 from mlreport.document.secrecy import exposed_places
 
@@ -97,6 +98,10 @@ def test_the_question_sheet_does_not_show_when_boosting_stops(course):
     ("rows", "options", "message"),
     [
         ([[1, "a"], [2, "b"], [3, "c"]], {}, "config.yaml:5: AdaBoost tells two classes apart, and `y` has 3"),
+        ([[1, 1], [2, -1]], {"weak_learners": "given"}, "`2` is not a class"),
+        ([[-1, 1], [1, -1]], {"weak_learners": "given"}, "wrong on every example"),
+        ([[1, 1], [1, -1]], {"weak_learners": "given", "rounds": 2}, "the dataset has 1"),
+        ([[1, 1], [1, -1]], {"weak_learners": "given", "query": [3]}, "the weak learners' predictions"),
         ([[1, "a"], [2, "a"]], {}, "`y` has 1"),
         ([[1, "a"], [1, "b"]], {}, "no stump can divide them"),
         ([[1, "a"], [2, "b"]], {"rounds": 0}, "config.yaml:5: `rounds`"),
@@ -122,6 +127,26 @@ def test_versions_differ_and_still_end_perfect(course):
     versions = boost(course, LINE).versions(range(20))
     assert len({str(version.given["x"]) for version in versions}) == 20
     assert all((version.result["rounds_run"], version.result["accuracy"]) == (3, 1) for version in versions)
+
+
+def test_given_weak_learners_agree_with_scikit_learn(course):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(20, 2)), rng.choice(["no", "yes"], 20)
+    fit = AdaBoostClassifier(n_estimators=8, random_state=0).fit(x, y)
+    rows = np.column_stack([*(one.predict(x) for one in fit.estimators_), y]).tolist()
+    result = boost(course, table(rows), weak_learners="given", query=rows[0][:-1]).result()
+    assert result["errors"] == pytest.approx(fit.estimator_errors_)
+    assert result["alphas"] == pytest.approx(fit.estimator_weights_ / 2)
+    assert (result["accuracy"], result["prediction"]) == (fit.score(x, y), fit.predict(x)[0])
+
+
+def test_given_weak_learners_may_be_no_better_than_chance(course):
+    rows = [[1, -1, 1, 1], [-1, -1, 1, 1], [1, 1, 1, -1], [-1, -1, -1, -1]]
+    result = boost(course, table(rows), weak_learners="given").result()
+    assert (result["errors"], result["status"]) == (pytest.approx([1 / 2, 3 / 4, 1 / 6]), "finished")
+    assert "count in reverse" in course.text()
+    assert (false_equations(course.tree()), exposed_places(course.tree())) == ([], [])
+    assert all(version.result["errors"][1] > 0.5 for version in course.versions(range(3)))
 
 
 def test_it_builds(course):

@@ -164,7 +164,10 @@ def test_every_printed_equation_is_true(course):
     rng = random.Random(2)
     for _ in range(25):
         rows, query = odd_rows(rng, ["$$", "<=50K", "c", "d", "e"][: rng.choice([1, 2, 2, 5])], rng.choice([6, 40]))
-        options = {"criterion": rng.choice(["gain", "gain_ratio", "gini"]), "zero_gain": rng.choice(["split", "stop"])}
+        options = {
+            "criterion": rng.choice(["gain", "gain_ratio", "gini", "misclassification"]),
+            "zero_gain": rng.choice(["split", "stop"]),
+        }
         if rng.random() < 0.3:
             rows, options = [[*row[:-1], rng.choice([-2.5, 0, 0.001, 7, 1e4])] for row in rows], {"task": "regression"}
         options |= {"numbers": rng.choice(["auto", "decimals", "fractions"]), "digits": rng.choice([2, 4, 6])}
@@ -190,6 +193,46 @@ def test_versions_differ_and_keep_the_shape(course):
         assert all(len(node.best) == 1 for node in version.working.inner)
     for version in tree(course, XOR).versions(range(5)):
         assert (set(version.result["gains"].values()), version.result["leaves"]) == ({0}, 4)
+
+
+# Tan, Steinbach and Kumar, Introduction to Data Mining, chapter 4, exercise 7.
+COUNTED = [
+    [*cells, plus, minus]
+    for cells, plus, minus in zip(
+        ["TTT", "FTT", "TFT", "FFT", "TTF", "FTF", "TFF", "FFF"],
+        [5, 0, 20, 0, 0, 25, 0, 0],
+        [0, 20, 0, 5, 0, 0, 0, 25],
+        strict=True,
+    )
+]
+
+
+def test_misclassification_on_a_table_of_counts(course):
+    dataset = {"columns": ["A", "B", "C", "plus", "minus"], "rows": COUNTED}
+    result = tree(course, dataset, counts=["plus", "minus"], criterion="misclassification", max_depth=1).result()
+    assert (result["scores"], result["accuracy"]) == ({"A": 0.25, "B": 0.1, "C": 0}, 0.75)
+    assert "from the 100 examples" in course.text(solutions=False)
+    assert (false_equations(course.tree()), exposed_places(course.tree())) == ([], [])
+
+
+def test_counts_are_scikit_learns_sample_weights(course):
+    rng = random.Random(6)
+    x, y = [[rng.randint(0, 30), rng.randint(0, 30)] for _ in range(25)], rng.choices("abc", k=25)
+    counts = [rng.randint(0, 40) for _ in y]
+    rows = [[*cells, label, count] for cells, label, count in zip(x, y, counts, strict=True)]
+    result = tree(course, {"columns": [*"uvyn"], "rows": rows}, counts="n", criterion="gini", max_depth=2).result()
+    assert result["accuracy"] == pytest.approx(
+        DecisionTreeClassifier(max_depth=2).fit(x, y, counts).score(x, y, counts)
+    )
+
+
+@pytest.mark.parametrize(
+    ("count", "counts", "message"),
+    [(-1, "n", "not a count"), (0.5, "n", "not a count"), (0, "n", "every count is 0"), (1, "m", "no column `m`")],
+)
+def test_bad_counts_are_refused(course, count, counts, message):
+    dataset = {"columns": [*"uyn"], "rows": [[1, "a", 0], [2, "b", count]]}
+    assert message in tree(course, dataset, counts=counts).fault("run")
 
 
 def test_it_builds(course):

@@ -1,10 +1,13 @@
 import math
 import random
 
+import numpy as np
 import pytest
 from class_tables import WEATHER, odd_rows, table
 from equations import false_equations
+from scipy.stats import multivariate_normal, norm
 from sklearn import naive_bayes as sk
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from mlreport.document.secrecy import exposed_places
 
@@ -97,12 +100,22 @@ def test_a_tie_is_exact_and_goes_to_the_first_class(course):
     [
         (HEIGHTS["rows"], [4], {}, "numbers that may not be categories"),
         (HEIGHTS["rows"], [4], {"smoothing": -1}, "config.yaml:7: `smoothing` should be 0 or more"),
-        (HEIGHTS["rows"], [4], {"smoothing": 1, "likelihood": "gaussian"}, "config.yaml:7: `smoothing` adds to counts"),
+        (
+            HEIGHTS["rows"],
+            [4],
+            {"smoothing": 1, "likelihood": "gaussian"},
+            "config.yaml:7: `smoothing` applies to counts",
+        ),
         (HEIGHTS["rows"], [4], {"added_variance": 1, "likelihood": "bernoulli"}, "has no variance"),
         (HEIGHTS["rows"], [0.5], {"likelihood": "multinomial"}, "config.yaml:5: `x1` in the query is not a count"),
         (HEIGHTS["rows"], [9999], {"likelihood": "multinomial"}, "total more than 2,000"),
         ([[1, "a"], [1, "a"], [2, "b"], [3, "b"]], [1], {"likelihood": "gaussian"}, "set a small `added_variance`"),
         ([[1, "a"], [2, "b"], [3, "b"]], [1], {"likelihood": "gaussian"}, "class `a` has one example"),
+        (HEIGHTS["rows"], ["?"], {"likelihood": "gaussian"}, "every value in the query is missing"),
+        (HEIGHTS["rows"], [4], {"likelihood": "bernoulli", "epsilon": 0.1, "smoothing": 1}, "two ways to smooth"),
+        (HEIGHTS["rows"], [4], {"likelihood": "gaussian", "variance": 2, "covariance": "full"}, "keep one"),
+        (HEIGHTS["rows"], [4], {"likelihood": "gaussian", "variance": 0}, "`variance`"),
+        ([[1, 2, "a"], [2, 4, "a"]], [1, 1], {"likelihood": "gaussian", "covariance": "full"}, "is singular"),
         ([[0, "a"], [2, "b"]], [1], {"likelihood": "multinomial"}, "0/0"),
         ([["p", "a"], ["q", "b"]], ["p"], {"likelihood": "bernoulli"}, "holds text"),
         ([["p", "a"], ["q", "b"]], ["p"], {"likelihood": "gaussian"}, "needs a column of numbers"),
@@ -128,6 +141,11 @@ def test_every_printed_equation_is_true(course):
         if likelihood == "gaussian":
             rows, query = [[rng.random(), *row] for row in rows], [0.5, *query]
             options = {"variance": "population", "added_variance": 0.01}
+            options["covariance"] = rng.choice(["diagonal", "full", "shared"] if len(query) < 5 else ["diagonal"])
+        elif not options["smoothing"]:
+            options["epsilon"] = rng.choice([0, 1e-6])
+        if len(query) > 1 and rng.random() < 0.3:
+            query[-1] = "?"
         options |= {"numbers": rng.choice(["auto", "decimals", "fractions"]), "digits": rng.choice([2, 4, 6])}
         tree = bayes(course, table(rows), query, likelihood=likelihood, **options).tree()
         assert (false_equations(tree), exposed_places(tree)) == ([], [])
@@ -140,6 +158,51 @@ def test_versions_differ_and_keep_the_lesson(course):
     for version in bayes(course, HEIGHTS, [4], likelihood="gaussian").versions(range(10)):
         assert version.result["variances"] == {"x1": {"a": 1, "b": 4}}
         assert all(mean.denominator == 1 for mean in version.result["means"]["x1"].values())
+
+
+@pytest.mark.parametrize("likelihood", ["categorical", "bernoulli", "gaussian"])
+def test_a_missing_value_is_as_if_its_feature_were_not_there(course, likelihood):
+    rng = random.Random(5)
+    rows = [[rng.randint(0, 2), rng.randint(0, 2), label] for label in "aab" * 6]
+    without = bayes(course, table([row[1:] for row in rows]), [1], likelihood=likelihood).result()["posterior"]
+    assert bayes(course, table(rows), [None, 1], likelihood=likelihood).result()["posterior"] == without
+    assert "It has no value for x1" in course.text(solutions=False)
+    assert all(version.given["query"][0] is None for version in course.versions(range(2)))
+
+
+def test_epsilon_replaces_only_the_zeros(course):
+    result = bayes(course, WEATHER, ["overcast", *DAY[1:]], epsilon=0.001).result()
+    no, yes = 5 / 14 * 0.001 * 1 / 5 * 4 / 5 * 3 / 5, 9 / 14 * 4 / 9 * (3 / 9) ** 3
+    assert result["scores"] == pytest.approx({"no": no, "yes": yes})
+    assert result["unsmoothed"]["posterior"]["no"] == 0
+
+
+def test_a_given_variance_serves_every_class(course):
+    result = bayes(course, HEIGHTS, [3], likelihood="gaussian", variance=4).result()
+    assert result["likelihoods"]["x1"] == pytest.approx({"a": norm.pdf(3, 2, 2), "b": norm.pdf(3, 6, 2)})
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 4), (2, 4), (3, 6), (4, 20)])
+def test_lda_agrees_with_scikit_learn_and_qda_with_scipy(course, width, height):
+    rng, y = np.random.default_rng(width), np.array([*"aabc"] * height)
+    x, query = rng.integers(0, 20, (len(y), width)), rng.integers(0, 20, width).tolist()
+    dataset = table([[*cells, str(label)] for cells, label in zip(x.tolist(), y, strict=True)])
+    shared = bayes(course, dataset, query, likelihood="gaussian", covariance="shared", variance="population").result()
+    lda = LinearDiscriminantAnalysis(solver="lsqr").fit(x, y)
+    assert list(shared["posterior"].values()) == pytest.approx(lda.predict_proba([query])[0])
+    full = bayes(course, dataset, query, likelihood="gaussian", covariance="full").result()
+    for label, score in full["scores"].items():
+        own = x[y == label]
+        assert score == pytest.approx(len(own) / len(y) * multivariate_normal.pdf(query, own.mean(0), np.cov(own.T)))
+
+
+@pytest.mark.parametrize(("covariance", "deviations", "count"), [("full", (1, 2), 2), ("shared", (2.5**0.5,) * 2, 1)])
+def test_the_scores_are_equal_on_the_boundary(course, covariance, deviations, count):
+    roots = bayes(course, HEIGHTS, [3], likelihood="gaussian", covariance=covariance).result()["boundary"]
+    assert len(roots) == count
+    assert norm.pdf(roots, 2, deviations[0]) == pytest.approx(norm.pdf(roots, 6, deviations[1]))
+    tree = course.tree()
+    assert (false_equations(tree), exposed_places(tree)) == ([], [])
 
 
 def test_it_builds(course):

@@ -24,14 +24,13 @@ from mlreport.data.rows import Rows
 from mlreport.kinds import Context, DataOptions, Fault, Schema, Symbol
 from mlreport.kinds.adaboost import figures
 from mlreport.kinds.adaboost.boosting import WORKED_ROUNDS, Round, boost, running_votes
-from mlreport.kinds.adaboost.stumps import TIE, Stump, Stumps
+from mlreport.kinds.adaboost.stumps import TIE, Prediction, Stump, Stumps, given_learners
 from mlreport.versions import POINTS, ROWS, AtMost, Table
 from mlreport.working import Term, given, known, named, ratio, value_of
 from mlreport.working.symbols import indexed
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_ROUNDS, MAX_WEIGHTS = 5000, 64, 50_000, 200, 250_000
 FIGURES = (figures.weighted_examples,)
-VARIES = {ROWS: Table("free", labels="mixed"), "query": POINTS}
 
 
 class Symbols(Schema):
@@ -52,8 +51,10 @@ class Symbols(Schema):
 
 
 class Options(DataOptions):
+    weak_learners: Literal["stumps", "given"] = "stumps"
+    """With `given`, each feature column holds one weak learner's predicted labels, and rounds take them in order."""
     rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] = 3
-    """How many weak learners to combine."""
+    """How many weak learners to combine. If they are given, all of them by default."""
     constant_stumps: bool = False
     """Whether a stump may also give every example the same label. It is the last to win a tie."""
     query: Query | None = None
@@ -121,15 +122,15 @@ def solve(options: Options, context: Context) -> Result:
     rows = hand_rows(context, rows=MAX_ROWS, features=MAX_FEATURES, cells=MAX_CELLS)
     query = None if options.query is None else read_query(options.query, rows, unseen=True)
     classes, y = _signs(rows)
-    stumps = Stumps(coded_columns(rows), y, options.constant_stumps)
-    if not stumps.tests:
-        cause = "every example has the same features, so no stump can divide them"
-        raise Fault(cause, "add a feature that varies", key=("dataset",))
-    if len(y) * options.rounds > MAX_WEIGHTS:
-        cause = f"{options.rounds} rounds of {len(y):,} examples pass the limit of {MAX_WEIGHTS:,} weights"
+    learners, planned = _weak_learners(options, context, rows, classes, y)
+    if len(y) * planned > MAX_WEIGHTS:
+        cause = f"{planned} rounds of {len(y):,} examples pass the limit of {MAX_WEIGHTS:,} weights"
         raise Fault(cause, "use fewer rounds", key=("rounds",))
+    if query and options.weak_learners == "given" and {meaning(str(cell)) for cell in query} - {*map(meaning, classes)}:
+        hint = f"write `{classes[0]}` or `{classes[1]}` for each"
+        raise Fault("the query should hold the weak learners' predictions", hint, key=("query",))
 
-    rounds = list(islice(boost(stumps, options.symbols), options.rounds))
+    rounds = list(islice(boost(learners, y, options.symbols), planned))
     votes = running_votes(rounds, [one.learner.predictions for one in rounds])
     mistakes = ((votes >= 0) != (y > 0)).sum(axis=1).tolist()
     asked = [one.learner.stump.predict(dict(zip(rows.features, query, strict=True))) for one in rounds] if query else []
@@ -153,9 +154,13 @@ def solve(options: Options, context: Context) -> Result:
         prediction=classes[(asked[-1] if score is None else score) >= 0] if query else None,
         given=shown_rows(rows, not recoded)
         | {"query": query, "y": y, "classes": classes, "recoded": recoded}
-        | {"worked_rounds": min(options.rounds, WORKED_ROUNDS)},
+        | {"rounds": planned, "worked_rounds": min(planned, WORKED_ROUNDS)},
         working=working,
     )
+
+
+def VARIES(options: Options) -> dict[str, Any]:
+    return {ROWS: Table("reused" if options.weak_learners == "given" else "free", labels="mixed"), "query": POINTS}
 
 
 def lesson(result: dict[str, Any]) -> dict[str, Any]:
@@ -164,10 +169,29 @@ def lesson(result: dict[str, Any]) -> dict[str, Any]:
     longest = max(Fraction(weight).denominator for own in result["weights"][:3] for weight in own)
     return {
         "outcome": (result["status"], result["rounds_run"], result["accuracy"] == 1, result["score"] == 0),
-        "tied stumps": AtMost(sum(len(one.best) > 1 for one in working.rounds[:WORKED_ROUNDS])),
+        "tied stumps": AtMost(sum(len(one.search.best) > 1 for one in working.rounds[:WORKED_ROUNDS] if one.search)),
+        "useful weak learners": [(error < 0.5, error > 0.5) for error in result["errors"]],
         "tied votes": AtMost(len(working.tied)),
         "fractions": AtMost(max(2, len(str(longest)))),
     }
+
+
+def _weak_learners(
+    options: Options, context: Context, rows: Rows, classes: list[str], y: np.ndarray
+) -> tuple[Stumps | list[Prediction], int]:
+    """What the rounds take their weak learners from, and how many rounds there are to be."""
+    columns = coded_columns(rows)
+    if options.weak_learners == "given":
+        planned = options.rounds if "rounds" in context.written else len(columns)
+        if planned > len(columns):
+            cause = f"{planned} rounds need as many weak learners, and the dataset has {len(columns)}"
+            raise Fault(cause, "remove `rounds`, or add a column of predictions", key=("rounds",))
+        return given_learners(columns, classes), planned
+    stumps = Stumps(columns, y, options.constant_stumps)
+    if not stumps.tests:
+        cause = "every example has the same features, so no stump can divide them"
+        raise Fault(cause, "add a feature that varies", key=("dataset",))
+    return stumps, options.rounds
 
 
 def _signs(rows: Rows) -> tuple[list[str], np.ndarray]:

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from mlreport.kinds.adaboost.stumps import TIE, Stump, Stumps, least
+from mlreport.kinds import Fault
+from mlreport.kinds.adaboost.stumps import TIE, Prediction, Stump, Stumps
 from mlreport.working import given, ln, named, sqrt
 from mlreport.working.symbols import indexed
 
@@ -39,48 +40,63 @@ class Learner:
         return named(self.symbol, HALF if is_nearly_half else error)
 
 
-class Round:
-    def __init__(self, number: int, weights: np.ndarray, stumps: Stumps, symbols: Any) -> None:
-        self.number, self.weights, self.stumps, self.symbols = number, weights, stumps, symbols
+class Search:
+    """Every stump on one round's weights."""
+
+    def __init__(self, stumps: Stumps, weights: np.ndarray, symbol: str) -> None:
+        self.stumps, self.weights, self.symbol = stumps, weights, symbol
         self.errors = stumps.errors(weights.astype(float))
-        self.best = least(self.errors)
-        self.learner = self.candidate(self.best[0])
+        self.better = np.minimum(self.errors, 1 - self.errors)
+        self.best = np.flatnonzero(self.better <= self.better.min() + TIE).tolist()
+
+    def candidate(self, place: int) -> Learner:
+        return Learner(*self.stumps.stump(place, self.errors), self.stumps.y, self.weights, self.symbol)
+
+    @property
+    def ranked(self) -> list[int]:
+        """The places of the stumps, from the least error."""
+        best, errors = set(self.best), self.better.round(10)
+        return sorted(range(len(errors)), key=lambda place: (place not in best, errors[place]))
+
+
+class Round:
+    def __init__(self, number: int, learner: Learner, search: Search | None, symbols: Any) -> None:
+        self.number, self.learner, self.search, self.symbols = number, learner, search, symbols
+        self.weights = weights = learner.weights
+        if len(learner.mistakes) == len(weights):
+            cause = f"`{learner.stump.feature}` is wrong on every example, so its α is undefined"
+            raise Fault(cause, "reverse its predictions", key=("weak_learners",))
         self.error = error = self.learner.error
         self.alpha = named(indexed(symbols.vote_weight, [number]), HALF * ln((1 - error) / error)) if error else None
         self.normaliser = named(indexed(symbols.normaliser, [number]), 2 * sqrt(error * (1 - error)))
-        self.is_last = error in (0, HALF)
+        self.is_last = error == 0 or (error == HALF and search is not None)
         # exp(−αyh)/Z in a form that stays exact.
-        divisors = np.where(self.learner.predictions == stumps.y, 2 * (1 - error), 2 * error)
+        divisors = np.where(self.learner.predictions == learner.y, 2 * (1 - error), 2 * error)
         self.after = named(symbols.example_weight, weights / divisors) if error else weights
-
-    def candidate(self, place: int) -> Learner:
-        symbol = indexed(self.symbols.error, [self.number])
-        return Learner(*self.stumps.stump(place, self.errors), self.stumps.y, self.weights, symbol)
 
     @cached_property
     def answers(self) -> list[Any]:
         return [self.error, self.alpha, *self.after]
 
     @property
-    def ranked(self) -> list[int]:
-        """The places of the stumps, from the least error."""
-        better = np.minimum(self.errors, 1 - self.errors).round(10)
-        return sorted(range(len(better)), key=lambda place: (place not in self.best, better[place]))
-
-    @property
     def groups(self) -> list[list[int]]:
         """The examples whose weights change alike, with the misclassified ones first."""
         groups = defaultdict(list)
         for row, weight in enumerate(self.weights):
-            groups[self.learner.predictions[row] == self.stumps.y[row], float(weight)].append(row + 1)
+            groups[self.learner.predictions[row] == self.learner.y[row], float(weight)].append(row + 1)
         return [groups[key] for key in sorted(groups)]
 
 
-def boost(stumps: Stumps, symbols: Any) -> Iterator[Round]:
-    """Round after round, until one leaves the weights as they were."""
-    weights = given(symbols.example_weight, [Fraction(1, len(stumps.y))] * len(stumps.y))
+def boost(learners: Stumps | list[Prediction], y: np.ndarray, symbols: Any) -> Iterator[Round]:
+    """Round after round, with the best of the stumps or else the next of the given weak learners."""
+    weights = given(symbols.example_weight, [Fraction(1, len(y))] * len(y))
     for number in count(1):
-        latest = Round(number, weights, stumps, symbols)
+        error = indexed(symbols.error, [number])
+        if isinstance(learners, Stumps):
+            search = Search(learners, weights, error)
+            latest = Round(number, search.candidate(search.best[0]), search, symbols)
+        else:
+            latest = Round(number, Learner(*learners[number - 1], y, weights, error), None, symbols)
         yield latest
         if latest.is_last:
             return

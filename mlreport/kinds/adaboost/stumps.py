@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from mlreport.by_hand.coded import Column
+from mlreport.data.labels import meaning
+from mlreport.kinds import Fault
 
 TIE = 1e-12  # errors or votes that are closer than this differ only by rounding error
 
@@ -28,6 +30,9 @@ class Stump:
         return self.vote if (cell <= self.value if self.relation == "≤" else cell == self.value) else -self.vote
 
 
+Prediction = tuple[Stump, np.ndarray]  # a weak learner, and what it predicts for each example
+
+
 class Stumps:
     """Every stump that the examples offer, in the order in which ties are settled."""
 
@@ -47,7 +52,7 @@ class Stumps:
         # If none passed, the positives would be wrong. Each that passes is put right, or made wrong, by its label.
         return weights[self.y > 0].sum() - np.concatenate([*passing, [signed.sum()]])[: len(self.tests)]
 
-    def stump(self, place: int, errors: np.ndarray) -> tuple[Stump, np.ndarray]:
+    def stump(self, place: int, errors: np.ndarray) -> Prediction:
         """A test the better way round, and its prediction for each example."""
         (column, code), vote = self.tests[place], 1 if errors[place] <= 0.5 + TIE else -1
         if column is None:
@@ -59,10 +64,19 @@ class Stumps:
         return stump, np.where(passes, vote, -vote)
 
 
-def least(errors: np.ndarray) -> list[int]:
-    """The places of the tests that share the least error, either way round."""
-    better = np.minimum(errors, 1 - errors)
-    return np.flatnonzero(better <= better.min() + TIE).tolist()
+def given_learners(columns: list[Column], classes: list[str]) -> list[Prediction]:
+    """Columns of predicted labels, each as the stump that asks whether it holds the positive class."""
+    learners = []
+    for column in columns:
+        meanings = [meaning(str(value)) for value in column.values]
+        negative, positive = map(meaning, classes)
+        if stray := [value for value in meanings if value not in (negative, positive)]:
+            cause = f"column `{column.name}` holds a weak learner's predictions, and `{stray[0]}` is not a class"
+            raise Fault(cause, f"write `{classes[0]}` or `{classes[1]}`", key=("weak_learners",))
+        value = column.values[meanings.index(positive)] if positive in meanings else positive
+        signs = np.array([1 if one == positive else -1 for one in meanings])
+        learners.append((Stump(column.name, "=", value, 1), signs[column.codes]))
+    return learners
 
 
 def _test_count(column: Column) -> int:

@@ -20,8 +20,9 @@ from mlreport.by_hand.inputs import hand_rows
 from mlreport.by_hand.query import Query, read_query
 from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.rows import Rows
-from mlreport.kinds import Context, DataOptions, Fault, Schema, Symbol
+from mlreport.kinds import Context, DataOptions, Fault, Names, Schema, Symbol
 from mlreport.kinds.decision_tree import figures
+from mlreport.kinds.decision_tree.counts import read_counts
 from mlreport.kinds.decision_tree.growing import TIE, Condition, Node, Problem, Split, grow
 from mlreport.kinds.decision_tree.impurity import entropy, gini
 from mlreport.versions import POINTS, ROWS, About, AtMost, Table
@@ -30,13 +31,12 @@ from mlreport.working.symbols import indexed
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS, MAX_CLASSES = 2000, 64, 25_000, 20
 FIGURES = (figures.tree, figures.drawn, figures.partition, figures.steps)
-VARIES = {ROWS: Table("free", labels="mixed"), "query": POINTS}
-IMPURITY_SYMBOLS = {"gain": "H", "gain_ratio": "H", "gini": "G", "squared_error": "MSE"}
+IMPURITY_SYMBOLS = {"gain": "H", "gain_ratio": "H", "gini": "G", "misclassification": "E", "squared_error": "MSE"}
 
 
 class Symbols(Schema):
     impurity: Symbol | None = None
-    """A node's impurity. Default: H, G or MSE, to suit the criterion."""
+    """A node's impurity. Default: H, G, E or MSE, to suit the criterion."""
     gain: Symbol = "Gain"
     """The reduction in impurity."""
     target: Symbol = "y"
@@ -49,8 +49,11 @@ class Options(DataOptions):
     task: Literal["classification", "regression"] | None = None
     """A regression tree splits on squared error. Default: regression if the target has more than two values and they
     are numbers, unless those are up to 20 whole numbers that repeat."""
-    criterion: Literal["gain", "gain_ratio", "gini"] = "gain"
-    """What chooses a split for classes: information gain, gain ratio, or the reduction in Gini impurity."""
+    criterion: Literal["gain", "gain_ratio", "gini", "misclassification"] = "gain"
+    """What chooses a split for classes: information gain, gain ratio, or the reduction in Gini impurity or in the
+    misclassification rate."""
+    counts: Names = Field(default=[])
+    """For a table of counts: the column that says how many examples each row stands for, or a column for each class."""
     max_depth: Annotated[int, Field(ge=1)] | None = None
     """The most tests on the way to a leaf. Default: no limit."""
     zero_gain: Literal["split", "stop"] = "split"
@@ -117,19 +120,23 @@ class Result:
 
 
 def solve(options: Options, context: Context) -> Result:
-    rows = hand_rows(context, rows=MAX_ROWS, features=MAX_FEATURES, cells=MAX_CELLS)
+    limits: dict[str, Any] = {"rows": MAX_ROWS, "features": MAX_FEATURES, "cells": MAX_CELLS}
+    if options.counts:
+        rows, tallies, typed_counts = read_counts(context, options.counts, MAX_CLASSES, **limits)
+    else:
+        rows, typed_counts = hand_rows(context, **limits), None
     query = None if options.query is None else read_query(options.query, rows, unseen=True)
     regression = _is_regression(options, context, rows)
     criterion = "squared_error" if regression else options.criterion
     symbols = options.symbols.model_copy(update={"impurity": options.symbols.impurity or IMPURITY_SYMBOLS[criterion]})
     if regression:
         tallies = np.zeros((len(rows.x), 0), dtype=int)
-    else:
+    elif not options.counts:
         tallies = np.eye(len(rows.classes), dtype=int)[coded_labels(rows, MAX_CLASSES)]
     amounts = rows.y if regression and rows.y else []
     problem = Problem(coded_columns(rows), rows.classes, tallies, amounts, criterion, symbols)
 
-    root = Node(problem, np.arange(len(rows.x)), [])
+    root = Node(problem, np.flatnonzero(tallies.any(axis=1) | regression), [])
     inner = grow(root, options.max_depth, options.zero_gain == "stop")
     leaves = [node for node in root.walk() if not node.children]
     route = root.follow(dict(zip(rows.features, query, strict=True))) if query else []
@@ -154,9 +161,14 @@ def solve(options: Options, context: Context) -> Result:
         prediction=route[-1].prediction if route else None,
         given=shown_rows(rows, regression)
         | {"task": "regression" if regression else "classification", "criterion": criterion, "symbols": symbols}
-        | {"varied": list(best), "query": query},
+        | {"varied": list(best), "query": query, "typed_counts": typed_counts, "size": root.size},
         working=Working(root, inner, leaves, route, stops, correct, by_gain.best[0].test.feature if best else None),
     )
+
+
+def VARIES(options: Options) -> dict[str, Any]:
+    """A table of counts is the same for everyone."""
+    return {} if options.counts else {ROWS: Table("free", labels="mixed"), "query": POINTS}
 
 
 def lesson(result: dict[str, Any]) -> dict[str, Any]:
@@ -182,7 +194,7 @@ def _is_regression(options: Options, context: Context, rows: Rows) -> bool:
     implied = generator.task == "regression" if generator else len(values) > 2 and not could_be_classes
     regression = options.task == "regression" if options.task else implied
     if regression and not values:
-        cause = f"a regression tree needs a target of numbers, and `{rows.target}` holds text"
+        cause = f"a regression tree needs a target of numbers, and `{rows.target}` holds classes"
         raise Fault(cause, "remove `task`, or set another `target` in the dataset", key=("task",))
     if regression and "criterion" in context.written:
         cause = f"`{rows.target}` is taken to hold amounts, and a regression tree splits on squared error"

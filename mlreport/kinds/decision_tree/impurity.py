@@ -16,11 +16,15 @@ def gini(counts: Sequence[int]) -> Any:
     return sum((-(p**2) for p in _shares(counts)), 1)
 
 
+def misclassification(counts: Sequence[int]) -> Any:
+    return 1 - ratio(max(counts), sum(counts))
+
+
 def _shares(counts: Sequence[int]) -> list[Any]:
     return [ratio(count, sum(counts)) for count in counts if count]
 
 
-IMPURITIES = {"gain": entropy, "gain_ratio": entropy, "gini": gini}
+IMPURITIES = {"gain": entropy, "gain_ratio": entropy, "gini": gini, "misclassification": misclassification}
 
 
 def rough_impurity(criterion: str, tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -35,4 +39,6 @@ def rough_impurity(criterion: str, tallies: np.ndarray) -> tuple[np.ndarray, np.
     p = tallies / size[..., None]
     if criterion == "gini":
         return size, 1 - (p**2).sum(axis=-1)
+    if criterion == "misclassification":
+        return size, 1 - p.max(axis=-1)
     return size, -(p * np.log2(p + (p == 0))).sum(axis=-1)

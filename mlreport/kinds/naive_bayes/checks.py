@@ -12,6 +12,9 @@ MOST_CODES, MAX_QUERY_TOTAL = 10, 2000
 def likelihood(options: Any, written: frozenset[str], rows: Rows, query: list[Any]) -> str:
     """The likelihood in force, once it is clear that it can be used."""
     chosen = options.likelihood or "categorical"
+    if all(cell is None for cell in query):
+        raise Fault("every value in the query is missing", "give at least one", key=("query",))
+    query = [first if cell is None else cell for cell, first in zip(query, rows.x[0], strict=True)]
     for name, numeric, cells in zip(rows.features, rows.numeric, zip(*rows.x, query, strict=True), strict=True):
         if not numeric and chosen in ("multinomial", "bernoulli"):
             cause = f"column `{name}` holds text, and `{chosen}` needs counts"
@@ -25,10 +28,15 @@ def likelihood(options: Any, written: frozenset[str], rows: Rows, query: list[An
         raise Fault(f"the query's counts total more than {MAX_QUERY_TOTAL:,}", "use a shorter one", key=("query",))
     if chosen == "gaussian" and not any(rows.numeric):
         raise Fault("`gaussian` needs a column of numbers", "use `likelihood: categorical`", key=("likelihood",))
-    if chosen == "gaussian" and all(rows.numeric) and options.smoothing and "smoothing" in written:
+    smoothed = [name for name in ("epsilon", "smoothing") if name in written and getattr(options, name)]
+    if len(smoothed) == 2:
+        raise Fault("`epsilon` and `smoothing` are two ways to smooth", "keep one of them", key=("epsilon",))
+    if chosen == "gaussian" and isinstance(options.variance, Fraction) and options.covariance != "diagonal":
+        raise Fault("a given `variance` leaves no covariance to estimate", "keep one of them", key=("covariance",))
+    if chosen == "gaussian" and all(rows.numeric) and smoothed:
         hint = "remove it; to widen the curves, use `added_variance`"
-        raise Fault("`smoothing` adds to counts, and Gaussian features have none", hint, key=("smoothing",))
-    if chosen != "gaussian" and (idle := sorted(written & {"variance", "added_variance"})):
+        raise Fault(f"`{smoothed[0]}` applies to counts, and Gaussian features have none", hint, key=(smoothed[0],))
+    if chosen != "gaussian" and (idle := sorted(written & {"variance", "added_variance", "covariance"})):
         hint = "remove it, or set `likelihood: gaussian`"
         raise Fault(f"a {chosen} likelihood has no variance", hint, key=(idle[0],))
     return chosen

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from mlreport.figures import marks
-from mlreport.kinds.naive_bayes.estimating import Gaussian
+from mlreport.kinds.naive_bayes.gaussians import Gaussian
 from mlreport.kinds.naive_bayes.scoring import Classification
 from mlreport.working import value_of
 

@@ -8,6 +8,7 @@ import numpy as np
 from mlreport.base.faults import under
 from mlreport.by_hand.coded import coded_labels
 from mlreport.by_hand.inputs import hand_rows
+from mlreport.by_hand.serial_numbers import refuse_serial_numbers
 from mlreport.data.rows import Rows
 from mlreport.kinds import Context, Fault
 
@@ -41,6 +42,7 @@ def read_counts(context: Context, names: list[str], classes: int, **limits: Any)
     if not typed.any():
         raise Fault("every count is 0", "give the number of examples that each row stands for", key=("counts",))
     rows = replace(rows, features=features, numeric=rows.numeric[:width], x=[row[:width] for row in rows.x], y=None)
+    refuse_serial_numbers(dataset, rows)
     if by_class:
         return replace(rows, target="class", classes=names, labels=[]), typed, typed
     return rows, np.eye(len(rows.classes), dtype=int)[coded_labels(rows, classes)] * typed, typed

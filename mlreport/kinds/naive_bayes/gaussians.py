@@ -84,7 +84,7 @@ class Multivariate:
 
 @dataclass
 class Joint:
-    feature: str  # the features' names, with commas
+    feature: str  # the features' names, as (a, b)
     classes: list[Multivariate]
 
     @property
@@ -103,7 +103,7 @@ def joint(features: list[Gaussian]) -> Joint:
         for j, other in enumerate(features[:i]):
             matrices[:, i, j] = matrices[:, j, i] = other.covariances(one, indexed(name, [j + 1, i + 1]))
     fitted = [Multivariate(c, features, matrix) for c, matrix in zip(classes, matrices, strict=True)]
-    return Joint(", ".join(one.feature for one in features), fitted)
+    return Joint("(" + ", ".join(one.feature for one in features) + ")", fitted)
 
 
 @dataclass

@@ -53,7 +53,7 @@ class Classification:
 
     @cached_property
     def total(self) -> Term:
-        return named(rf"P(\boldsymbol{{{symbol(self.symbols.input).tex}}})", sum(self.scores.values()))
+        return named(rf"\sum_d {symbol(self.symbols.score).tex}(d)", sum(self.scores.values()))
 
     @cached_property
     def leaders(self) -> list[str]:

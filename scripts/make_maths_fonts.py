@@ -17,7 +17,12 @@ COMMON = (
     "2000-2026,2032-2037,2057,2061-2063,20D0-20D7,20E1,2102-2138,2190-2195,21A6,21D0-21D4,"  # signs and arrows
     "2200-222B,2234-223C,2243-2248,2254,225C,2260-2265,226A,226B,227A,227B,2282-2287,2295-2299,22A4,22A5,"
     "22C0-22C6,22EE-22F1,27F5-27FA,2AAF,2AB0,FE00,FE01,"
-    "1D400-1D467,1D49C-1D4B5,1D538-1D550,1D6A4,1D6A5,1D6E2-1D755,1D7CE-1D7D9"  # bold, italic, script, blackboard
+    "1D400-1D467,1D482-1D4B5,1D538-1D550,1D6A4,1D6A5,1D6E2-1D755,1D7CE-1D7D9"  # bold, italic, script, blackboard
+)
+PART = 400  # characters in each file of rarer ones
+FACE = (
+    '@font-face {{ font-family: "mlreport rare maths"; src: url("maths-{number}.woff2"); font-display: swap; '
+    "unicode-range: U+{first:X}-{last:X}; }}\n"
 )
 # What the formulas and maths.css use: script sizes, accents, primes and roundhand letters.
 FEATURES = ["ccmp", "dtls", "flac", "kern", "mark", "ss01", "ss04", "ssty"]
@@ -39,7 +44,12 @@ def main() -> None:
     growing = {*variants.VertGlyphCoverage.glyphs, *variants.HorizGlyphCoverage.glyphs}
     common = {*subset.parse_unicodes(COMMON), *(code for code, glyph in glyphs.items() if glyph in growing)}
     write("maths.woff2", common)
-    write("maths-rare.woff2", set(glyphs) - common | {0xFE00, 0xFE01})
+    rare, faces = sorted(set(glyphs) - common), []
+    for number, start in enumerate(range(0, len(rare), PART), 1):
+        part = rare[start : start + PART]
+        write(f"maths-{number}.woff2", {*part, 0xFE00, 0xFE01})
+        faces.append(FACE.format(number=number, first=part[0], last=part[-1]))
+    (VENDOR / "maths-rare.css").write_text("".join(faces))
 
 
 if __name__ == "__main__":

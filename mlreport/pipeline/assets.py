@@ -10,6 +10,7 @@ from mlreport.pipeline.store import Store
 
 STYLES = ("style.css", "navigation.css", "maths.css", "print.css")
 SCRIPTS = ("site.js", "guide.js", "search.js")
+VENDOR = BUILT_IN / "site/vendor"
 LOGOS = ("logo.svg", "logo.png", "logo.jpg")
 
 
@@ -20,12 +21,13 @@ def site_assets(files: Files, store: Store) -> dict[str, Any]:
         faces = "".join(f'@font-face {{ font-family: "{name}"; src: url("{name}"); }}\n' for name in fonts)
         families = ", ".join(f'"{name}"' for name in fonts)
         assets["fonts.css"] = f"{faces}:root {{ --course-fonts: {families}, serif; }}\n".encode()
+    assets["maths-rare.css"] = (VENDOR / "maths-rare.css").read_bytes()
     if (custom := own_template(files, "custom.css")) is not None:
         assets["custom.css"] = custom.encode()
     styles = [f"assets/{name}" for name in assets]
     assets |= {name: template(files, f"site/{name}").encode() for name in SCRIPTS}
     assets |= {name: files.read(source, 50 * MB) for name, source in fonts.items()}
-    assets |= {path.name: path.read_bytes() for path in sorted((BUILT_IN / "site/vendor").iterdir())}
+    assets |= {path.name: path.read_bytes() for path in sorted(VENDOR.iterdir())}
     logo = next((name for name in LOGOS if files.watch(f"templates/{name}").is_file()), None)
     if logo:
         assets[logo] = files.read(f"templates/{logo}")

@@ -12,7 +12,7 @@ from mlreport.document.tree import Node
 from mlreport.maths.html import to_html
 from mlreport.writers.protocol import Writer
 
-LEAST_SCALE = 0.7
+PHONE_FIGURE = 33  # ems: a wider figure would have illegible labels if it shrank to fit a phone
 
 
 def element(tag: str, content: str | None, **attrs: Any) -> str:
@@ -20,6 +20,11 @@ def element(tag: str, content: str | None, **attrs: Any) -> str:
     pairs = {name.strip("_").replace("_", "-"): v for name, v in attrs.items() if v is not None and v is not False}
     opening = tag + "".join(f" {name}" if v is True else f' {name}="{escape(str(v))}"' for name, v in pairs.items())
     return f"<{opening}>" if content is None else f"<{opening}>{content}</{tag}>"
+
+
+def _drawn_size(ems: float) -> str:
+    """A figure's type keeps pace with the page's. On a phone, a wide figure scrolls rather than shrink far."""
+    return f"width:{ems:.1f}em" + (f";min-width:{0.75 * ems:.1f}em" if ems > PHONE_FIGURE else "")
 
 
 class HtmlWriter(Writer):
@@ -124,8 +129,7 @@ class HtmlWriter(Writer):
 
     def image(self, node: Node) -> str:
         width = node.attrs.get("width")
-        # A figure's type keeps pace with the page's. On a phone it shrinks only so far, and then the figure scrolls.
-        style = f"width:{width / 11:.1f}em;min-width:{LEAST_SCALE * width / 11:.1f}em" if width else None
+        style = _drawn_size(width / 11) if width else None
         style = f"width:{node.attrs['percent']}%" if "percent" in node.attrs else style
         drawn = "drawn" if width else None
         return element("img", None, src=node.attrs["file"], alt=node.attrs["alt"], class_=drawn, style=style)

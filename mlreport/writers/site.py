@@ -8,7 +8,7 @@ from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
 from mlreport.base.templates import fill
 from mlreport.course.course import HOME
-from mlreport.document.tree import Node
+from mlreport.document.tree import Node, text
 from mlreport.writers.html import HtmlWriter
 
 
@@ -41,6 +41,10 @@ def _unlinked(heading: Node) -> Node:
 
 def search_entries(tree: Node, title: str) -> list[list[str]]:
     """For each section, its anchor, its heading and its text."""
+    tree = tree.copy()
+    labels = {f"#{node.attrs['id']}": node.attrs.get("label", "") for node in tree.walk() if "id" in node.attrs}
+    for link in tree.find("link"):
+        link.children = link.children or [text(labels.get(link.attrs["to"], ""))]
     sections: list[tuple[str, str, list[str]]] = [("", title, [])]
     for node in tree.walk(skip=("answer",)):
         if node.kind == "heading":

@@ -16,7 +16,7 @@ COMMON = (
     "20-7E,A0-FF,131,237,2C6-2DD,300-30C,332,338,391-3C9,3D1,3D5,3D6,3F1,3F5,"  # Latin, accents and Greek
     "2000-2026,2032-2037,2057,2061-2063,20D0-20D7,20E1,2102-2138,2190-2195,21A6,21D0-21D4,"  # signs and arrows
     "2200-222B,2234-223C,2243-2248,2254,225C,2260-2265,226A,226B,227A,227B,2282-2287,2295-2299,22A4,22A5,"
-    "22C0-22C6,22EE-22F1,27F5-27FA,2AAF,2AB0,FE00,FE01,"
+    "22C0-22C6,22EE-22F1,27F5-27FA,2AAF,2AB0,"
     "1D400-1D467,1D482-1D4B5,1D538-1D550,1D6A4,1D6A5,1D6E2-1D755,1D7CE-1D7D9"  # bold, italic, script, blackboard
 )
 PART = 400  # characters in each file of rarer ones
@@ -47,7 +47,7 @@ def main() -> None:
     rare, faces = sorted(set(glyphs) - common), []
     for number, start in enumerate(range(0, len(rare), PART), 1):
         part = rare[start : start + PART]
-        write(f"maths-{number}.woff2", {*part, 0xFE00, 0xFE01})
+        write(f"maths-{number}.woff2", set(part))
         faces.append(FACE.format(number=number, first=part[0], last=part[-1]))
     (VENDOR / "maths-rare.css").write_text("".join(faces))
 

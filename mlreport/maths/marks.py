@@ -50,6 +50,8 @@ def adapt(node: Element) -> None:
     elif node.tag == "mi" and "\ufe01" in (node.text or ""):
         node.text = content(node)
         node.set("class", "maths-roundhand")
+    elif node.tag == "mi" and "\ufe00" in (node.text or ""):
+        node.text = content(node)  # it selects the font's usual form, and would make a browser fetch more fonts
     elif node.tag == "mspace" and em(node.get("width")) < 0:
         node.attrib = {"style": f"margin-left:{node.get('width')}"}
     elif node.tag in ("msqrt", "mroot") and all(is_low(child, raised=False) for child in node):

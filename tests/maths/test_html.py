@@ -15,7 +15,7 @@ def html(latex, display=False):
 
 
 def letters(markup):
-    return re.sub(r"<[^>]*>|[\xa0 \ufe01]", "", markup)
+    return re.sub(r"<[^>]*>|[\xa0 \ufe00\ufe01]", "", markup)
 
 
 def test_a_worked_line_breaks_outside_brackets_and_products():

@@ -1,14 +1,21 @@
 """The network, with text in its units and on its arrows."""
 
+from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 from mlreport.figures import marks
 
 WIDTH, MOST_LABELLED = 440, 9
 
 
-def network(units: list[list[str]], arrows: list[list[list[str]]], backwards: bool = False) -> marks.Mark:
-    """`units` has a list for the input and one for each layer; `arrows[layer][unit][source]` labels a connection."""
+def network(given: Any, plain: Callable[..., str], describe: Callable[..., Any], backwards: bool) -> marks.Mark:
+    """`describe(layer, unit)` gives a unit's lines of text, between semicolons. The input is layer 0."""
+    units = [
+        [plain(describe(layer, j + 1)).replace("; ", "\n") for j in range(size)]
+        for layer, size in enumerate(given["sizes"])
+    ]
+    arrows = [[[plain(weight) for weight in row] for row in layer["weights"]] for layer in given["layers"]]
     boxes = [max(26, *(marks.text_width(text) + 8 for text in layer)) for layer in units]
     deep = 10 + 11 * max(text.count("\n") + 1 for layer in units for text in layer)
     most = max(map(len, units))
@@ -30,6 +37,8 @@ def network(units: list[list[str]], arrows: list[list[list[str]]], backwards: bo
         along = along if min(len(sources), len(targets)) < 3 else 0.34
         for row, y in zip(texts, targets, strict=True):
             for text, source in zip(row, sources, strict=True):
+                if text == "none":
+                    continue
                 ends = [(lefts[place] + boxes[place], source), (lefts[place + 1], y)]
                 start, end = ends[::-1] if backwards else ends
                 drawn.append(marks.arrow(start, end, text * labelled, "grey", along=1 - along if backwards else along))

@@ -8,7 +8,7 @@ from functools import lru_cache
 from mlreport.base.numbers import SUBSCRIPT, SUPERSCRIPT, Shown
 from mlreport.maths.latex import text as label
 
-__all__ = ["NAME", "greek_letter", "indexed", "is_word", "label", "symbol"]
+__all__ = ["NAME", "derivative", "greek_letter", "indexed", "is_word", "label", "symbol"]
 
 NAME = re.compile(r"([^\W\d_]+)(\d*)((?:_[^\W_]+)*)(?:\^(\(\w+\)|\w+))?")
 ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307", "vec": "\u20d7"}
@@ -47,6 +47,11 @@ def indexed(name: str, indices: Sequence[object]) -> str:
         return f"{{{name}}}_{{{','.join(map(str, indices))}}}"
     base, caret, raised = name.partition("^")
     return "_".join([base, *map(str, indices)]) + caret + raised
+
+
+def derivative(of: str, by: str) -> str:
+    """The name of a partial derivative."""
+    return rf"\partial {symbol(of).tex} / \partial {symbol(by).tex}"
 
 
 def is_word(name: str) -> bool:

@@ -4,7 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from equations import checked_equations, false_equations
 from legible import assert_legible
+from sklearn.metrics import log_loss
+from sklearn.neural_network import MLPClassifier
 
 MAZUR = {
     "input": [0.05, 0.1],
@@ -90,7 +93,7 @@ def test_relu_and_linear_units_are_exact(course):
     expect = {"loss": 2, "deltas": [[2, 0], [2]], "layers[0].weights[0]": ["49/50", "24/25"], "estimate": 2}
     backprop(course, RELU, expect=expect).ok("check")
     assert course.result()["layers"][1] == {"weights": [[0.94, 2]], "biases": None}
-    assert "leaves one ReLU unit off" in course.text()
+    assert "A ReLU unit is inactive in 1 case" in course.text()
 
 
 def test_the_reading_follows_the_result(course):
@@ -103,10 +106,56 @@ def test_the_reading_follows_the_result(course):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_odd_networks_can_be_written(course, seed):
+def test_odd_networks_print_true_equations(course, seed):
     values = [[0], [-1, 0, 1], ["1/3", -0.5, 2], [-900, 1e-7, 800]][seed % 4]
     options = drawn(seed, lambda dice: dice.choice(values), (1, 2, 3, 5, 10))
-    assert_legible(backprop(course, options, update_biases=bool(seed % 3)))
+    if seed % 7 < 2:
+        options |= {"input": [options["input"], options["input"][::-1]], "target": [options["target"]] * 2}
+    more = {"update": ["batch", "online"][seed % 2], "numbers": ["auto", "decimals", "fractions"][seed // 10]}
+    assert_legible(backprop(course, options, update_biases=bool(seed % 3), **more))
+
+
+@pytest.mark.parametrize(("total", "target"), [(-13000, 1), (13000, 0)])
+def test_a_sum_far_from_zero_keeps_its_loss(course, total, target):
+    """−ln σ(−s) = ln(1 + exp(s)), which is s to thousands of digits."""
+    backprop(course, {"input": [1], "target": [target], "layers": [{"weights": [[total]]}]}, loss="cross_entropy")
+    assert course.result()["loss"] == 13000
+    assert checked_equations(course.tree()) > 4
+    assert not false_equations(course.tree())
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("update", "size"), [("batch", 4), ("online", 1)])
+def test_an_epoch_on_xor_matches_scikit_learn(course, update, size):
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    how = {"solver": "sgd", "momentum": 0, "alpha": 0, "learning_rate_init": 0.5, "batch_size": size, "shuffle": False}
+    net = MLPClassifier([2], "logistic", random_state=0, **how).partial_fit(X, y, [0, 1])
+    layers = [{"weights": W.T.tolist(), "biases": (-b).tolist()} for W, b in zip(net.coefs_, net.intercepts_, strict=True)]
+    options = {"input": X, "target": y, "layers": layers, "loss": "cross_entropy", "learning_rate": 0.5}
+    result = backprop(course, options, update=update, bias_input=-1).result()
+    assert result["loss"] == pytest.approx(log_loss(y, net.predict_proba(X)))
+    net.partial_fit(X, y)
+    assert result["loss_after"] == pytest.approx(log_loss(y, net.predict_proba(X)))
+    for layer, W, b in zip(result["layers"], net.coefs_, net.intercepts_, strict=True):
+        assert np.array(layer["weights"]) == pytest.approx(W.T)
+        assert layer["biases"] == pytest.approx(-b)
+    assert_legible(course)
+
+
+def test_a_summed_loss_takes_a_longer_step(course):
+    twice = backprop(course, RELU, input=[[1, 2]] * 2, target=[1, 1], reduction="sum").result()
+    assert twice["layers"] == backprop(course, RELU, learning_rate=0.02).result()["layers"]
+
+
+def test_missing_and_frozen_weights_stay(course):
+    """By hand: the hidden outputs are 1 and 3, the output is 7, and the error is 6."""
+    layers = [{"weights": [[1, "none"], [1, 1]], "frozen": [[2, 1]]}, {"weights": [[1, 2]]}]
+    backprop(course, RELU, layers=layers, activation="linear")
+    assert course.result()["layers"][0]["weights"] == [[0.94, None], [1, 0.76]]
+    assert_legible(course)
+    for one in course.versions(range(3)):
+        assert one.given["layers"][0]["weights"][0][1] == "none"
+        assert one.result["layers"][0]["weights"][1][0] == one.given["layers"][0]["weights"][1][0]
 
 
 @pytest.mark.parametrize(
@@ -118,6 +167,8 @@ def test_odd_networks_can_be_written(course, seed):
         ({"layers": [{"weights": [[1, 1]], "activation": "softmax"}]}, "two units or more"),
         ({"loss": "cross_entropy"}, "needs probabilities"),
         ({"layers": [{"weights": [[1, 1], [1, 0]], "activation": "softmax"}], "target": [1, 1]}, "add up to 1"),
+        ({"input": [[1, 2], [3, 4]]}, "an entry for each example"),
+        ({"layers": [{"weights": [[1, 1]], "frozen": [[1, 3]]}]}, "no weight at [1, 3]"),
         ({"learning_rate": 0}, "should be above 0"),
         ({"input": [1e99], "activation": "linear", "layers": [{"weights": [[1e99]]}] * 3}, "too large"),
     ],
@@ -135,4 +186,4 @@ def test_versions_differ_and_keep_one_unit_off(course):
 
 
 def test_it_builds(course):
-    assert {"e.html", "e.pdf"} <= backprop(course, MAZUR).build().keys()
+    assert {"e.html", "e.pdf"} <= course.experiment({"kind": "backprop"} | MAZUR, solutions="hidden").build().keys()

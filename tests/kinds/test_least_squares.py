@@ -25,7 +25,7 @@ def drawn(seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_it_agrees_with_the_pseudoinverse_and_ridge_and_can_be_written(course, seed):
+def test_it_agrees_with_the_pseudoinverse_and_ridge_and_prints_true_equations(course, seed):
     rows, options = drawn(seed)
     result = fit(course, rows, **options).result()
     table, intercept = np.array(rows, dtype=float), options["intercept"]
@@ -111,4 +111,6 @@ def test_a_long_table_stays_and_its_query_remains_an_extrapolation(course):
 
 
 def test_it_builds(course):
-    assert {"e.html", "e.pdf"} <= fit(course, LINE, degree=2, query=[6]).build().keys()
+    options = {"kind": "least_squares", "degree": 2, "query": [6]}
+    course.experiment(options, {"columns": ["x", "y"], "rows": LINE}, solutions="hidden")
+    assert {"e.html", "e.pdf"} <= course.build().keys()

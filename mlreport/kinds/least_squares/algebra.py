@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul
+from typing import Any
 
 from mlreport.by_hand.inputs import whole_numbers
+from mlreport.working import named
 
 Vector = list[Fraction]
 Matrix = list[Vector]
@@ -52,8 +54,11 @@ def transposed(matrix: Matrix) -> Matrix:
     return [list(column) for column in zip(*matrix, strict=True)]
 
 
-def solve_normal(matrix: Matrix, right: Vector) -> Solution:
-    """Solve equations whose matrix has the form XᵀX. No rows need swapping: a pivot is 0 only if its whole row is."""
+def solve_normal(matrix: list[Any], right: list[Any]) -> Solution:
+    """Solve equations whose matrix has the form XᵀX, in fractions or terms.
+
+    No rows need swapping: a pivot is 0 only if its whole row is.
+    """
     rows = [[*row, value] for row, value in zip(matrix, right, strict=True)]
     pivots, free = [], []
     for place in range(len(rows)):
@@ -66,12 +71,14 @@ def solve_normal(matrix: Matrix, right: Vector) -> Solution:
             unit if i == place else [cell - column[i] * part for cell, part in zip(row, unit, strict=True)]
             for i, row in enumerate(rows)
         ]
+        rows = [list(named("", row)) for row in rows]
         pivots.append(Pivot(place, column, rows))
     particular = [row[-1] for row in rows]
     directions = [[(i == place) - row[place] for i, row in enumerate(rows)] for place in free]
     if not free:
         return Solution(pivots, [], particular, [], [], particular)
     # The shortest solution is at right angles to every direction, which is a set of normal equations itself.
-    amounts = solve_normal(dots(directions, directions), [-dot(one, particular) for one in directions]).shortest
+    overlaps = [[dot(one, other) for other in directions] for one in directions]
+    amounts = solve_normal(overlaps, [-dot(one, particular) for one in directions]).shortest
     shortest = [value + dot(amounts, row) for value, row in zip(particular, transposed(directions), strict=True)]
     return Solution(pivots, free, particular, directions, amounts, shortest)

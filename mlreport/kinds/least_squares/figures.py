@@ -1,4 +1,4 @@
-"""The fit among the rows."""
+"""The fit among the examples."""
 
 from fractions import Fraction
 from typing import Any
@@ -11,9 +11,9 @@ MOST_RESIDUALS = 40
 
 
 def fit(given: Any, result: Any, x: str, y: str, labels: list[str]) -> marks.Mark:
-    """With one feature, the rows against it; with more, against their fitted values.
+    """With one feature, the examples against it; with more, against their fitted values.
 
-    `labels` name the rows, the fit and the residuals.
+    `labels` name the examples, the fit and the residuals.
     """
     single = len(given["features"]) == 1
     across = [row[0] for row in given["x"]] if single else result["fitted"]

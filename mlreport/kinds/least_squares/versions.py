@@ -43,11 +43,11 @@ def lesson(result: dict[str, Any]) -> dict[str, Any]:
     if any(how != "any" for how in (result["vary"] or {}).values()):  # the lecturer's own values allow no more
         return {"rank": result["rank"]}
     return {
-        "zeros": [[bool(cell) for cell in row] for row in [*result["gram"], *working["solution"]["directions"]]],
+        "zeros": [[bool(cell) for cell in row] for row in [*result["gram"], *working.solution.directions]],
         "signs": [(weight > 0) - (weight < 0) for weight in result["weights"][given["intercept"] :]],
         "fit": (result["sse"] == 0, result["r2"] is None or result["r2"] > Fraction(1, 2)),
         "targets": min(given["labels"]) >= 0,
-        "query": (working["outside"], working["determined"]),
+        "query": (working.outside, working.is_determined),
         "weights": AsEasy(result["weights"]),
     }
 

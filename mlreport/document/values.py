@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 from jinja2 import Undefined
@@ -18,6 +19,7 @@ from mlreport.working.symbols import symbol
 from mlreport.working.term import Term, as_term, is_array, value_of
 
 SHORT_LIST, LONGEST_LIST = 20, 200
+MATRIX_ROWS, MATRIX_WIDTH = 12, 56  # the most that an abridged matrix shows; its width is in characters
 RELATIONS = ("<", "≤", "=", "≠", "≈", "≥", ">")
 
 
@@ -151,11 +153,18 @@ class Display:
         """w0, w1, …, for `symbol` and `linear`."""
         return [f"{letter}{index}" for index in indices]
 
-    def matrix(self, value: list[Any]) -> Shown:
-        """A list of rows as a matrix, or a list of numbers as a column."""
-        rows = [[self.show(cell) for cell in (row if is_array(row) else [row])] for row in value]
-        body = r" \\ ".join(" & ".join(cell.tex for cell in row) for row in rows)
-        whole = self.show(value)
+    def matrix(self, value: list[Any], abridge: bool = False) -> Shown:
+        """A list of rows as a matrix, or a list of numbers as a column. `abridge` puts dots in a large one."""
+        rows = [list(row) if is_array(row) else [row] for row in value]
+        if abridge and len(rows) > MATRIX_ROWS:
+            rows[MATRIX_ROWS // 2 : -2] = [[Shown("⋮", r"\vdots")] * len(rows[0])]
+        cells = [[self.show(cell) for cell in row] for row in rows]
+        widths = [max(len(cell.text) for cell in column) + 2 for column in zip(*cells, strict=False)]
+        if abridge and len(widths) > 3 and sum(widths) > MATRIX_WIDTH:
+            kept = max(1, sum(width + widths[-1] < MATRIX_WIDTH for width in accumulate(widths)))
+            cells = [[*row[:kept], Shown("⋯", r"\cdots"), row[-1]] for row in cells]
+        body = r" \\ ".join(" & ".join(cell.tex for cell in row) for row in cells)
+        whole = self.show(cells if any(map(is_array, value)) else [row[0] for row in cells])
         return Shown(whole.text, rf"\begin{{pmatrix}} {body} \end{{pmatrix}}", whole.exact)
 
     def products(self, left: list[Any], right: list[Any]) -> Shown:

@@ -129,8 +129,10 @@ def test_a_sum_far_from_zero_keeps_its_loss(course, total, target):
 def test_an_epoch_on_xor_matches_scikit_learn(course, update, size):
     X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
     how = {"solver": "sgd", "momentum": 0, "alpha": 0, "learning_rate_init": 0.5, "batch_size": size, "shuffle": False}
-    net = MLPClassifier([2], "logistic", random_state=0, **how).partial_fit(X, y, [0, 1])
-    layers = [{"weights": W.T.tolist(), "biases": (-b).tolist()} for W, b in zip(net.coefs_, net.intercepts_, strict=True)]
+    net = MLPClassifier([2], "logistic", random_state=0, **how).partial_fit(X, y, classes=[0, 1])
+    layers = [
+        {"weights": W.T.tolist(), "biases": (-b).tolist()} for W, b in zip(net.coefs_, net.intercepts_, strict=True)
+    ]
     options = {"input": X, "target": y, "layers": layers, "loss": "cross_entropy", "learning_rate": 0.5}
     result = backprop(course, options, update=update, bias_input=-1).result()
     assert result["loss"] == pytest.approx(log_loss(y, net.predict_proba(X)))

@@ -13,14 +13,13 @@ from mlreport.kinds import Context, Fault
 from mlreport.kinds.backprop import figures
 from mlreport.kinds.backprop.options import Options, check_loss, check_shapes
 from mlreport.kinds.backprop.passes import Network, Pass, Place, Step, Weights
-from mlreport.versions import AtMost, either_sign
+from mlreport.versions import AtMost, Sampler, either_sign
 from mlreport.working import Term, given, named
 from mlreport.working.arithmetic import Undefined
 from mlreport.working.symbols import symbol
 
 NUDGE = Fraction(1, 1000)
 FIGURES = (figures.network,)
-VARIES = {"input": either_sign, "layers": either_sign}
 
 
 @dataclass
@@ -85,6 +84,15 @@ def solve(options: Options, context: Context) -> Result:
     if max(result.loss, result.loss_after, abs(result.estimate)) > 1e300:
         raise too_large
     return result
+
+
+def _other_weights(layers: list[Any], sampler: Sampler) -> list[Any]:
+    """The same places stay frozen."""
+    fresh = either_sign([layer | {"frozen": None} for layer in layers], sampler)
+    return [new | {"frozen": old["frozen"]} for new, old in zip(fresh, layers, strict=True)]
+
+
+VARIES = {"input": either_sign, "layers": _other_weights}
 
 
 def lesson(result: dict[str, Any]) -> dict[str, Any]:

@@ -11,10 +11,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from mlreport.by_hand.inputs import numeric_rows, whole_numbers
 from mlreport.by_hand import regression
-from mlreport.by_hand.regression import feature_names, term_name
+from mlreport.by_hand.inputs import numeric_rows, whole_numbers
 from mlreport.by_hand.query import Query, read_query
+from mlreport.by_hand.regression import feature_names, term_name
 from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.rows import Rows
 from mlreport.kinds import Context, DataOptions, Exact, Fault, Symbol
@@ -100,7 +100,7 @@ def solve(options: Options, context: Context) -> Result:
     # Σe² = yᵀy − 2wᵀXᵀy + wᵀXᵀXw, which needs no sum of long fractions over the examples.
     [[squares]] = dots([y], [y])
     sse = squares - 2 * dot(weights, moments) + dot(weights, dots([weights], gram)[0])
-    spread = squares - sum(y) ** 2 / len(y)
+    spread = squares - Fraction(sum(y)) ** 2 / len(y)
     dependent = solve_normal(gram, moments).free if options.penalty else solution.free
     new = design([query], options.degree, options.intercept)[0] if query else []
     columns = zip(rows.features, query or [], transposed(x), strict=False)

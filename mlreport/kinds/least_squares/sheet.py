@@ -154,7 +154,9 @@ class Working:
     def shortest(self) -> Term:
         """With one free weight, its value in the solution of smallest length."""
         p, v = known("p", self.solution.particular), known("v", self.solution.directions[0])
-        return named("t", -(written(r"\mathbf{p} \cdot \mathbf{v}", p @ v) / written(r"\lVert \mathbf{v} \rVert^2", v @ v)))
+        return named(
+            "t", -(written(r"\mathbf{p} \cdot \mathbf{v}", p @ v) / written(r"\lVert \mathbf{v} \rVert^2", v @ v))
+        )
 
     @property
     def is_determined(self) -> bool:

@@ -45,6 +45,9 @@ def parser() -> argparse.ArgumentParser:
     option("names", nargs="*", metavar="NAME", help="experiments (default: all)")
     option("--json", action="store_true", help="one JSON object, keyed by experiment")
 
+    option = command("list", "list all that a guide can insert or quote from an experiment")
+    option("name", metavar="NAME")
+
     option = command("check", "report every fault that a build would, and write no site")
     option("--nothing-held", action="store_true", help="also fail if any solutions are held: for a public repository")
 

@@ -16,6 +16,7 @@ from mlreport.base.numbers import Style
 from mlreport.course.course import NotSolved
 from mlreport.document import arithmetic
 from mlreport.document.blocks import HELD, TASKS
+from mlreport.document.equations import bare_equations
 from mlreport.document.structure import solution_of
 from mlreport.document.tree import PARTS, Node
 from mlreport.document.values import Display, as_typed
@@ -61,6 +62,11 @@ class Problem(_Opaque):
         """The working alone, by the name of its question or part."""
         named = (node for node in self.tree.walk(skip=HELD) if node.kind in TASKS and "id" in node.attrs)
         return {node.attrs["id"].rpartition(".")[2]: (Node("document", solution_of(node)), True) for node in named}
+
+    def equations(self) -> dict[str, tuple[Node, bool]]:
+        """The same without prose, for those solutions that have a calculation."""
+        bare = {name: bare_equations(node.children, self.given) for name, (node, _) in self.solutions().items()}
+        return {name: (Node("document", nodes), True) for name, nodes in bare.items() if nodes}
 
 
 def quotable(result: dict[str, Any]) -> dict[str, Any]:
@@ -157,11 +163,13 @@ class Quoter(Sandbox):
             return _Parts(problem.parts(name))
         if name == "solutions":
             return _Parts(problem.solutions())
+        if name == "equations":
+            return _Parts(problem.equations())
         if name == "setup":
             return _Part(problem.tree.keeping(lambda node: node.kind != "question"))
         if name in ("given", "options"):
             return as_typed(problem.given)
-        others = dict.fromkeys([*problem.result, *PARTS.values(), "solutions", "setup", "given"])
+        others = dict.fromkeys([*problem.result, *PARTS.values(), "solutions", "equations", "setup", "given"])
         return as_typed(_entry(others | problem.given, name))
 
     def call(__self, *_: Any, **__: Any) -> Any:

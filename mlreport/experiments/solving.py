@@ -15,7 +15,8 @@ from mlreport.base.serialise import plain
 from mlreport.experiments.options import Context, KindOptions
 from mlreport.working import Term
 
-BUILT_IN = sorted(module.name for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / "kinds")]))
+_MODULES = sorted(module.name for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / "kinds")]))
+BUILT_IN = [name for name in _MODULES if not name.startswith("_")]  # the others are not for a config to name
 QUOTABLE_CELLS = 500
 
 
@@ -45,7 +46,7 @@ def find_kind(files: Files, name: str) -> ModuleType:
             hint = "define `class Options(KindOptions)` and `def solve(options, context)`"
             raise Fault("this is not a kind", hint, file=f"kinds/{name}.py", line=1)
         return module
-    if name not in BUILT_IN:
+    if name not in _MODULES:
         raise Fault(f"there is no kind `{name}`", suggest(name, kind_names(files)), key=("kind",))
     return importlib.import_module(f"mlreport.kinds.{name}")
 

@@ -7,10 +7,12 @@ from typing import Any
 
 from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
 from mlreport.base.files import relative
-from mlreport.course.course import Course, Guide, NotSolved
+from mlreport.course.course import Course, Guide, Job, NotSolved
 from mlreport.course.front_matter import split_front_matter
 from mlreport.pipeline import tasks
 from mlreport.pipeline.runner import Runner, Task
+
+_DATASET_VIEW = re.compile(r"\{\{\s*([^{}]{1,100}?)\.(table|plot)\s*\}\}")
 
 
 def open_course(runner: Runner, faults: list[Fault]) -> tuple[Course, str]:
@@ -19,10 +21,30 @@ def open_course(runner: Runner, faults: list[Fault]) -> tuple[Course, str]:
     if fronts := _front_matter(runner, course["guide_files"]):
         course, noted = runner.run(tasks.read_course, runner.config, fronts)
     faults += [Fault(cause, hint, key=tuple(key), file=file, line=line) for cause, hint, key, file, line in noted]
+    course["jobs"] |= _dataset_views(runner, course)
     if course["conventions"]:
         with gathering(faults):
             runner.run(tasks.check_conventions, course["conventions"])
     return course, tasks.keep(runner.store, course["theme"])
+
+
+def _dataset_views(runner: Runner, course: Course) -> dict[str, Job]:
+    """`NAME.table` and `NAME.plot` are experiments of a kind of their own, for each dataset that a guide shows so."""
+    shown = []
+    for file in course["guide_files"] if course["datasets"] else []:
+        with suppress(Fault):  # it is reported when the guide itself is read
+            shown += _DATASET_VIEW.findall(runner.files.text(relative(file)))
+    return {
+        f"{dataset}.{view}": Job(
+            name=f"{dataset}.{view}",
+            options={"kind": "_dataset", "dataset": dataset, "show": view},
+            datasets={dataset: course["datasets"][dataset]},
+            conventions={},
+            seed=course["seed"],
+        )
+        for dataset, view in shown
+        if dataset in course["datasets"] and f"{dataset}.{view}" not in course["jobs"]
+    }
 
 
 def _front_matter(runner: Runner, guides: list[str]) -> dict[str, str]:

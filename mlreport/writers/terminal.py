@@ -1,4 +1,4 @@
-"""A result as tables for the terminal."""
+"""Results, and what an experiment offers to a guide, as tables for the terminal."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -8,6 +8,7 @@ from mlreport.base.numbers import Style, show
 
 MOST_ROWS = 40
 MOST_ITEMS = 14
+LONGEST_LINE = 110
 
 
 def result_text(name: str, options: Any, result: dict[str, Any]) -> str:
@@ -22,6 +23,34 @@ def result_text(name: str, options: Any, result: dict[str, Any]) -> str:
         else:
             values.append([key, value])
     return "\n".join([f"{name} ({options.kind})", _table(values, style, "  "), *tables])
+
+
+def offers_text(name: str, options: Any, problem: Any) -> str:
+    """Each expression that a guide can put in `{{ }}`, with what it gives."""
+    style, dataset = Style(options.numbers, options.digits), getattr(options, "dataset", None)
+    questions = {key: node.children[0].words() for key, (node, _) in problem.parts("questions").items()}
+    sections: dict[str, list[list[Any]]] = {
+        "The problem": [[name, problem.tree.text], [f"{name}.setup", "its data and conventions"]],
+        "Questions, each with its solution": [[f"{name}.questions.{key}", title] for key, title in questions.items()],
+    }
+    sections["The problem"] += [[f"{dataset}.{view}", f"the dataset's {view}"] for view in ("table", "plot") if dataset]
+    for heading, group in [("Solutions alone", "solutions"), ("Solutions without prose", "equations")]:
+        offered = getattr(problem, group)()
+        sections[heading] = [[f"{name}.{group}.{key}", questions.get(key, "")] for key in offered]
+    for group in ("tables", "figures"):
+        sections[group.capitalize()] = [
+            [f"{name}.{group}.{key}", "(solution) " * secret + (node.child("caption") or node).words()]
+            for key, (node, secret) in problem.parts(group).items()
+        ]
+    sections["Results"] = [[f"{name}.{key}", value] for key, value in _entries(problem.result)]
+    givens = _entries({key: value for key, value in problem.given.items() if value not in (None, [], {}, "")})
+    sections["Givens"] = [[f"{name}.given.{key}", value] for key, value in givens]
+    tables = {heading: _table(rows, style, "  ").split("\n") for heading, rows in sections.items() if rows}
+    return "\n\n".join("\n".join([heading, *map(_clipped, lines)]) for heading, lines in tables.items())
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= LONGEST_LINE else line[: LONGEST_LINE - 1] + "…"
 
 
 def _entries(result: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:

@@ -149,5 +149,11 @@ def test_given_weak_learners_may_be_no_better_than_chance(course):
     assert all(version.result["errors"][1] > 0.5 for version in course.versions(range(3)))
 
 
+def test_a_later_round_comes_from_the_earlier_blanks(course):
+    [version] = boost(course, LINE, versions={"vary": []}).versions([1])
+    terms = version.traced_result
+    assert set(map(id, terms["errors"])) <= set(map(id, terms["alphas"][-1].history()))
+
+
 def test_it_builds(course):
     assert {"e.html", "e.pdf"} <= boost(course, LINE, rounds=2, query=[1]).build().keys()

@@ -205,6 +205,13 @@ def test_the_scores_are_equal_on_the_boundary(course, covariance, deviations, co
     assert (false_equations(tree), exposed_places(tree)) == ([], [])
 
 
+def test_a_posterior_comes_from_the_earlier_blanks(course):
+    [version] = bayes(course, HEIGHTS, [4], likelihood="gaussian", versions={"vary": []}).versions([1])
+    terms = version.traced_result
+    earlier = [terms["priors"]["a"], *(terms[key]["x1"]["a"] for key in ("means", "variances", "likelihoods"))]
+    assert set(map(id, earlier)) <= set(map(id, terms["posterior"]["b"].history()))
+
+
 def test_it_builds(course):
     rows = [[1, "$", "a"], [2, "$$", "a"], [4, "$", "b"], [7, "$", "b"]]
     assert {"e.html", "e.pdf"} <= bayes(course, table(rows), [3, "$$"], likelihood="gaussian").build().keys()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 TOKENS = {"mi", "mn", "mo", "mtext"}
@@ -136,6 +137,7 @@ def width(node: Element) -> float:
     return sum(widths) + em(node.get("width")) + 0.8 * (node.tag in ("mtd", "msqrt", "mroot"))
 
 
+@lru_cache(maxsize=4096)
 def letters_width(letters: str) -> float:
     """Roughly how wide some text is set, in ems."""
     extras = (extra * len(pattern.findall(letters)) for pattern, extra in UNUSUAL_WIDTHS)

@@ -166,7 +166,7 @@ def test_a_missing_value_is_as_if_its_feature_were_not_there(course, likelihood)
     rows = [[rng.randint(0, 2), rng.randint(0, 2), label] for label in "aab" * 6]
     without = bayes(course, table([row[1:] for row in rows]), [1], likelihood=likelihood).result()["posterior"]
     assert bayes(course, table(rows), [None, 1], likelihood=likelihood).result()["posterior"] == without
-    assert "It has no value for x1" in course.text(solutions=False)
+    assert "It has no value for x₁" in course.text(solutions=False)
     assert all(version.given["query"][0] is None for version in course.versions(range(2)))
 
 

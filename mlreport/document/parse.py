@@ -59,6 +59,7 @@ class Use:
     line: int
     sets: bool  # it is part of a problem for students to work
     answers: bool  # it gives a result or a solution, once solutions are shown
+    shown: bool  # it is printed on the question sheet
 
 
 @dataclass
@@ -217,7 +218,11 @@ class _Reader:
         inserted = isinstance(value, Node)
         answers = secret or (inserted and bool(value.find("solution") or value.find("answer")))
         sets = secret or inserted or any(name in TASKS for name in self.inside)
-        self.uses.append(Use(expression.strip(), self.line, sets, answers))
+        shown = not asked and not any_held(self.inside)
+        self.uses.append(Use(expression.strip(), self.line, sets, answers, shown))
+        if inserted and not expression.startswith(SLOT):
+            for block in value.children if value.kind == "document" else [value]:
+                block.attrs["inserted_at"] = self.line
         return value
 
     def choice(self, choice: str) -> list[Node]:

@@ -75,6 +75,7 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
         "title": title,
         "top": top,
         "uses": experiments_used(parsed.uses + instructions.uses, problems),
+        "quotes": [[use.line, use.expression, use.shown] for use in parsed.uses + instructions.uses],
         "all_anchors": list(anchors["solved"]),
         "all_links": _links(trees["solved"]),
         "with_setup": [name for name in problems if _shows_data(parsed.tree, name)],

@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from legible import assert_legible
 from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier, SGDRegressor
 from sklearn.preprocessing import PolynomialFeatures
@@ -88,7 +89,7 @@ def test_online_epochs_match_scikit_learns(course, logistic):
         (LINE, {"learning_rate": 10, "epochs": 99, "weights": [0, 1]}, "converged", "as it was at the start"),
         (LINE, {"learning_rate": 1, "epochs": 900, "update": "online"}, "diverges", "overflow"),
         ([[-1, 1], [1, 3]], {"learning_rate": 1, "epochs": 9}, "stopped", "bounce from side to side"),
-        ([[1, 1, 2], [2, 2, 4]], {"learning_rate": 0.05, "epochs": 9000}, "converged", "do not pin down"),
+        ([[1, 1, 2], [2, 2, 4]], {"learning_rate": 0.05, "epochs": 9000}, "converged", "do not determine"),
         (FIVE, {"learning_rate": 0.01, "epochs": 5000, "update": "online"}, "settled", "circle the minimum"),
         (MIXED, {"model": "logistic", "learning_rate": 20, "epochs": 50}, "overshoots", "steps are too long"),
         (MIXED, {"model": {"name": "logistic", "lambda": 9}, "learning_rate": 2, "epochs": 9}, "diverges", "past zero"),
@@ -120,7 +121,7 @@ def test_bad_input_is_refused(course, rows, options, words):
     assert words in descend(course, rows, **options).fault()
 
 
-def test_odd_inputs_are_written_up(course):
+def test_odd_inputs_print_true_equations(course):
     rng = random.Random(0)
     for _ in range(40):
         name, width = rng.choice(["linear", "logistic"]), rng.choice([1, 1, 2, 9])
@@ -128,8 +129,10 @@ def test_odd_inputs_are_written_up(course):
         rows = [[*rng.choices(cells, k=width), rng.randint(0, 1)] for _ in range(rng.choice([1, 2, 4, 7, 35]))]
         model = {"name": name, "degree": rng.choice([0, 1, 1, 2]), "lambda": rng.choice([0, 0, 0.5])}
         options = {"epochs": rng.choice([1, 2, 30]), "update": rng.choice(["batch", "online"])}
+        size = PolynomialFeatures(model["degree"]).fit([[0] * width]).n_output_features_
+        options["weights"] = rng.choices([0, 0.3, -1, "2/3"], k=size)
         descend(course, rows, model=model, learning_rate=rng.choice([1e-9, 0.1, 1, 1e20]), **options)
-        assert "least possible cost" in course.text() or "no minimum" in course.text()
+        assert_legible(course)
 
 
 def test_versions_differ_and_their_keys_are_right(course):
@@ -143,7 +146,8 @@ def test_versions_differ_and_their_keys_are_right(course):
 
 
 def test_it_builds(course):
-    assert "e.pdf" in descend(course, LINE, learning_rate=10, epochs=500).build()
+    options = {"kind": "gradient_descent", "learning_rate": 10, "epochs": 500}
+    assert "e.pdf" in course.experiment(options, {"columns": ["x", "y"], "rows": LINE}, solutions="hidden").build()
 
 
 def test_the_logistic_cost_has_a_minimum_unless_a_boundary_parts_the_classes(course):

@@ -48,7 +48,7 @@ def perceptron(sheet):
 
 
 def gradient_descent(sheet):
-    (X, y), w = sheet.design(), sheet.numbers("starting weights are θ =")
+    (X, y), w = sheet.design(), sheet.numbers("initial weights are θ =")
     return weights(w - sheet.numbers("η =") * 2 * X.T @ (X @ w - y) / len(y))
 
 

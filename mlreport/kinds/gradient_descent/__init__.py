@@ -1,21 +1,15 @@
 """Gradient descent for linear or logistic regression: the first steps by hand, then the cost curve and the path.
 
 The numbers are used as typed, without standardising. For `linear` the cost is (Σe² + λ‖w‖²)/m, halved for `half_mse`;
-for `logistic` it is the mean cross-entropy + λ‖w‖²/2m. The bias is never penalised. An online step uses one row's cost
-alone, with that row's share of the penalty. Linear steps are exact while their fractions stay short. A table may have
-10,000 rows and the model 65 weights; a run may have 100,000 epochs, and fewer for `logistic` on a large table.
-
-Questions: `start`, `gradient`, `updates`, `outcome`, `path`.
-
-Result: `weights`, `cost_before`, `gradient_before`, `cost_after`, `epochs_run`, and `status`: `converged` (within
-0.01% of the best weights), `diverges` (the weights run away, or would if training went on), `overshoots` (they do not,
-but the cost ends above its start or batch steps still raise it), `settled` (online epochs repeat, short of the best
-weights) or `stopped`. After an `overflow`, `weights` and `cost_after` are undefined. Also `best_weights` and
-`best_cost` (undefined without a minimum), `rate_limit` (for `linear`, the rate above which batch steps diverge), and
-the first 24 `steps`, each with its `epoch`, `row` and `gradient`, and the `weights` and `cost` after it.
+for `logistic` it is the mean cross-entropy + λ‖w‖²/2m. The bias is never penalised. An online step (stochastic
+gradient descent) uses one example's cost alone, with its share of the penalty. Linear steps are exact while their
+fractions stay short. A table may have 10,000 rows and the model 65 weights; a run may have 100,000 epochs, and fewer
+for `logistic` on a large table.
 """
 
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -23,20 +17,33 @@ from pydantic import AfterValidator, Field
 
 from mlreport import versions
 from mlreport.base.numbers import Style, show
-from mlreport.by_hand.inputs import Symbols, numeric_rows, positive
+from mlreport.by_hand import regression
+from mlreport.by_hand.inputs import numeric_rows, positive
+from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
-from mlreport.kinds import Context, DataOptions, Exact, Fault
+from mlreport.kinds import Context, DataOptions, Exact, Fault, Symbol
 from mlreport.kinds.gradient_descent import descent, figures
 from mlreport.kinds.gradient_descent.descent import Problem, Step
 from mlreport.kinds.gradient_descent.outcome import Minimum, growth, minimum
+from mlreport.kinds.gradient_descent.sheet import Update, first_updates
 from mlreport.models import polynomial
 from mlreport.models.specs import Model, Polynomial, parse
+from mlreport.working.symbols import indexed
 
 MAX_ROWS, MAX_TERMS, MAX_CELLS, MAX_EPOCHS, MAX_SIZE = 10_000, 64, 100_000, 100_000, 1e30
 MAX_WORK = {"batch": 200_000_000, "online": 3_000_000}  # epochs × rows, for the logistic unit
 EXACT_CELLS, TRACED, WORKED = 400, 24, {"batch": 3, "online": 6}
-FIGURES = (figures.fitted,)
+FIGURES = (figures.cost_curve, figures.weights, figures.model)
+
+
+class Symbols(regression.Symbols):
+    sum: Symbol = "s"
+    """The weighted sum, in logistic regression."""
+    residual: Symbol = "e"
+    """The prediction less the target."""
+    cost: Symbol = "J"
+    """The cost."""
 
 
 class Options(DataOptions):
@@ -47,17 +54,80 @@ class Options(DataOptions):
     learning_rate: Annotated[Exact, AfterValidator(positive)] = Fraction(1, 10)
     """What the gradient is multiplied by in each step."""
     epochs: Annotated[int, Field(ge=1, le=MAX_EPOCHS)] = 1
-    """The number of passes over the rows."""
+    """The number of passes over the examples."""
     update: Literal["batch", "online"] = "batch"
-    """`batch` takes one step an epoch, from all the rows. `online` takes a step for each row, in order."""
+    """`batch` takes one step an epoch, from all the examples. `online` takes a step for each, in order."""
     cost: Literal["mse", "half_mse"] = "mse"
     """The cost of `linear`. Halving it halves every step. `logistic` always descends the cross-entropy."""
     symbols: Symbols = Symbols.model_construct()
-    """The letters on the sheet, as in `{weight: w, rate: alpha}`."""
+    """The symbols on the sheet, as in `{weight: w, rate: alpha}`."""
+
+
+@dataclass
+class Working:
+    problem: Problem
+    given: dict[str, Any]
+    options: Options
+    path: np.ndarray  # the weights at the start and after each epoch
+    costs: np.ndarray
+    trail: np.ndarray  # the same; or in a short run, the weights after each step
+    epochs: list[Step]  # those to tabulate
+    best: Minimum | None
+    rises: int  # epochs in which the cost rose
+    trend: int
+    curvatures: Any  # of a linear model's cost, the least first
+    bounces: bool  # the learning rate is right at its limit
+
+    @cached_property
+    def updates(self) -> list[Update]:
+        return first_updates(self.problem, self.given, self.options)
+
+    @cached_property
+    def curve(self) -> dict[str, Any]:
+        return figures.curves(self.path, self.costs)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def surface(self) -> dict[str, Any]:
+        return figures.surface(self.problem, self.trail, self.best.weights if self.best else None)
+
+    @property
+    def unique(self) -> bool:
+        return bool(self.best and self.best.unique)
+
+
+@dataclass
+class Result:
+    weights: Any
+    """The final weights, the bias first. Undefined after an overflow."""
+    cost_before: Any
+    """The cost of the starting weights."""
+    gradient_before: Any
+    """Its gradient."""
+    cost_after: Any
+    """The final cost. Undefined after an overflow."""
+    status: str
+    """`converged` (within 0.01% of the best weights), `diverges` (the weights run away, or would if training went on),
+    `overshoots` (they do not, but the cost ends above its start or batch steps still raise it), `settled` (online
+    epochs repeat, short of the best weights) or `stopped`."""
+    epochs_run: int
+    """How many epochs were run."""
+    overflow: bool
+    """Whether the numbers grew too large to hold."""
+    best_weights: Any
+    """The weights of least cost. Undefined if there is no minimum."""
+    best_cost: Any
+    """Their cost."""
+    rate_limit: float | None
+    """For `linear`, the learning rate above which batch steps diverge."""
+    steps: list[Step]
+    """The first 24 steps."""
+    given: dict[str, Any]
+    working: Working
 
 
 @np.errstate(all="ignore")  # overflow is a result
-def solve(options: Options, context: Context) -> dict[str, Any]:
+def solve(options: Options, context: Context) -> Result:
     rows = numeric_rows(context, rows=MAX_ROWS, features=MAX_TERMS, cells=MAX_CELLS)
     problem, given = _problem(options, rows)
     start, online = np.array(given["weights"], dtype=problem.X.dtype), options.update == "online"
@@ -71,45 +141,33 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     costs = np.concatenate([[float(end.cost) for end in ends], problem.costs(later)])
     held = int(np.argmin(np.append((costs < 1e300) & (np.abs(path) < 1e300).all(axis=1), False)))
     overflow, path, costs = held <= options.epochs, path[:held], costs[:held]
-    states = [
-        (n, ends[n].weights, ends[n].cost) if n < len(ends) else (n, path[n], costs[n])
-        for n in descent.milestones(held - 1)
+    epochs = [
+        ends[n] if n < len(ends) else Step(n, None, gradient, path[n], costs[n]) for n in descent.milestones(held - 1)
     ]
-    epochs = [dict(zip(("epoch", "weights", "cost"), state, strict=True)) for state in states]
 
     best, factor = minimum(problem, start), growth(problem, path[0], rate, online)
     rises = np.flatnonzero(np.diff(costs) > 1e-9 * costs[:-1] + 1e-15 * costs[0]) + 1
     runs_away = overflow or factor > 1 + 1e-9 or (not problem.logistic and not online and len(rises) > 0)
     bends = None if problem.logistic else np.linalg.eigvalsh(descent.curvature(problem))
     trail = np.array([start, *(step.weights for step in steps)], dtype=float) if not len(later) else path
-    return {
-        "weights": None if overflow else epochs[-1]["weights"],
-        "cost_before": before,
-        "gradient_before": gradient,
-        "cost_after": None if overflow else epochs[-1]["cost"],
-        "status": "diverges" if runs_away else _status(path, costs, rises, best, online),
-        "epochs_run": min(held, options.epochs),
-        "overflow": overflow,
-        "best_weights": best and best.weights,
-        "best_cost": best and best.cost,
-        "rate_limit": None if bends is None else 2 / bends[-1],
-        "steps": steps,
-        "given": given | {"worked": min(len(steps), WORKED[options.update]), "step_count": options.epochs * per_epoch},
-        "working": {
-            "start": descent.errors(problem, start),
-            "steps": _worked(problem, start, steps[: WORKED[options.update]]),
-            "epochs": epochs,
-            "curve": figures.curves(path, costs),
-            "rises": len(rises),
-            "trend": 1 if overflow else _trend(costs),
-            "unique": bool(best and best.unique),
-            "bounces": bends is not None and abs(rate * bends[-1] - 2) < 1e-9 and factor > 1 - 1e-9,
-            "bend": None if bends is None else bends[-1],
-            "narrow": bends is not None and bool(best and best.unique and bends[-1] > 50 * bends[0]),
-            "surface": figures.surface(problem, trail, best.weights if best else None) if len(start) == 2 else None,
-            "by_step": online and not len(later),
-        },
-    }
+    bounces = bends is not None and abs(rate * bends[-1] - 2) < 1e-9 and factor > 1 - 1e-9
+    trend = 1 if overflow else _trend(costs)
+    given |= {"worked": min(len(steps), WORKED[options.update]), "step_count": options.epochs * per_epoch}
+    return Result(
+        weights=None if overflow else epochs[-1].weights,
+        cost_before=before,
+        gradient_before=gradient,
+        cost_after=None if overflow else epochs[-1].cost,
+        status="diverges" if runs_away else _status(path, costs, rises, best, online),
+        epochs_run=min(held, options.epochs),
+        overflow=overflow,
+        best_weights=best and best.weights,
+        best_cost=best and best.cost,
+        rate_limit=None if bends is None else 2 / bends[-1],
+        steps=steps,
+        given=given,
+        working=Working(problem, given, options, path, costs, trail, epochs, best, len(rises), trend, bends, bounces),
+    )
 
 
 def VARIES(options: Options) -> dict[str, Any]:
@@ -122,7 +180,7 @@ def lesson(result: dict[str, Any]) -> dict[str, Any]:
     working, steps = result["working"], result["steps"][: result["given"]["worked"]]
     exact = [all(one is not None and show(one, Style()).exact for one in step["weights"]) for step in steps]
     return {
-        "outcome": (result["status"], result["overflow"], working["trend"], working["unique"]),
+        "outcome": (result["status"], result["overflow"], working.trend, working.unique),
         "zero gradients": versions.AtMost(sum(abs(slope) < 1e-12 for slope in result["gradient_before"])),
         "rounded steps": versions.AtMost(exact.count(False)),
     }
@@ -149,20 +207,20 @@ def _problem(options: Options, rows: Rows) -> tuple[Problem, dict[str, Any]]:
             raise Fault("a number here, or a power of one, is beyond 10³⁰", "use smaller units", key=(key,))
     penalty = Fraction(str(model.penalty))
     problem = Problem(X, np.array(y), logistic, options.cost == "half_mse", penalty)
-    terms = polynomial.terms(len(rows.features), model.degree)
-    return problem if small and not logistic else problem.floats, {
+    factors = list(polynomial.terms(len(rows.features), model.degree))
+    features = regression.feature_names(options.symbols.input, rows.features)
+    return problem if small and not logistic else problem.floats, shown_rows(rows, amounts=not logistic) | {
         "weights": start,
         "logistic": logistic,
         "factor": problem.factor,
         "penalty": penalty,
-        "features": rows.features,
-        "terms": [[(j + 1, term.count(j)) for j in dict.fromkeys(term)] for term in terms],
-        "target": rows.target,
-        "x": rows.x,
-        "inputs": X,
+        "feature_names": features,
+        "factors": factors,
+        "terms": [indexed(options.symbols.input, [0]), *(regression.term_name(term, features) for term in factors[1:])],
+        "small": small,
         "y": y,
-        "positive": rows.positive if logistic and [meaning(label) for label in rows.labels] != y else None,
-        "dropped": rows.dropped,
+        "positive": rows.positive,
+        "recoded": logistic and [meaning(label) for label in rows.labels] != y,
     }
 
 
@@ -200,12 +258,3 @@ def _status(path: np.ndarray, costs: np.ndarray, rises: np.ndarray, best: Minimu
 def _trend(costs: np.ndarray) -> int:
     """Whether the cost ended above its start (1), below it (−1) or level with it (0)."""
     return int(np.sign(costs[-1] - costs[0])) if abs(costs[-1] - costs[0]) > 1e-13 * costs[0] else 0
-
-
-def _worked(problem: Problem, start: np.ndarray, steps: list[Step]) -> list[dict[str, Any]]:
-    """For each step, the weights that it starts from and the errors that drive it."""
-    worked = []
-    for before, step in zip([start, *(step.weights for step in steps)], steps, strict=False):
-        found = descent.errors(problem.row(step.row - 1) if step.row else problem, before)
-        worked.append({"before": before} | {key: found[key][:8] for key in ("sums", "outputs", "errors", "pulls")})
-    return worked

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mlreport.models.gradient import logistic_cost, squared_cost
-from mlreport.models.units import cross_entropy, sigmoid
+from mlreport.models.units import cross_entropy
 
 LONGEST = 10**12  # a fraction with a larger top or bottom gives way to a float
 
@@ -47,6 +47,10 @@ class Problem:
         cost, gradient = squared_cost(own.X, own.y, w, own.penalty)
         return cost * self.factor / 2, gradient * self.factor / 2
 
+    def total_loss(self, w: np.ndarray) -> float:
+        """The sum of the examples' cross-entropies or squared errors."""
+        return Problem(self.floats.X, self.floats.y, self.logistic).at(w)[0] * len(self.y)
+
     def costs(self, W: np.ndarray) -> np.ndarray:
         """The cost at each row of `W`, in floats."""
         X, y, penalty = self.floats.X, self.floats.y, self.floats.penalty
@@ -62,10 +66,15 @@ class Problem:
 @dataclass
 class Step:
     epoch: int
-    row: int | None  # counted from 1; None for a batch step
+    """Counted from 1."""
+    row: int | None
+    """The example, counted from 1. Undefined for a batch step."""
     gradient: np.ndarray
-    weights: np.ndarray  # after the step
-    cost: Any  # over all the rows, after the step
+    """The gradient that the step follows."""
+    weights: np.ndarray
+    """The weights after the step."""
+    cost: Any
+    """Their cost, over all the examples."""
 
 
 def by_hand(problem: Problem, w: np.ndarray, rate: Fraction, online: bool, count: int) -> list[Step]:
@@ -79,21 +88,6 @@ def by_hand(problem: Problem, w: np.ndarray, rate: Fraction, online: bool, count
             w = w.astype(float)
         steps.append(Step(epoch + 1, row + 1 if online else None, gradient, w, problem.at(w)[0]))
     return steps
-
-
-def errors(problem: Problem, w: np.ndarray) -> dict[str, Any]:
-    """Each row's weighted sum, output, error and loss, and the totals that the cost and gradient are made of."""
-    own = problem if w.dtype == object else problem.floats
-    sums = _cancelled(own.X @ w, abs(own.X) @ abs(w))
-    outputs = sigmoid(sums) if own.logistic else sums
-    misses = _cancelled(outputs - own.y, abs(own.y))
-    losses = cross_entropy(sums[None], own.y[None])[0][0] if own.logistic else misses * misses
-    totals = {
-        "loss": losses.sum(),
-        "size": w[1:] @ w[1:],
-        "pulls": _cancelled(misses @ own.X, abs(misses) @ abs(own.X)),
-    }
-    return {"sums": sums, "outputs": outputs, "errors": misses, "losses": losses} | totals
 
 
 def slope(problem: Problem, w: np.ndarray) -> np.ndarray:

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from mlreport.base.serialise import plain
 from mlreport.figures import marks
 from mlreport.kinds.gradient_descent.descent import Problem
 from mlreport.models.units import sigmoid
+from mlreport.working.symbols import indexed, symbol
 
 GRID, MOST_POINTS = 45, 400
 
@@ -42,11 +44,48 @@ def surface(problem: Problem, path: np.ndarray, best: np.ndarray | None) -> dict
     return {"x": x, "y": y, "z": z, "levels": levels, "path": drawn.T, "steps": count - 1, "cut": count < len(path)}
 
 
-def fitted(given: Any, weights: list[Any], label: str, series: marks.Series, style: str = "") -> marks.Mark:
-    """The model's output across the range of its one feature."""
+def cost_curve(curve: Any, best: Any, x: str, y: str, labels: list[str]) -> marks.Mark:
+    """`labels` name the curve, and the least possible cost."""
+    drawn = [marks.line(curve["epochs"].tolist(), curve["costs"].tolist(), labels[0], markers=True)]
+    if best is not None and not (curve["log"] and best < curve["costs"].min() / 1000):
+        drawn.append(marks.rule(labels[1], y=best))
+    return marks.panel(drawn, x=x, y=y, xscale="whole", yscale="log" if curve["log"] else "linear")
+
+
+def weights(given: Any, working: Any, title: str, words: dict[str, str]) -> marks.Mark:
+    """Two weights as a path over the contours of the cost, and any other number of them against the epoch."""
+    names = [symbol(indexed(given["symbols"]["weight"], [j])).text for j in range(len(given["weights"]))]
+    if len(names) != 2:
+        epochs, tracks = working.curve["epochs"].tolist(), working.curve["weights"].tolist()
+        lines = [marks.line(epochs, track, names[j], j, markers=True) for j, track in enumerate(tracks)]
+        return marks.panel(lines, x=words["epoch"], y=words["weight"], xscale="whole", title=title)
+    grid = plain(working.surface)
+    drawn = [
+        marks.contours(grid["x"], grid["y"], grid["z"], grid["levels"]),
+        marks.line(grid["path"][0], grid["path"][1], words["path"], markers=True),
+        marks.points(given["weights"][:1], given["weights"][1:], words["start"], "ink", hollow=True, size=9),
+    ]
+    if working.best:
+        best = working.best.weights.tolist()
+        drawn.append(marks.points(best[:1], best[1:], words["minimum"], 1, shape="*", size=11))
+    return marks.panel(drawn, x=names[0], y=names[1], title=title)
+
+
+def model(given: Any, final: Any, title: str, words: dict[str, str]) -> marks.Mark:
+    """The examples against their one feature, with the model at the start, and with any `final` weights."""
     values = [float(row[0]) for row in given["x"]]
     room = (max(values) - min(values)) / 10 or 1
     x = np.linspace(min(values) - room, max(values) + room, 80)
-    with np.errstate(all="ignore"):
-        sums = np.polyval(np.array(weights[::-1], dtype=float), x)
-    return marks.line(list(x), list(sigmoid(sums) if given["logistic"] else sums), label, series, style=style)
+
+    @np.errstate(all="ignore")
+    def outputs(w: list[Any]) -> list[float]:
+        sums = np.polyval(np.array(w[::-1], dtype=float), x)
+        return list(sigmoid(sums) if given["logistic"] else sums)
+
+    drawn = [
+        marks.points(values, given["y"], words["examples"], "ink"),
+        marks.line(list(x), outputs(given["weights"]), words["start"], "grey", style="dashed"),
+    ]
+    drawn += [marks.line(list(x), outputs(final), words["end"], 0)] if final else []
+    across = "x₁" if given["features"] == ["x1"] else given["features"][0]
+    return marks.panel(drawn, x=across, y=given["target"], title=title)

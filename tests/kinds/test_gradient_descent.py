@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from legible import assert_legible
 from scipy.optimize import linprog
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier, SGDRegressor
+from sklearn.metrics import log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 LINE = [[1, 1], [2, 2], [3, 3]]
@@ -129,10 +131,38 @@ def test_odd_inputs_print_true_equations(course):
         rows = [[*rng.choices(cells, k=width), rng.randint(0, 1)] for _ in range(rng.choice([1, 2, 4, 7, 35]))]
         model = {"name": name, "degree": rng.choice([0, 1, 1, 2]), "lambda": rng.choice([0, 0, 0.5])}
         options = {"epochs": rng.choice([1, 2, 30]), "update": rng.choice(["batch", "online"])}
+        options["reduction"], options["cost"] = rng.choice(["mean", "sum"]), rng.choice(["mse", "half_mse"])
         size = PolynomialFeatures(model["degree"]).fit([[0] * width]).n_output_features_
         options["weights"] = rng.choices([0, 0.3, -1, "2/3"], k=size)
         descend(course, rows, model=model, learning_rate=rng.choice([1e-9, 0.1, 1, 1e20]), **options)
         assert_legible(course)
+
+
+@pytest.mark.parametrize("name", ["linear", "logistic"])
+def test_a_summed_cost_is_descended_as_numpy_would(course, name):
+    X, y, rows = random_rows(4, name == "logistic")
+    X, w, options = np.insert(X, 0, 1, axis=1), np.zeros(3), {"learning_rate": 0.01, "epochs": 40, "cost": "half_mse"}
+    output = expit if name == "logistic" else np.positive
+    for _ in range(40):
+        w = w - 0.01 * (X.T @ (output(X @ w) - y) + 2 * w * [0, 1, 1])
+    loss = log_loss(y, expit(X @ w), normalize=False) if name == "logistic" else sum((X @ w - y) ** 2) / 2
+    result = descend(course, rows, model={"name": name, "lambda": 2}, reduction="sum", **options).result()
+    assert [*result["weights"], result["cost_after"]] == pytest.approx([*w, loss + w[1:] @ w[1:]])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_blanks_agree_with_the_result(course, seed):
+    dice = random.Random(seed)
+    name = ["linear", "logistic"][seed % 2]
+    options = {"update": dice.choice(["batch", "online"]), "reduction": dice.choice(["mean", "sum"]), "epochs": 2}
+    options |= {"cost": dice.choice(["mse", "half_mse"]), "weights": [0.5, -1, 0.2], "learning_rate": 0.01}
+    rows = (random_rows(seed, name == "logistic")[2] * 5)[: [3, 150][seed % 3 == 0]]
+    result = descend(course, rows, model={"name": name, "lambda": dice.choice([0, 2])}, **options).result()
+    blanks = {one.attrs["name"]: one.attrs["key"]["value"] for one in reversed(course.tree().find("blank"))}
+    last = result["steps"][1 if options["update"] == "batch" else 5]
+    assert blanks["cost"] == pytest.approx(result["cost_before"])
+    assert [blanks[f"gradient{j}"] for j in range(3)] == pytest.approx(result["gradient_before"])
+    assert [blanks[f"weight{j}"] for j in range(3)] == pytest.approx(last["weights"])
 
 
 def test_versions_differ_and_their_keys_are_right(course):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from legible import assert_legible
 from sklearn.linear_model import Ridge
-from sklearn.metrics import r2_score
+from sklearn.metrics import mean_absolute_error, r2_score
 from sklearn.preprocessing import PolynomialFeatures
 
 LINE = [[1, 2], [2, 3], [3, 5], [4, 4], [5, 7]]
@@ -21,6 +21,7 @@ def drawn(seed):
     width, values = dice.randint(1, 3), dice.choice([[0, 1], [-2, -1, 0, 1, 2, 3], [0], [0.5, -1.25, 2.1, 7]])
     rows = [[*dice.choices(values, k=width), dice.choice([*values, 4])] for _ in range(dice.choice([1, 2, 4, 7, 35]))]
     options = {"degree": dice.choice([1, 1, 2]), "lambda": dice.choice([0, 0, 0.5]), "intercept": dice.random() < 0.7}
+    options["cost"] = ["mse", "half_mse", "mae"][seed % 3]
     return rows, options | {"query": dice.choices([-1, 0, 2], k=width)}
 
 
@@ -38,6 +39,7 @@ def test_it_agrees_with_the_pseudoinverse_and_ridge_and_prints_true_equations(co
     assert result["weights"] == pytest.approx(weights, abs=1e-7)
     assert result["rank"] == np.linalg.matrix_rank(X)
     assert result["sse"] == pytest.approx(((y - X @ weights) ** 2).sum(), abs=1e-7)
+    assert result["mae"] == pytest.approx(mean_absolute_error(y, X @ weights), abs=1e-7)
     assert result["prediction"] == pytest.approx(terms.transform([options["query"]])[0] @ weights, abs=1e-6)
     assert result["r2"] == (pytest.approx(r2_score(y, X @ weights), abs=1e-7) if np.ptp(y) else None)
     assert_legible(course)
@@ -49,6 +51,28 @@ def test_anscombes_first_set_gives_his_line(course):
     y = [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68]
     result = fit(course, [list(pair) for pair in zip(x, y, strict=True)]).result()
     assert [*result["weights"], result["r2"]] == pytest.approx([3, 0.5, 0.667], abs=5e-4)
+
+
+def test_basis_functions_match_numpy(course):
+    x, y = np.array(LINE).T
+    X = np.column_stack([x**0, np.cos(x), np.log(x), 1 / (x + 1)])
+    result = fit(course, LINE, basis=["cos(x1)", "ln(x1)", "1/(x1 + 1)"], query=[1]).result()
+    X[:, 1:3] = X[:, 1:3].round(4)
+    assert result["weights"] == pytest.approx(np.linalg.lstsq(X, y)[0])
+    assert result["prediction"] == result["fitted"][0]
+    assert_legible(course)
+    assert len({str(one.result["weights"]) for one in course.versions(range(4))}) > 1
+
+
+@pytest.mark.parametrize(("times", "penalty"), [(1, 0), (1, 2), (50, 0)])
+def test_sxy_over_sxx_gives_scikit_learns_line(course, times, penalty):
+    table = np.array(LINE * times)
+    ridge = Ridge(alpha=penalty).fit(table[:, :1], table[:, 1])
+    fit(course, table.tolist(), method="sums", **{"lambda": penalty})
+    blanks = {one.attrs["name"]: one.attrs["key"]["value"] for one in course.tree().find("blank")}
+    assert [blanks["sxx"], blanks["sxy"]] == pytest.approx(np.cov(table.T, ddof=0)[0] * len(table))
+    assert [blanks["weight0"], blanks["weight1"]] == pytest.approx([ridge.intercept_, *ridge.coef_])
+    assert_legible(course)
 
 
 def test_a_singular_matrix_is_explained_and_the_shortest_solution_is_exact(course):
@@ -83,6 +107,10 @@ def test_degree_zero_is_the_mean_and_the_cost_can_be_halved(course):
         (LINE, {"degree": 0, "intercept": False}, "config.yaml:6: a model of degree 0"),
         (TWICE, {"degree": 9}, "config.yaml:5: X would have 55 columns"),
         ([["1e90", 1], [1, 2]], {"degree": 20}, "too many to work with exactly"),
+        (LINE, {"basis": ["ln(x1 - 1)"]}, "config.yaml:6: this takes the logarithm of zero"),
+        (LINE, {"basis": ["x1", "sin(z)"]}, "config.yaml:7: `z` is neither"),
+        (LINE, {"basis": ["x1"], "degree": 2}, "both say"),
+        (TWICE, {"method": "sums"}, "config.yaml:5: Sxy/Sxx is for a line"),
         (LINE, {"query": [1, 2]}, "config.yaml:5: `query` needs one value"),
     ],
 )

@@ -59,6 +59,8 @@ class Options(DataOptions):
     """`batch` takes one step an epoch, from all the examples. `online` takes a step for each, in order."""
     cost: Literal["mse", "half_mse"] = "mse"
     """The cost of `linear`. Halving it halves every step. `logistic` always descends the cross-entropy."""
+    reduction: Literal["mean", "sum"] = "mean"
+    """With `sum`, the cost and its penalty are not divided by m."""
     symbols: Symbols = Symbols.model_construct()
     """The symbols on the sheet, as in `{weight: w, rate: alpha}`."""
 
@@ -206,7 +208,7 @@ def _problem(options: Options, rows: Rows) -> tuple[Problem, dict[str, Any]]:
         if not max(map(abs, values)) <= MAX_SIZE:
             raise Fault("a number here, or a power of one, is beyond 10³⁰", "use smaller units", key=(key,))
     penalty = Fraction(str(model.penalty))
-    problem = Problem(X, np.array(y), logistic, options.cost == "half_mse", penalty)
+    problem = Problem(X, np.array(y), logistic, options.cost == "half_mse", penalty, options.reduction == "sum")
     factors = list(polynomial.terms(len(rows.features), model.degree))
     features = regression.feature_names(options.symbols.input, rows.features)
     return problem if small and not logistic else problem.floats, shown_rows(rows, amounts=not logistic) | {

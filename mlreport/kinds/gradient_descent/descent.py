@@ -25,6 +25,7 @@ class Problem:
     logistic: bool
     halved: bool = False
     penalty: Any = 0
+    summed: bool = False
 
     @cached_property
     def floats(self) -> "Problem":
@@ -35,21 +36,25 @@ class Problem:
         """What multiplies the mean of error × input in the gradient."""
         return 1 if self.logistic or self.halved else 2
 
+    @property
+    def divisor(self) -> int:
+        return 1 if self.summed else len(self.y)
+
     def row(self, row: int) -> "Problem":
-        """One row, with its share of the penalty, so that the whole cost is the mean of the rows'."""
+        """One row, with its share of the penalty, so that the whole cost is the mean or sum of the rows'."""
         return replace(self, X=self.X[row : row + 1], y=self.y[row : row + 1], penalty=self.penalty / len(self.y))
 
     def at(self, w: np.ndarray) -> tuple[Any, np.ndarray]:
         """The cost and its gradient."""
         own = self if w.dtype == object else self.floats
-        if self.logistic:
-            return logistic_cost(own.X, own.y, w, own.penalty)
-        cost, gradient = squared_cost(own.X, own.y, w, own.penalty)
-        return cost * self.factor / 2, gradient * self.factor / 2
+        cost, gradient = (logistic_cost if self.logistic else squared_cost)(own.X, own.y, w, own.penalty)
+        if self.summed:
+            cost, gradient = cost * len(self.y), gradient * len(self.y)
+        return (cost / 2, gradient / 2) if self.halved and not self.logistic else (cost, gradient)
 
     def total_loss(self, w: np.ndarray) -> float:
         """The sum of the examples' cross-entropies or squared errors."""
-        return Problem(self.floats.X, self.floats.y, self.logistic).at(w)[0] * len(self.y)
+        return Problem(self.floats.X, self.floats.y, self.logistic, summed=True).at(w)[0]
 
     def costs(self, W: np.ndarray) -> np.ndarray:
         """The cost at each row of `W`, in floats."""
@@ -58,9 +63,9 @@ class Problem:
         if self.logistic:
             blocks = np.array_split(W, 1 + len(W) * len(y) // 50_000)
             losses = [cross_entropy((block @ X.T)[:, None], y)[0].sum(axis=(1, 2)) for block in blocks]
-            return (np.concatenate(losses) + size / 2) / len(y)
+            return (np.concatenate(losses) + size / 2) / self.divisor
         R = np.linalg.qr(np.column_stack([X, y])).R  # a few rows with the same squared error as all of them
-        return (((W @ R[:, :-1].T - R[:, -1]) ** 2).sum(axis=1) + size) * self.factor / (2 * len(y))
+        return (((W @ R[:, :-1].T - R[:, -1]) ** 2).sum(axis=1) + size) * self.factor / (2 * self.divisor)
 
 
 @dataclass
@@ -96,7 +101,7 @@ def slope(problem: Problem, w: np.ndarray) -> np.ndarray:
     if w.dtype == object:
         return gradient
     X, y = abs(problem.floats.X), abs(problem.floats.y)
-    return _cancelled(gradient, (1 + y if problem.logistic else X @ abs(w) + y) @ X / len(y))
+    return _cancelled(gradient, (1 + y if problem.logistic else X @ abs(w) + y) @ X / problem.divisor)
 
 
 def _cancelled(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -108,7 +113,7 @@ def curvature(problem: Problem) -> np.ndarray:
     """The linear cost's second derivatives, which are the same everywhere."""
     X = problem.floats.X
     ridge = np.diag([0] + [problem.floats.penalty] * (X.shape[1] - 1))
-    return (X.T @ X + ridge) * problem.factor / len(X)
+    return (X.T @ X + ridge) * problem.factor / problem.divisor
 
 
 def linear_epoch(problem: Problem, rate: float, online: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -56,7 +56,8 @@ def _likeliest(problem: Problem, basis: np.ndarray) -> np.ndarray | None:
 def growth(problem: Problem, start: np.ndarray, rate: float, online: bool) -> float:
     """In the long run, what each epoch multiplies the weights' movement by, at the least. Above 1, they run away."""
     if problem.logistic:  # the errors are bounded, so only the penalty can feed on itself
-        pull = rate * problem.floats.penalty / len(problem.y) if problem.X.shape[1] > 1 else 0
+        divisor = len(problem.y) if online else problem.divisor
+        pull = rate * problem.floats.penalty / divisor if problem.X.shape[1] > 1 else 0
         return max(pull - 1, 0)
     A, b = linear_epoch(problem, rate, online)
     move = A @ start + b - start

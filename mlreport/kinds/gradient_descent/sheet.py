@@ -73,7 +73,10 @@ class Model:
         if problem.penalty and len(self.weights) > 1:
             size = written(rf"\sum_{{j \ge 1}} {{{symbol(names.weight).tex}}}_j^2", sum(self.weights[1:] ** 2))
             total += subtotal(self._lambda * size / 2 if problem.logistic else self._lambda * size)
-        return named(names.cost, total / (2 * m if problem.halved and not problem.logistic else m))
+        halves = problem.halved and not problem.logistic
+        if problem.summed:
+            return named(names.cost, total / 2 if halves else total)
+        return named(names.cost, total / (2 * m if halves else m))
 
     @property
     def _lambda(self) -> Term:
@@ -88,7 +91,7 @@ class Model:
             slope = self._error_times_input(j, row)
             if self.problem.penalty and j:
                 slope += self._lambda * weight if row is None else self._lambda * weight / m
-            if row is None:
+            if row is None and not self.problem.summed:
                 slope = self.problem.factor / m * slope
             elif self.problem.factor == 2:
                 slope = 2 * slope

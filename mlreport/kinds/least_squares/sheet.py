@@ -41,6 +41,7 @@ class Working:
     matrix: Matrix  # XᵀX with the penalty
     solution: Solution
     sse: Fraction
+    mae: Fraction
     spread: Fraction  # Σ(y − ȳ)²
     query: Vector  # as a row of X
     outside: list[str]  # the features in which the query lies beyond every example
@@ -83,10 +84,36 @@ class Working:
         return named(r"\det", a * d - b * c)
 
     @cached_property
+    def totals(self) -> list[Term]:
+        """Σx, Σy, Σx² and Σxy, for a line."""
+        x, y = self.names[1], symbol(self.options.symbols.target).tex
+        square = f"{x}^2" if len(x.strip("{}")) == 1 else f"({x})^2"
+        names = [rf"\sum {summand}" for summand in (x, y, square, f"{y} {x}")]
+        if not self._is_traced:
+            return list(map(known, names, [self.gram[0][1], self.moments[0], self.gram[1][1], self.moments[1]]))
+        _, xs, ys = self._columns
+        return list(map(named, names, map(sum, [xs, ys, xs**2, ys * xs])))
+
+    @cached_property
+    def sums(self) -> list[Term]:
+        """x̄, ȳ, Sxx and Sxy, for a line."""
+        x, y, m = self.names[1], symbol(self.options.symbols.target).tex, given("m", len(self.y))
+        sum_x, sum_y, sum_xx, sum_xy = self.totals
+        x_bar = named(rf"\overline{{{x}}}", sum_x / m)
+        y_bar = named(rf"\overline{{{y}}}", sum_y / m)
+        sxx = named("S_x_x", sum_xx - m * x_bar**2)
+        return [x_bar, y_bar, sxx, named("S_x_y", sum_xy - m * x_bar * y_bar)]
+
+    @cached_property
     def weights(self) -> Any:
         letter, first = self.options.symbols.weight, int(not self.options.intercept)
         if not self.is_eliminated:
             return known(letter, self.solution.shortest, first)
+        if self.options.method == "sums":
+            x_bar, y_bar, sxx, sxy = self.sums
+            penalty = given("lambda", self.options.penalty)
+            slope = named(indexed(letter, [1]), sxy / (sxx + penalty if penalty else sxx))
+            return [named(indexed(letter, [0]), y_bar - slope * x_bar), slope]
         right = [row[-1] for row in self.equations]
         if len(right) == 2 and not self.solution.free:
             (a, b), (c, d), (p, q) = *self._penalised, right
@@ -128,6 +155,11 @@ class Working:
     @property
     def error(self) -> Term:
         m = given("m", len(self.y))
+        if self.options.cost == "mae" and self._is_traced:
+            sizes = sum(abs(self.example(row).residual) for row in range(len(self.y)))
+            return named("MAE", written(rf"\sum |{symbol(self.options.symbols.residual).tex}|", sizes) / m)
+        if self.options.cost == "mae":
+            return known("MAE", self.mae)
         return self.squares / (2 * m) if self.options.cost == "half_mse" else named("MSE", self.squares / m)
 
     @cached_property

@@ -11,7 +11,7 @@ from mlreport.by_hand.inputs import whole_numbers
 from mlreport.data.rows import Rows
 from mlreport.experiments.solving import Solved
 from mlreport.kinds.least_squares.algebra import Matrix, Vector, solve_normal, transposed
-from mlreport.kinds.least_squares.design import design, normal_matrix
+from mlreport.kinds.least_squares.design import Columns, normal_matrix
 from mlreport.versions import POINTS, ROWS, AsEasy, Sampler, Table, step_of
 
 TRIES, PATIENCE = 300, 30
@@ -23,7 +23,7 @@ def redraw(original: Solved, rows: Rows | None, sampler: Sampler) -> dict[str, A
     given = original.given
     if not rows or not rows.y:
         return {}
-    if sampler.attempt >= PATIENCE and not sampler.chosen:
+    if (given["basis"] or sampler.attempt >= PATIENCE) and not sampler.chosen:
         return _scaled(rows, rows.y, given["intercept"], sampler.dice) | {"query": given["query"]}
     columns = [
         _moved(cells, sampler) if sampler.is_free(name) else sampler.column(name, cells)
@@ -71,7 +71,7 @@ def _moved(cells: Vector, sampler: Sampler) -> Vector:
 def _targets(original: Solved, x: Matrix, dice: Dice) -> Vector:
     """The original's targets with another trend and new noise, tried until the weights are simple."""
     given, result = original.given, original.result
-    X = design(x, given["degree"], given["intercept"])
+    X = Columns.of(given).design(x)
     step = step_of(given["labels"])
     start = [int(value / step) for value in given["labels"]]
     reach = max(4, 60 // len(x), max(start) - min(start))  # few rows need more, for variety, as do rows without noise

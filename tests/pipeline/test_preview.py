@@ -73,7 +73,7 @@ def complains(page, text):
 
 def view(page):
     page.wait_for_load_state()
-    opened = page.locator("details[open]").all_text_contents()
+    opened = page.locator("article details[open]").all_text_contents()
     return page.evaluate("scrollY"), [re.search(r"Because (\w+)", text)[1] for text in opened]
 
 
@@ -86,7 +86,7 @@ def test_the_view_is_the_same_after_every_save(serve, course):
     guide = "# G\n\n## Start {#start}\n\n" + "".join(map(QUESTION.format, "abc"))
     course.write("config.yaml", TOY + "guides: [{file: g.md, folded: true}]").write("g.md", guide)
     page = serve("g.html#start")
-    page.locator("summary").nth(1).click()
+    page.locator("article summary").nth(1).click()
     page.evaluate("scrollTo(0, 700)")
     assert view(page) == (700, ["b"])
     course.write("g.md", guide := guide.replace("Because b.", "Because b, you see."))

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 from equations import false_equations
 from harness import TOY
+from legible import assert_legible
 from scipy.optimize import linprog
 
 AND = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 1]]
 XOR = [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
 LI = [[3, 3, 1], [4, 3, 1], [1, 1, -1]]
+THREE = [[1, 1, "a"], [2, 0, "a"], [0, 2, "b"], [-1, 1, "b"], [-1, -1, "c"]]
 SIGN = {"at_zero": "mistake", "rule": "sign"}
 
 
@@ -163,9 +165,42 @@ def test_the_question_sheet_is_the_same_whatever_the_outcome(course):
         (AND, {"learning_rate": 0}, "should be above 0"),
         (AND, {"epochs": 10**9}, "10000"),
         (AND, {"questions": ["trce"]}, "did you mean `trace`?"),
-        ([[0, "a"], [1, "b"], [2, "c"]], {}, "tells two classes apart"),
+        (THREE, {"weights": [0, 0, 0]}, "`weights` needs 3 lists"),
+        (THREE, {"threshold": 1}, "is for two classes"),
+        (AND, {"weights": [[0, 0, 0]]}, "one list of weights"),
+        ([[0, label] for label in "abcdefghijk"], {}, "up to 10 classes"),
         ([["red", 0], ["blue", 1], ["red", 0]], {}, "holds text"),
     ],
 )
 def test_bad_input(course, rows, options, message):
     assert message in set_up(course, rows, **options).fault()
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_several_classes_match_a_plain_loop_and_a_linear_program(course, seed):
+    rng = np.random.default_rng(seed)
+    count, width, batch, last = rng.integers(3, 5), rng.integers(1, 4), seed % 4 == 0, seed % 3 == 0
+    y = np.array([*range(count), *rng.integers(0, count, 2)])
+    x, W = rng.integers(-3, 4, (len(y), width)), rng.integers(-2, 3, (count, width + 1)) / 2
+    rows = [[*cells, "abcd"[label]] for cells, label in zip(x.tolist(), y, strict=True)]
+    options = {"update": "batch" if batch else "online", "tied_classes": "last" if last else "first"}
+    result = set_up(course, rows, weights=W.tolist(), epochs=3, learning_rate=0.5, **options).result()
+    X, one_hot = np.insert(x, 0, 1, axis=1), np.eye(count)
+    for _ in range(3):
+        before = W
+        for inputs, label in zip(X, y, strict=True):
+            sums = (before if batch else W) @ inputs
+            guess = np.flatnonzero(sums == sums.max())[-1 if last else 0]
+            W = W + 0.5 * np.outer(one_hot[label] - one_hot[guess], inputs)
+    assert result["weights"] == W.tolist()
+    gaps = [np.kron(one_hot[k] - one_hot[y[i]], X[i]) for i in range(len(y)) for k in range(count) if k != y[i]]
+    assert result["separable"] == linprog(np.zeros(W.size), gaps, -np.ones(len(gaps)), bounds=(None, None)).success
+    assert_legible(course)
+
+
+def test_several_classes_have_versions_and_a_question_sheet(course):
+    course.experiment({"kind": "perceptron"}, {"columns": ["u", "v", "kind"], "rows": THREE}, solutions="hidden")
+    assert "e.html" in course.build("--format", "html")
+    versions = course.versions(range(4))
+    assert len({str(one.given["x"]) for one in versions}) == 4
+    assert all(one.result["status"] == "converged" for one in versions)

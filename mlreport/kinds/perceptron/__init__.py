@@ -3,6 +3,9 @@
 Without `epochs`, training stops at the latest after 1,000 epochs or 100,000 steps. With it, a cycle is pointed out but
 training goes on, and the status is `stopped`. A table may have 5,000 rows, 64 features and 50,000 cells, and a run
 250,000 steps.
+
+A target of 3 to 10 classes gives the multiclass perceptron, with a list of weights for each class and 64 weights in
+all. The classes are numbered from 1, in sorted order.
 """
 
 from dataclasses import dataclass
@@ -12,8 +15,9 @@ from typing import Any, Literal
 from mlreport.by_hand.inputs import numeric_rows
 from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.labels import meaning
-from mlreport.kinds import Context
+from mlreport.kinds import Context, Fault
 from mlreport.kinds.perceptron import figures
+from mlreport.kinds.perceptron.multiclass import Multiclass
 from mlreport.kinds.perceptron.problem import Options, perceptron_of, start_of
 from mlreport.kinds.perceptron.separability import decide
 from mlreport.kinds.perceptron.sheet import Classifier, Working
@@ -30,8 +34,8 @@ FIGURES = (figures.unit, figures.boundary, figures.boundaries, figures.mistakes,
 
 @dataclass
 class Result:
-    weights: list[Fraction]
-    """The final weights, the bias's first."""
+    weights: list[Any]
+    """The final weights, the bias's first; with more than two classes, a list for each."""
     updates: int
     """How many updates were made. A batch counts as one."""
     status: Literal["converged", "cycles", "stopped"]
@@ -57,12 +61,17 @@ class Result:
 def solve(options: Options, context: Context) -> Result:
     rows = numeric_rows(context, rows=MAX_ROWS, features=MAX_FEATURES, cells=MAX_CELLS)
     perceptron, start = perceptron_of(options, rows), start_of(options, rows)
+    multiclass = isinstance(perceptron, Multiclass)
+    for option in sorted(context.written & {"threshold", "at_zero", "rule"}) if multiclass else []:
+        cause = f"`{option}` is for two classes, and `{rows.target}` has {len(rows.classes)}"
+        raise Fault(cause, "remove it; `tied_classes` says who wins a tie", key=(option,))
     most_epochs = options.epochs or min(CAP_EPOCHS, max(1, CAP_STEPS // len(perceptron.order)))
     training = train(perceptron, start, most_epochs)
     before, after = Classifier(perceptron, start), Classifier(perceptron, training.ends[-1])
-    witness, multipliers = decide(perceptron)
-    separating = None if witness is None else Classifier(perceptron, witness)
+    witness, multipliers = decide(perceptron.as_binary() if isinstance(perceptron, Multiclass) else perceptron)
+    separating = None if witness is None or multiclass else Classifier(perceptron, witness)
     indices = range(perceptron.first_index, len(rows.features) + 1)
+    other = next((label for label in rows.classes if label != rows.positive), None)
     return Result(
         weights=after.weights,
         updates=training.updates,
@@ -83,7 +92,8 @@ def solve(options: Options, context: Context) -> Result:
             "inputs": perceptron.inputs,
             "y": perceptron.targets,
             "recoded": [meaning(label) for label in rows.labels] != perceptron.targets,
-            "classes": [next((label for label in rows.classes if label != rows.positive), None), rows.positive],
+            "classes": rows.classes if multiclass else [other, rows.positive],
+            "multiclass": multiclass,
             "negative": perceptron.negative,
         },
         working=Working(perceptron, training, before, after, separating, multipliers),

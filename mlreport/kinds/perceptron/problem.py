@@ -1,7 +1,7 @@
 """The options, and the perceptron that they describe."""
 
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
@@ -11,9 +11,11 @@ from mlreport.by_hand.inputs import positive
 from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
 from mlreport.kinds import DataOptions, Exact, Fault, Symbol
+from mlreport.kinds.perceptron.multiclass import Multiclass
 from mlreport.kinds.perceptron.training import Perceptron
 
 MAX_EPOCHS, MAX_STEPS = 10_000, 250_000
+MAX_CLASSES, MAX_CLASS_WEIGHTS, MAX_COMPARISON_CELLS = 10, 64, 50_000
 Bias = Annotated[
     Literal["1", "-1", "none"],
     BeforeValidator(lambda text: str(text).replace("−", "-").removeprefix("+").removesuffix(".0").lower()),
@@ -33,8 +35,8 @@ class Symbols(inputs.Symbols):
 
 
 class Options(DataOptions):
-    weights: list[Exact] | None = None
-    """The starting weights, the bias's first. Default: zeros."""
+    weights: list[Exact] | list[list[Exact]] | None = None
+    """The starting weights, the bias's first; with more than two classes, a list for each class. Default: zeros."""
     learning_rate: Annotated[Exact, AfterValidator(positive)] = Fraction(1)
     """The size of an update."""
     epochs: Annotated[int, Field(ge=1, le=MAX_EPOCHS)] | None = None
@@ -51,27 +53,40 @@ class Options(DataOptions):
     """`restart` ends the epoch at each update and goes back to the first row. A list gives one epoch's row numbers."""
     update: Literal["online", "batch"] = "online"
     """`batch` adds up an epoch's changes and applies them at its end, as one update."""
+    tied_classes: Literal["first", "last"] = "first"
+    """With more than two classes, which of those with the highest sum is predicted."""
     symbols: Symbols = Symbols.model_construct()
     """The symbols on the sheet, as in `{weight: w, rate: alpha}`."""
 
 
 def perceptron_of(options: Options, rows: Rows) -> Perceptron:
+    constant = [] if options.bias == "none" else [Fraction(options.bias)]
+    x, order = np.array([constant + row for row in rows.x], dtype=object), _order(options, len(rows.x))
     if len(rows.classes) > 2:
-        cause = f"a perceptron tells two classes apart, and `{rows.target}` has {len(rows.classes)}"
-        hint = "keep the examples of two classes, or check that `target` names the right column"
-        raise Fault(cause, hint, key=("dataset",))
+        _check_classes(rows, x)
+        targets = [rows.classes.index(label) + 1 for label in rows.labels]
+        return Multiclass(x, targets, 0, Fraction(0), options.learning_rate, order, options)
     signed = options.rule == "sign" or {meaning(label) for label in rows.classes} in ({-1}, {-1, 1})
     negative = -1 if signed else 0
-    constant = [] if options.bias == "none" else [Fraction(options.bias)]
     return Perceptron(
-        inputs=np.array([constant + row for row in rows.x], dtype=object),
+        inputs=x,
         targets=[1 if label == rows.positive else negative for label in rows.labels],
         negative=negative,
         threshold=options.threshold,
         rate=options.learning_rate,
-        order=_order(options, len(rows.x)),
+        order=order,
         options=options,
     )
+
+
+def _check_classes(rows: Rows, x: np.ndarray) -> None:
+    count = len(rows.classes)
+    if count > MAX_CLASSES:
+        cause = f"a perceptron tells up to {MAX_CLASSES} classes apart, and `{rows.target}` has {count}"
+        raise Fault(cause, "check that `target` names the right column", key=("dataset",))
+    if count * x.shape[1] > MAX_CLASS_WEIGHTS or x.size * count * (count - 1) > MAX_COMPARISON_CELLS:
+        cause = f"{len(x):,} examples of {x.shape[1]} inputs are too many to work through for {count} classes"
+        raise Fault(cause, "use fewer examples, `features` or classes", key=("dataset",))
 
 
 def _order(options: Options, count: int) -> list[int]:
@@ -88,13 +103,22 @@ def _order(options: Options, count: int) -> list[int]:
     return [row - 1 for row in order]
 
 
-def start_of(options: Options, rows: Rows) -> list[Fraction]:
+def start_of(options: Options, rows: Rows) -> list[Any]:
     names = ["the bias"] * (options.bias != "none") + [f"`{name}`" for name in rows.features]
+    count, zeros = len(rows.classes), [Fraction(0)] * len(names)
     if options.weights is None:
-        return [Fraction(0)] * len(names)
-    if len(options.weights) != len(names):
-        cause = f"`weights` has {len(options.weights)} numbers, and the unit needs {len(names)}"
-        hint = f"give one each for {', '.join(names[:8])}{', …' * (len(names) > 8)}"
-        hint += "; or set `bias: none`" * (len(options.weights) == len(rows.features))
-        raise Fault(cause, hint, key=("weights",))
+        return [zeros] * count if count > 2 else zeros
+    is_nested = any(isinstance(entry, list) for entry in options.weights)
+    if count > 2 and not (is_nested and len(options.weights) == count):
+        hint = f"give them in the order {', '.join(rows.classes)}; or keep the examples of two classes"
+        raise Fault(f"`{rows.target}` has {count} classes, so `weights` needs {count} lists", hint, key=("weights",))
+    if count <= 2 and is_nested:
+        raise Fault("a perceptron for two classes has one list of weights", "write one flat list", key=("weights",))
+    lists: list[Any] = options.weights if is_nested else [options.weights]
+    for weights in lists:
+        if len(weights) != len(names):
+            cause = f"`weights` has {len(weights)} numbers, and the unit needs {len(names)}"
+            hint = f"give one each for {', '.join(names[:8])}{', …' * (len(names) > 8)}"
+            hint += "; or set `bias: none`" * (len(weights) == len(rows.features))
+            raise Fault(cause, hint, key=("weights",))
     return options.weights

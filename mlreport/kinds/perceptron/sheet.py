@@ -34,7 +34,7 @@ class Classifier:
 
     @property
     def ties(self) -> list[int]:
-        return [step.row for step in self.steps if step.sum == 0]
+        return [step.row for step in self.steps if step.is_tie]
 
     @property
     def line(self) -> list[Fraction]:
@@ -76,14 +76,16 @@ class Working:
 
     def _weights(self, weights: list[Fraction]) -> Any:
         make = given if weights is self.before.weights else known
-        return make(self.perceptron.options.symbols.weight, weights, self.perceptron.first_index)
+        return self.perceptron.weight_terms(make, weights)
 
     def prediction(self, weights: list[Fraction], row: int) -> Step:
         return self._traced.predict(self._weights(weights), row - 1)
 
-    def new_weights(self, update: Update) -> Any:
+    def new_weights(self, update: Update) -> list[Term]:
+        """Those that the rule was applied to."""
         mistakes = [self.prediction(update.before, step.row) for step in update.mistakes]
-        return self._traced.update(self._weights(update.before), mistakes)
+        weights = self._traced.update(self._weights(update.before), mistakes)
+        return [weight for weight in weights.flat if weight.operands]
 
     @property
     def printed_blanks(self) -> int:
@@ -121,7 +123,7 @@ class Working:
 
     @property
     def ties(self) -> int:
-        return sum(step.sum == 0 for step in self.training.steps)
+        return sum(step.is_tie for step in self.training.steps)
 
     @property
     def will_converge(self) -> bool:

@@ -19,7 +19,7 @@ class Step:
     row: int
     """The example, counted from 1."""
     sum: Any
-    """The weighted sum, less the threshold."""
+    """The weighted sum, less the threshold; or with more than two classes, the sum for each."""
     output: Any
     """The prediction."""
     target: Any
@@ -30,6 +30,10 @@ class Step:
     @property
     def is_mistake(self) -> bool:
         return self.output != self.target
+
+    @property
+    def is_tie(self) -> bool:
+        return self.sum.count(max(self.sum)) > 1 if isinstance(self.sum, list) else self.sum == 0
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,10 @@ class Perceptron:
 
         return map(epoch, count(1))
 
+    def weight_terms(self, make: Any, weights: list[Any]) -> np.ndarray:
+        """`make` is `given` or `known`."""
+        return make(self.options.symbols.weight, weights, self.first_index)
+
     def traced(self) -> "Perceptron":
         """The same perceptron, with terms for numbers."""
         symbols = self.options.symbols
@@ -94,10 +102,11 @@ class Scaled:
 
     def __init__(self, perceptron: Perceptron, weights: list[Fraction]) -> None:
         input_scale = lcm(*(x.denominator for x in perceptron.inputs.flat))
-        numbers = [*weights, perceptron.threshold, perceptron.rate / input_scale]
+        start = np.array(weights, dtype=object)
+        numbers = [*start.flat, perceptron.threshold, perceptron.rate / input_scale]
         self.weight_scale = lcm(*(number.denominator for number in numbers))
         self.sum_scale = self.weight_scale * input_scale
-        self.weights = np.array([int(weight * self.weight_scale) for weight in weights], dtype=object)
+        self.weights = np.frompyfunc(int, 1, 1)(start * self.weight_scale)
         self.perceptron = replace(
             perceptron,
             inputs=np.frompyfunc(lambda x: x.numerator * (input_scale // x.denominator), 1, 1)(perceptron.inputs),
@@ -109,8 +118,12 @@ class Scaled:
     def unscaled(self, step: Step) -> Step:
         if step.weights is not self.weights:
             self.weights = step.weights
-            self._fractions = [Fraction(weight, self.weight_scale) for weight in step.weights]
-        return Step(step.epoch, step.row, Fraction(step.sum, self.sum_scale), step.output, step.target, self._fractions)
+            self._fractions = _divided(step.weights, self.weight_scale)
+        return Step(step.epoch, step.row, _divided(step.sum, self.sum_scale), step.output, step.target, self._fractions)
+
+
+def _divided(whole: Any, scale: int) -> Any:
+    return [_divided(entry, scale) for entry in whole] if isinstance(whole, np.ndarray) else Fraction(whole, scale)
 
 
 def predictions(perceptron: Perceptron, weights: list[Fraction]) -> list[Step]:
@@ -130,7 +143,7 @@ class Training:
 
 def train(perceptron: Perceptron, weights: list[Fraction], most_epochs: int) -> Training:
     scaled, done = Scaled(perceptron, weights), Training([], [], [weights])
-    seen = {tuple(scaled.weights): 0}
+    seen = {tuple(scaled.weights.flat): 0}
     for number, epoch in enumerate(islice(scaled.perceptron.epochs(scaled.weights), most_epochs), 1):
         steps = [scaled.unscaled(step) for step in epoch]
         done.steps += steps
@@ -140,7 +153,7 @@ def train(perceptron: Perceptron, weights: list[Fraction], most_epochs: int) -> 
         if not done.mistakes[-1]:
             done.status = "converged"
             break
-        if not done.cycle and (first := seen.setdefault(tuple(scaled.weights), number)) != number:
+        if not done.cycle and (first := seen.setdefault(tuple(scaled.weights.flat), number)) != number:
             done.cycle = (first, number)
             if perceptron.options.epochs is None:
                 done.status = "cycles"

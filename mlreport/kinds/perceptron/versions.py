@@ -35,7 +35,7 @@ def lesson(result: dict[str, Any]) -> dict[str, Any]:
 
 def redraw(original: Solved, rows: Rows | None, sampler: Sampler) -> dict[str, Any]:
     """The usual sample, but a short trial run turns most away before they are solved in full."""
-    if sampler.chosen or not rows:
+    if sampler.chosen or not rows or len(rows.classes) > 2:
         return {}
     options: Any = original.options
     old, weights = original.result, original.given["weights"]

@@ -87,20 +87,20 @@ class Working:
     def totals(self) -> list[Term]:
         """Σx, Σy, Σx² and Σxy, for a line."""
         x, y = self.names[1], symbol(self.options.symbols.target).tex
-        square = f"{x}^2" if len(x.strip("{}")) == 1 else f"({x})^2"
-        names = [rf"\sum {summand}" for summand in (x, y, square, f"{y} {x}")]
+        x = f"({x})" if self.options.basis else x
+        names = [rf"\sum {summand}" for summand in (x, y, f"{x}^2", f"{x} {y}")]
         if not self._is_traced:
             return list(map(known, names, [self.gram[0][1], self.moments[0], self.gram[1][1], self.moments[1]]))
         _, xs, ys = self._columns
-        return list(map(named, names, map(sum, [xs, ys, xs**2, ys * xs])))
+        return list(map(named, names, map(sum, [xs, ys, xs**2, xs * ys])))
 
     @cached_property
     def sums(self) -> list[Term]:
         """x̄, ȳ, Sxx and Sxy, for a line."""
         x, y, m = self.names[1], symbol(self.options.symbols.target).tex, given("m", len(self.y))
         sum_x, sum_y, sum_xx, sum_xy = self.totals
-        x_bar = named(rf"\overline{{{x}}}", sum_x / m)
-        y_bar = named(rf"\overline{{{y}}}", sum_y / m)
+        x_bar = named(rf"\bar{{{x}}}", sum_x / m)
+        y_bar = named(rf"\bar{{{y}}}", sum_y / m)
         sxx = named("S_x_x", sum_xx - m * x_bar**2)
         return [x_bar, y_bar, sxx, named("S_x_y", sum_xy - m * x_bar * y_bar)]
 

@@ -11,7 +11,6 @@ from mlreport.working.arithmetic import DISCRETE, Undefined
 from mlreport.working.term import KNOWN, NAMED, SUBTOTAL, WRITTEN, Term, as_term
 
 Slopes = dict[int, Sum]  # by the id of each variable or step that a term depends on
-MOST_WORK = 40_000  # partial derivatives on the way to one result
 ONE = constant(1)
 
 # Each function's derivative, from its argument and its own value.
@@ -53,7 +52,7 @@ class Derivatives:
     """`constants` are the ids of terms not to look behind. `names` is as in `Scope`."""
 
     def __init__(self, constants: set[int], names: Mapping[int, Term]) -> None:
-        self.constants, self.names, self.algebra, self.work = constants, names, Algebra(), 0
+        self.constants, self.names, self.algebra = constants, names, Algebra()
 
     def of(
         self,
@@ -92,9 +91,7 @@ class Derivatives:
             if id(term) in ends or not any(found.get(id(operand)) for operand in term.operands):
                 continue
             found[id(term)] = self._slopes(term, [found.get(id(operand), {}) for operand in term.operands], found)
-            self.work += len(found[id(term)])
-            if self.work > MOST_WORK:
-                raise Fault("this derivative is too large to work out", "differentiate by fewer numbers at once")
+            self.algebra.spend(4 * len(found[id(term)]))
             if id(term) in through and term is not target:
                 steps.append((term, found[id(term)]))
                 found[id(term)] = {id(term): ONE}

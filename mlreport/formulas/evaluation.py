@@ -17,15 +17,16 @@ from mlreport.formulas.library import arguments_of, find_function
 from mlreport.formulas.notation import Notation, entry_symbol, partial_symbol
 from mlreport.formulas.scope import Scope
 from mlreport.formulas.syntax import Formula
-from mlreport.working.arithmetic import Undefined
+from mlreport.working.arithmetic import LARGEST_FACTORIAL, Undefined
 from mlreport.working.symbols import symbol
 from mlreport.working.term import Term, apply, as_term, subtotal, written
 
 # These are short enough to write out within a longer formula. Any other function of arrays gets its own line.
 INLINE = {"sum", "prod", "mean", "dot", "outer", "trace", "min", "max", "len", "diag", "eye", "ones"}
 SHORT_SUMMAND, SHORT_FACTOR = 6, 3  # in printed numbers
-FEW_LINKS = 12
-COSTS = {"factorial": 100, "choose": 100, "inv": 25, "det": 25, "eigenvalues": 200, "cov": 10, "corr": 10}
+FEW_LINKS, HIGHEST_ORDER = 12, 5
+COUNTS = ("choose", "factorial")
+COSTS = {"inv": 25, "det": 25, "eigenvalues": 200, "cov": 10, "corr": 10}
 
 
 @dataclass
@@ -55,6 +56,8 @@ class Decision:
 
 def check(formula: Formula, known: Container[str], names: list[str], later: Container[str] = ()) -> None:
     """Refuse an unknown name or function, even in a branch that is not taken."""
+    if _order(formula) > HIGHEST_ORDER:
+        raise Fault(f"`diff` is nested more than {HIGHEST_ORDER} deep", "ask for a lower derivative")
     for part in formula.walk():
         if part.calls("diff"):
             by = part.operands[1] if len(part.operands) == 2 and not part.keywords else None
@@ -69,6 +72,10 @@ def check(formula: Formula, known: Container[str], names: list[str], later: Cont
             if part.text in later:
                 raise Fault(f"`{part.text}` has no value yet", "put its step earlier, or start it under `given`")
             raise Fault(f"`{part.text}` is neither a given nor an earlier step", suggest(part.text, names))
+
+
+def _order(formula: Formula) -> int:
+    return formula.calls("diff") + max(map(_order, (*formula.operands, *formula.keywords.values())), default=0)
 
 
 def _is_function(name: str) -> bool:
@@ -195,9 +202,11 @@ class Evaluation:
 
             def entry(*terms: Term) -> Term:
                 """A long argument shows its value on the way, and so does a count within a longer formula."""
+                if name in COUNTS:  # their cost grows with the number
+                    self.scope.budget.spend(int(min(abs(terms[0]), LARGEST_FACTORIAL)))
                 shown = (subtotal(term) if printed_size(term) > 2 else term for term in terms)
                 term = function(**dict(zip(arguments, shown, strict=True)))
-                return subtotal(term) if name in ("choose", "factorial") else term
+                return subtotal(term) if name in COUNTS else term
 
             return self._each(entry, [self.value(one) for one in arguments.values()], cost)
         given = {key: self._operand(one, name) for key, one in arguments.items()}
@@ -277,7 +286,7 @@ class Evaluation:
             direct = derivatives.of(target, flat(variable))
             if sum(map(printed_size, direct)) < sum(map(printed_size, slopes)):
                 slopes, links = direct, []
-        scope.budget.spend(3 * derivatives.work)
+        scope.budget.spend(derivatives.algebra.work // 4)
         value = np.array(slopes, dtype=object).reshape(shape) if shape else slopes[0]
         if not self.naming:
             return arrays.each(subtotal, value)

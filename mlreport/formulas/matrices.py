@@ -18,14 +18,18 @@ BY_HAND, LARGEST_SQUARE, MOST_PRODUCTS = 3, 12, 30_000
 ROOT_ERROR = 1e-4  # floats give a repeated eigenvalue to only a few digits
 
 
+def check_products(count: int) -> None:
+    if count > MOST_PRODUCTS:
+        raise Fault(f"this needs more than {MOST_PRODUCTS:,} multiplications", "use smaller matrices")
+
+
 def product(left: Value, right: Value) -> Value:
     """`left @ right`."""
     rows, columns = shape_of(left), shape_of(right)
     if not rows or not columns or rows[-1] != columns[0]:
         hint = "the first needs as many columns as the second has rows" if rows and columns else "use `*` for a number"
         raise Fault(f"the shapes do not match: {describe(left)} times {describe(right)}", hint)
-    if left.size * right.size // rows[-1] > MOST_PRODUCTS:
-        raise Fault(f"this product needs more than {MOST_PRODUCTS:,} multiplications", "use smaller matrices")
+    check_products(left.size * right.size // rows[-1])
 
     def entry(*place: int) -> Any:
         row, column = left[place[0]] if len(rows) == 2 else left, right[:, place[-1]] if len(columns) == 2 else right

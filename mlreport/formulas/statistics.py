@@ -7,6 +7,7 @@ from typing import Any
 from mlreport.base.faults import Fault
 from mlreport.formulas.arrays import Part, Value, along, build, describe, each, flat, shape_of, stack, total, whole
 from mlreport.formulas.entrywise import LEAVES, unworked
+from mlreport.formulas.matrices import check_products
 from mlreport.working import exp, log2, sqrt, subtotal
 from mlreport.working.arithmetic import Undefined
 from mlreport.working.term import Term, apply, as_term
@@ -75,6 +76,7 @@ def cov(part: Part, x: Value, y: Value = None, ddof: Value = _ONE) -> Value:
     if y is None and len(shape_of(x)) == 2:
         means = part(r"\overline{#1}", along(x, as_term(0), _mean))
         size = len(means)
+        check_products(size * x.size)
         return build((size, size), lambda i, j: _covariance(list(x[:, i]), means[i], list(x[:, j]), means[j], ddof))
     if y is None or len(shape_of(x)) != 1 or shape_of(x) != shape_of(y):
         found = " and ".join(describe(one) for one in (x, y) if one is not None)

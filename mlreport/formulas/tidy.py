@@ -1,19 +1,24 @@
 """Just enough algebra to print a derivative as one would write it: numbers folded, and like terms collected."""
 
+import itertools
 from collections import Counter
 from collections.abc import Container, Hashable
 from fractions import Fraction
-from functools import reduce
+from math import prod
 from typing import Any
 
+from mlreport.base.faults import Fault
 from mlreport.formulas.arrays import total
 from mlreport.formulas.entrywise import LEAVES, is_literal, literal, printed_size
 from mlreport.working.printing import MOST_OPERANDS
 from mlreport.working.term import SUBTOTAL, WRITTEN, Term, apply, as_term
 
-Product = tuple[tuple[int, Fraction], ...]  # each factor's place in `Algebra.factors`, and its power
+Power = int | Fraction
+Product = tuple[tuple[int, Power], ...]  # each factor's place in `Algebra.factors`, and its power
 Sum = dict[Product, Fraction]  # each product's coefficient
 MOST_EXPANDED, MOST_COEFFICIENT_BITS = 24, 200
+MOST_WORK = 400_000  # factors handled, on the way to one result
+_ONE = Fraction(1)
 
 
 def constant(value: Fraction | int) -> Sum:
@@ -32,18 +37,6 @@ def plus(*sums: Sum) -> Sum:
     return {product: coefficient for product, coefficient in collected.items() if coefficient}
 
 
-def _multiplied(left: Sum, right: Sum) -> Sum:
-    """With the brackets multiplied out."""
-    products = []
-    for one, a in left.items():
-        for other, b in right.items():
-            powers = dict(one)
-            for place, power in other:
-                powers[place] = powers.get(place, Fraction(0)) + power
-            products.append({tuple(sorted(item for item in powers.items() if item[1])): a * b})
-    return plus(*products)
-
-
 class Algebra:
     """Sums of products of factors. A factor is a name, a function's value, or a sum in brackets.
 
@@ -51,7 +44,7 @@ class Algebra:
     """
 
     def __init__(self, closed: Container[int] = ()) -> None:
-        self.closed = closed
+        self.closed, self.work = closed, 0
         self.factors: list[Term] = []
         self.brackets: dict[int, Sum] = {}  # what is inside each factor that is a sum
         self._places: dict[Hashable, int] = {}
@@ -84,7 +77,7 @@ class Algebra:
         if key not in self._places:
             self._places[key] = len(self.factors)
             self.factors.append(term)
-        return {((self._places[key], Fraction(1)),): Fraction(1)}
+        return {((self._places[key], 1),): _ONE}
 
     def _bracketed(self, terms: Sum) -> Sum:
         key = frozenset(terms.items())
@@ -92,11 +85,28 @@ class Algebra:
         self.brackets[self._places[key]] = terms
         return factor
 
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > MOST_WORK:
+            raise Fault("the formula for this would be too large", "differentiate fewer steps or numbers at once")
+
+    def _multiplied(self, *sums: Sum) -> Sum:
+        """With the brackets multiplied out."""
+        products = []
+        for choice in itertools.product(*(terms.items() for terms in sums)):
+            powers: dict[int, Power] = {}
+            for place, power in (factor for product, _ in choice for factor in product):
+                powers[place] = powers.get(place, 0) + power
+            self.spend(len(powers) + 4)
+            sizes = (size for _, size in choice if size != 1)
+            products.append({tuple(sorted(item for item in powers.items() if item[1])): prod(sizes, start=_ONE)})
+        return plus(*products)
+
     def times(self, *sums: Sum) -> Sum:
         sums = tuple(terms for terms in sums if terms != {(): 1})
         if len(sums) == 1 or not all(sums):
             return sums[0] if all(sums) else {}
-        return reduce(_multiplied, (self._bracketed(one) if len(one) > 1 else one for one in sums), constant(1))
+        return self._multiplied(*(self._bracketed(one) if len(one) > 1 else one for one in sums))
 
     def over(self, top: Sum, bottom: Sum) -> Sum:
         return self.times(top, self.power(bottom, Fraction(-1)))
@@ -108,7 +118,9 @@ class Algebra:
             [(product, size)] = terms.items()
             bits = (size.numerator * size.denominator).bit_length() - 1
             if exponent.denominator == 1 and bits * abs(exponent) < MOST_COEFFICIENT_BITS:
-                return {tuple((place, power * exponent) for place, power in product): size**exponent.numerator}
+                return {
+                    tuple((place, power * exponent.numerator) for place, power in product): size**exponent.numerator
+                }
             if size == 1 and [power for _, power in product] == [1]:
                 return {((product[0][0], exponent),): size}
         return self.power(self._bracketed(terms), exponent)
@@ -117,14 +129,16 @@ class Algebra:
         """With brackets multiplied out, wherever that gives few terms."""
         pieces = []
         for product, coefficient in terms.items():
-            piece: Sum = {(): coefficient}
+            factors: list[Sum] = [{(): coefficient}]
+            count = 1
             for place, power in product:
-                opens = place in self.brackets and power in (1, 2)
-                opens = opens and len(piece) * len(self.brackets[place]) ** power <= MOST_EXPANDED
-                closed: Sum = {((place, power),): Fraction(1)}
-                for factor in [self.brackets[place]] * int(power) if opens else [closed]:
-                    piece = _multiplied(piece, factor)
-            pieces.append(piece)
+                inside = self.brackets.get(place) if power in (1, 2) else None
+                if inside and count * len(inside) ** power <= MOST_EXPANDED:
+                    factors += [inside] * int(power)
+                    count *= len(inside) ** int(power)
+                else:
+                    factors.append({((place, power),): _ONE})
+            pieces.append(self._multiplied(*factors))
         return plus(*pieces)
 
     def shortest(self, terms: Sum) -> Sum:
@@ -152,6 +166,7 @@ class Algebra:
         return total(self._product(product, terms[product]) for product in products) if terms else as_term(0)
 
     def _product(self, product: Product, coefficient: Fraction) -> Any:
+        self.spend(3 * len(product))
         size = abs(coefficient)
         is_decimal = 10**12 % size.denominator == 0 and (size.denominator % 5 == 0 or not product)
         top, bottom = (size, Fraction(1)) if is_decimal else map(Fraction, size.as_integer_ratio())

@@ -1,7 +1,10 @@
 """Expected values are worked by hand, or come from numpy, SciPy and mpmath."""
 
 import csv
+import html
 import io
+import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -149,6 +152,8 @@ def test_the_chain_rule_is_shown_link_by_link(course):
         ("((((1 + sqrt(2))^64)^64)^64)^64", "1e300"),
         ("eye(10^9)", "2,500 entries"),
         ("factorial(10^9)", "whole number from 0"),
+        ("factorial(9999*ones(2000))", "operations"),
+        ("diff(" * 15 + "sigmoid(eta^2)/(1 + eta)" + ", eta)" * 15, "nested more than 5"),
         ("-" * 100 + "1", "deep"),
         ("1+" * 600 + "1", "longer than"),
         ("%".join(["eta"] * 30), "parts"),
@@ -189,6 +194,19 @@ def test_every_column_of_a_dataset_is_a_given(course):
     assert calculation(course, {"c": "cov(shoe_size, y)"}, dataset=dataset).result()["c"] == 9.5
     assert not false_equations(course.tree())
     assert "holds text" in calculation(course, {"c": "sum(kind)"}, dataset=dataset).fault()
+
+
+def test_a_large_matrix_is_given_whole_and_its_result_abridged(course):
+    rows = [[row * 100 + column for column in range(3)] for row in range(70)]
+    calculation(course, {"B": "A + 0.5"}, {"A": rows})
+    text, sheet = course.text(), course.text(solutions=False)
+    assert all(str(row[2]) in sheet for row in rows) and "6902.5" in text and "3502.5" not in text
+
+
+def test_a_guide_asks_for_an_exact_zero(course):
+    course.guide("::: answer\nThe sum: {{ (0.1 + 0.2 - 0.3) | ask }}\n:::")
+    [key] = re.findall(r'data-key="([^"]*)"', course.page())
+    assert json.loads(html.unescape(key))["value"] == 0
 
 
 def test_names_set_themselves_unless_symbols_does(course):

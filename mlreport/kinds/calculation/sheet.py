@@ -43,6 +43,7 @@ class Passage:
     numbers: Shown | None = None  # a condition or an equation, with its numbers in
     holds: bool = True  # whether the condition holds, every entry is worked, or the equation is linear
     grid: list[list[Term]] = field(default_factory=list)  # an array that is too large for a formula
+    symbol: str = ""  # that array's
     ends: list[Fraction] = field(default_factory=list)
     check: Term | None = None  # the left side of an equation, at its solution
 
@@ -125,7 +126,9 @@ class Working:
         worked = [self._brief_line(term) for term in terms]
         worked = [line for line in worked if line.term.operands[0].operation != NAMED]
         holds = len(worked) == value.size
-        return Passage("array", worked, Shown("", tex), holds=holds, grid=[] if in_formula else as_rows(value))
+        return Passage(
+            "array", worked, Shown("", tex), holds=holds, symbol=name, grid=[] if in_formula else as_rows(value)
+        )
 
     def _decision(self, decision: Decision, evaluation: Evaluation) -> Passage:
         term, numbers = decision.term, None

@@ -5,6 +5,8 @@ import html
 import io
 import json
 import re
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -207,6 +209,20 @@ def test_a_guide_asks_for_an_exact_zero(course):
     course.guide("::: answer\nThe sum: {{ (0.1 + 0.2 - 0.3) | ask }}\n:::")
     [key] = re.findall(r'data-key="([^"]*)"', course.page())
     assert json.loads(html.unescape(key))["value"] == 0
+
+
+def test_a_guide_loads_numpy_only_for_a_function_of_lists():
+    script = """if True:
+        import sys
+        from mlreport.document.expressions import Quoter
+        from mlreport.base.files import Files
+        from pathlib import Path
+        quoter = Quoter(Files(Path.cwd()), {}, {})
+        for expression in ["sqrt(0.25) * normal_cdf(0) + 2 ** 3", "mean([1, 2])"]:
+            print(quoter.look_up(expression)[0], "numpy" in sys.modules)
+    """
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert printed.split() == ["33/4", "False", "3/2", "True"]
 
 
 def test_names_set_themselves_unless_symbols_does(course):

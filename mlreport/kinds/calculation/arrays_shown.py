@@ -15,7 +15,7 @@ from mlreport.working.symbols import symbol
 from mlreport.working.term import GIVEN, KNOWN, NUMBER, Term
 
 WIDEST, TALLEST, LONGEST_LIST = 84, 16, 60  # a matrix's characters and rows, and a list's entries; beyond is a table
-WIDEST_WITH_NUMBERS, UNBROKEN = 150, 30  # in characters
+WIDEST_WITH_NUMBERS, WIDEST_GROUP, UNBROKEN = 150, 74, 30  # in characters
 
 
 def _cell(term: Term, style: Style) -> Shown:
@@ -71,7 +71,7 @@ def display_lines(givens: dict[str, Value], scope: Scope, style: Style) -> list[
             width = visible_length(tex) + width_of(value, style) + 6
             if width > room:
                 groups.append([])
-                room = WIDEST
+                room = WIDEST_GROUP
             groups[-1].append(f"{tex} = {array_tex(value, style).tex}")
             room -= width
     return groups

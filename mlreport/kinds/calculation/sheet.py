@@ -15,7 +15,7 @@ from mlreport.kinds.calculation.arrays_shown import fits, has_columns, results, 
 from mlreport.kinds.calculation.curves import Curve
 from mlreport.kinds.calculation.running import Round, Solution, Worked
 from mlreport.working import lines
-from mlreport.working.printing import RELATIONS, Printer, Stage
+from mlreport.working.printing import RELATIONS, Printer, Stage, show_term
 from mlreport.working.symbols import symbol
 from mlreport.working.term import CONSTANT, NAMED, SUBTOTAL, Term, apply
 
@@ -62,6 +62,17 @@ class Working:
         """A row for each round, of the entries that `columns` picks out."""
         values = (one.scope.values for one in self.rounds[first - 1 :])
         return [[flat(own[column["step"]])[column["entry"]] for column in columns] for own in values]
+
+    def shown_trace(self, columns: list[Any]) -> list[tuple[Shown, ...]]:
+        """The same as text. Unless the lecturer asks for fractions, a column that has any decimal has no fraction."""
+        shown = []
+        for column in zip(*self.trace(columns), strict=True):
+            has_decimal = any("." in show_term(term, self.style).text for term in column)
+            style = (
+                replace(self.style, numbers="decimals") if has_decimal and self.style.numbers == "auto" else self.style
+            )
+            shown.append([show_term(term, style) for term in column])
+        return list(zip(*shown, strict=True))
 
     def passages(self, names: list[str], number: int = 1) -> list[Passage]:
         """The working of these steps in one round. Lines that follow one another share a paragraph."""

@@ -13,7 +13,7 @@ from mlreport.base.numbers import Style
 from mlreport.formulas.arrays import flat, shape_of
 from mlreport.formulas.scope import Scope
 from mlreport.kinds import Context
-from mlreport.kinds.calculation.arrays_shown import display_lines, fits
+from mlreport.kinds.calculation.arrays_shown import fits, statement
 from mlreport.kinds.calculation.curves import chart, curves_of, label_of, read_plot
 from mlreport.kinds.calculation.givens import as_terms, check_name, columns_of, varies
 from mlreport.kinds.calculation.options import Options
@@ -46,8 +46,9 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
             for name in options.given
             if not fits(givens[name], style)
         ],
-        "has_matrix": any(len(shape_of(givens[name])) == 2 for name in options.given),
-        "displays": display_lines({name: givens[name] for name in options.given}, scope, style),
+        "statements": [
+            statement(scope.symbol_of(name), givens[name], style) for name in options.given if fits(givens[name], style)
+        ],
         "columns": [{"symbol": scope.symbol_of(name), "cells": cells} for name, cells in columns.items()],
         "dropped": dropped,
         "conventions": conventions_of(rounds[0]),

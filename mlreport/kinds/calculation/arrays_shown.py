@@ -8,14 +8,13 @@ from mlreport.formulas import entrywise
 from mlreport.formulas.arrays import Value, flat, shape_of
 from mlreport.formulas.evaluation import Evaluation
 from mlreport.formulas.notation import Notation, atom
-from mlreport.formulas.scope import Scope
 from mlreport.formulas.syntax import Formula
 from mlreport.working.printing import Printer, Stage
 from mlreport.working.symbols import symbol
 from mlreport.working.term import GIVEN, KNOWN, NUMBER, Term
 
 WIDEST, TALLEST, LONGEST_LIST = 84, 16, 60  # a matrix's characters and rows, and a list's entries; beyond is a table
-WIDEST_WITH_NUMBERS, WIDEST_GROUP, UNBROKEN = 150, 74, 30  # in characters
+WIDEST_WITH_NUMBERS, UNBROKEN = 150, 30  # in characters
 
 
 def _cell(term: Term, style: Style) -> Shown:
@@ -61,20 +60,10 @@ def array_tex(value: Value, style: Style, as_column: bool = False) -> Shown:
     return Shown("", rf"\begin{{pmatrix}} {body} \end{{pmatrix}}", exact)
 
 
-def display_lines(givens: dict[str, Value], scope: Scope, style: Style) -> list[list[str]]:
-    """`name = value` for each given that fits in a formula, in groups that fit on a line."""
-    groups: list[list[str]] = []
-    room = 0
-    for name, value in givens.items():
-        if fits(value, style):
-            tex = symbol(scope.symbol_of(name)).tex
-            width = visible_length(tex) + width_of(value, style) + 6
-            if width > room:
-                groups.append([])
-                room = WIDEST_GROUP
-            groups[-1].append(f"{tex} = {array_tex(value, style).tex}")
-            room -= width
-    return groups
+def statement(name: str, value: Value, style: Style) -> str:
+    """`name = value`, kept on one line unless it is a long list."""
+    tex = f"{symbol(name).tex} = {array_tex(value, style).tex}"
+    return tex if len(shape_of(value)) == 1 and width_of(value, style) > UNBROKEN else f"{{{tex}}}"
 
 
 def results(value: Value, style: Style, as_column: bool) -> list[Shown]:

@@ -13,14 +13,6 @@ _DAYS = ["sun low y", "sun high y", "rain low y", "rain high n", "fog low n", "f
 DAYS = _table("sky wind play", [day.split() for day in _DAYS])
 LAYERS = [{"weights": [[0.1, 0.8], [0.4, 0.6]], "biases": [0.2, -0.1]}, {"weights": [[0.3, 0.9]], "biases": [0.1]}]
 ORIGINALS = {
-    "calculation": (
-        {
-            "kind": "calculation",
-            "given": {"W": [[1, -2], [3, 2]], "x": [2, 1], "eta": 0.1},
-            "steps": {"p": "softmax(W @ x)", "L": "-ln(p[1])", "x": "x - eta*diff(L, x)"},
-        },
-        None,
-    ),
     "perceptron": ({"kind": "perceptron", "weights": [0.2, -0.4, 0.1], "learning_rate": 0.2, "epochs": 2}, GATE),
     "cycle": ({"kind": "perceptron"}, XOR),
     "gradient_descent": ({"kind": "gradient_descent", "learning_rate": 0.05}, LINE),

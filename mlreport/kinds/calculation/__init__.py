@@ -40,15 +40,15 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         curves = curves_of(options.plot, read_plot(options.plot, rounds), rounds) if options.plot else []
     by_round = [{step.rule.name: step.value for step in one.steps} for one in rounds]
     tables, untraced = trace_tables(rounds)
+    stated = [name for name in options.given if fits(givens[name], style)]
+    stated.sort(key=lambda name: len(shape_of(givens[name])) == 2)  # matrices read best at the end of the sentence
     setup = {
         "large": [
             {"symbol": scope.symbol_of(name), "axes": givens[name].ndim, "name": name}
             for name in options.given
-            if not fits(givens[name], style)
+            if name not in stated
         ],
-        "statements": [
-            statement(scope.symbol_of(name), givens[name], style) for name in options.given if fits(givens[name], style)
-        ],
+        "statements": [statement(scope.symbol_of(name), givens[name], style) for name in stated],
         "columns": [{"symbol": scope.symbol_of(name), "cells": cells} for name, cells in columns.items()],
         "dropped": dropped,
         "conventions": conventions_of(rounds[0]),

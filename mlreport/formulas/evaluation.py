@@ -203,7 +203,7 @@ class Evaluation:
             def entry(*terms: Term) -> Term:
                 """A long argument shows its value on the way, and so does a count within a longer formula."""
                 if name in COUNTS:  # their cost grows with the number
-                    self.scope.budget.spend(int(min(abs(terms[0]), LARGEST_FACTORIAL)))
+                    self.scope.budget.spend(int(terms[0]) if 0 < terms[0] <= LARGEST_FACTORIAL else 0)
                 shown = (subtotal(term) if printed_size(term) > 2 else term for term in terms)
                 term = function(**dict(zip(arguments, shown, strict=True)))
                 return subtotal(term) if name in COUNTS else term

@@ -260,6 +260,13 @@ def test_versions_vary_the_givens_but_not_the_constants_of_the_method(course):
     assert {one.options.given["d_k"] for one in versions} == {2}
 
 
+def test_versions_keep_labels_as_labels_and_a_start_at_zero(course):
+    given = {"w": [0, 0, 0], "x": [2, 3, 5], "y": [1, -1, 1]}
+    versions = calculation(course, {"w": "w + x*y"}, given).versions(range(8))
+    assert {number for one in versions for number in one.options.given["y"]} == {-1, 1}
+    assert all(one.options.given["w"] == [0, 0, 0] for one in versions)
+
+
 def test_sheets_follow_vary_and_where_and_a_bank_has_every_blank(course):
     versions = {"vary": {"prior": {"from": 0.01, "to": 0.2}}, "where": {"posterior": {"max": 0.5}, "prior": "> 0.02"}}
     calculation(course, **SCREENING, versions=versions).write("roster.csv", "id,name\n1,A\n2,B\n3,C\n")

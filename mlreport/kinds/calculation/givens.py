@@ -11,6 +11,7 @@ from mlreport.formulas.syntax import WORD
 from mlreport.kinds import Context
 from mlreport.kinds.calculation.options import Options
 from mlreport.versions import ROWS, Table, like
+from mlreport.versions.sampler import map_numbers, numbers_in
 from mlreport.working.term import GIVEN, Term
 
 RESERVED = ("if", "else", "rounds", "given", "working", "data", "setup", "questions", "solutions", "tables", "figures")
@@ -66,13 +67,25 @@ def columns_of(options: Options, context: Context) -> tuple[dict[str, list[Any]]
     return columns, rows.dropped
 
 
+def _list_like(typed: list[Any], sampler: Any) -> Any:
+    """A list of zeros is a starting point, and stays. Labels or indicators keep to their two values."""
+    values = set(numbers_in(typed))
+    if values == {0}:
+        return typed
+    if values in ({0, 1}, {-1, 1}):
+        return map_numbers(typed, lambda value: sampler.dice.choice(sorted(values)) if sampler.changes() else value)
+    return like(typed, sampler)
+
+
 def varies(options: Options) -> dict[str, Any]:
     """Unless `vary` names them, numbers that look like constants of the method stay as they are."""
     sizes = {size for numbers in options.given.values() for size in shape_as_typed(numbers)}
 
     def way(typed: Any, sampler: Any) -> Any:
-        if sampler.chosen or isinstance(typed, list):
+        if sampler.chosen:
             return like(typed, sampler)
+        if isinstance(typed, list):
+            return _list_like(typed, sampler)
         is_tabulated = len(f"{float(typed):g}".strip("-0.").replace(".", "")) > 3 and typed.denominator > 1
         return typed if typed in (0, 1, -1, *sizes) or abs(typed) < TINY or is_tabulated else like(typed, sampler)
 

@@ -38,8 +38,8 @@ def _report(sheets: Sheets) -> Iterator[str]:
         yield f"Missing, and not made again because {reason}: {_some(files)}"
     if sheets.unkeyed:
         yield f"Only the earlier key has the answers of: {_some(sheets.unkeyed)}"
-    if sheets.fixed:
-        yield f"The same for everyone: {', '.join(sheets.fixed)}"
+    for what, why in sheets.fixed.items():
+        yield f"The same for everyone: {what}, since {why}"
     for group in sheets.alike:
         yield f"These sheets coincide: {', '.join(group)}"
 

@@ -8,11 +8,8 @@ from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.data.rows import Rows
 from mlreport.figures import marks
 from mlreport.kinds import Context, DataOptions, Fault
-from mlreport.versions import ROWS
 
 MAX_CELLS, MOST_CLASSES = 50_000, 10
-VARIES = (ROWS,)
-HAS_TARGET = False
 
 
 class Options(DataOptions):
@@ -24,7 +21,7 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         table = context.dataset.table
         if table.rows * len(table.columns) > MAX_CELLS:
             raise Fault(f"a guide can show a dataset of at most {MAX_CELLS:,} cells", "use the kind `describe`")
-        rows = context.dataset.by_hand(HAS_TARGET)
+        rows = context.dataset.by_hand(target=False)
         return {"given": shown_rows(rows) | (_scatter(rows) if options.show == "plot" else {})}
 
 

@@ -71,14 +71,14 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
     choices.letter(parsed.tree, words)
     trees = {"solved": parsed.tree.copy(), "questions": questions_only(parsed.tree)}
     anchors = {edition: number(tree, words) for edition, tree in trees.items()}
+    quotes = [[use.line, use.expression, use.shown] for use in parsed.uses + instructions.uses]
     return {
         "title": title,
         "top": top,
         "uses": experiments_used(parsed.uses + instructions.uses, problems),
-        "quotes": [[use.line, use.expression, use.shown] for use in parsed.uses + instructions.uses],
+        "quotes": quotes if file else [[0, guide["name"], True]],
         "all_anchors": list(anchors["solved"]),
         "all_links": _links(trees["solved"]),
-        "with_setup": [name for name in problems if _shows_data(parsed.tree, name)],
         "answers": _answers(trees["solved"], words),
         "orders": choices.orders(parsed.tree),
         "editions": {edition: _outline(trees[edition], anchors[edition], title, store) for edition in editions},
@@ -143,10 +143,6 @@ def _links(tree: Node) -> dict[str, int | None]:
     """Each address within the course, with its line; or None if it need not resolve."""
     inner = (link.attrs for link in tree.find("link") if not EXTERNAL.match(link.attrs["to"]))
     return {attrs["to"]: None if attrs.get("optional") else attrs.get("line", 0) for attrs in inner}
-
-
-def _shows_data(tree: Node, experiment: str) -> bool:
-    return any(node.attrs.get("id") == f"{experiment}.data" for node in tree.walk(skip=HELD))
 
 
 def _answers(tree: Node, words: Mapping[str, str]) -> dict[str, Any]:

@@ -12,12 +12,13 @@ from mlreport.course.course import Course
 from mlreport.document.tree import Node
 from mlreport.pipeline import tasks
 from mlreport.pipeline.gitignore import keep_out_of_git
-from mlreport.pipeline.guides import compose_all, make_files, open_sound_course, plot_all, sample_versions, solve_some
+from mlreport.pipeline.guides import compose_all, is_view, make_files, open_sound_course, plot_all, solve_some
 from mlreport.pipeline.lock import locked
 from mlreport.pipeline.publish import check_apart
 from mlreport.pipeline.replacing import replace_all
 from mlreport.pipeline.runner import Runner, open_runner
 from mlreport.pipeline.store import Store
+from mlreport.pipeline.varying import by_itself, sample_versions
 from mlreport.writers import quiz_moodle, quiz_qti
 from mlreport.writers.quiz import SIGNATURE, Bank, Item, ItemWriter, asked, has_twin_choices
 
@@ -72,7 +73,7 @@ def write_bank(config: Path, target: str, names: list[str], count: int, output: 
 
 
 def _chosen(course: Course, names: list[str], config: str) -> list[str]:
-    jobs = course["jobs"]
+    jobs = [name for name, job in course["jobs"].items() if not is_view(job)]
     raise_all(Fault(f"there is no experiment `{n}`", suggest(n, jobs), file=config) for n in names if n not in jobs)
     return list(dict.fromkeys(names or jobs))
 
@@ -95,7 +96,8 @@ def _versions(
     while names and tried < most:
         wanted = min(count - min(len(kept[name]) for name in names), most - tried)
         ids = [f"\0quiz {tried + n}" for n in range(wanted)]  # which no roster holds
-        sampled = sample_versions(runner, course, theme, names, ids)
+        own = sample_versions(runner, theme, [by_itself(course["jobs"][name]) for name in names], ids)
+        sampled = {name: [versions[name] for versions in own] for name in own[0]}
         problems = [(name, version["problem"]) for name in sampled for version in sampled[name]]
         for (name, _), one in zip(problems, _compose(runner, course, theme, problems), strict=True):
             if len(kept[name]) == count:

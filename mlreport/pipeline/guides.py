@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import PurePosixPath
 from typing import Any
 
 from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
@@ -12,7 +13,8 @@ from mlreport.course.front_matter import split_front_matter
 from mlreport.pipeline import tasks
 from mlreport.pipeline.runner import Runner, Task
 
-_DATASET_VIEW = re.compile(r"\{\{\s*([^{}]{1,100}?)\.(table|plot)\s*\}\}")
+DATASET_VIEW = "_dataset"  # the kind of `NAME.table` and `NAME.plot`
+_VIEW_IN_GUIDE = re.compile(r"\{\{\s*([^{}]{1,100}?)\.(table|plot)\s*\}\}")
 
 
 def open_course(runner: Runner, faults: list[Fault]) -> tuple[Course, str]:
@@ -33,11 +35,11 @@ def _dataset_views(runner: Runner, course: Course) -> dict[str, Job]:
     shown = []
     for file in course["guide_files"] if course["datasets"] else []:
         with suppress(Fault):  # it is reported when the guide itself is read
-            shown += _DATASET_VIEW.findall(runner.files.text(relative(file)))
+            shown += _VIEW_IN_GUIDE.findall(runner.files.text(relative(file)))
     return {
         f"{dataset}.{view}": Job(
             name=f"{dataset}.{view}",
-            options={"kind": "_dataset", "dataset": dataset, "show": view},
+            options={"kind": DATASET_VIEW, "dataset": dataset, "show": view},
             datasets={dataset: course["datasets"][dataset]},
             conventions={},
             seed=course["seed"],
@@ -45,6 +47,16 @@ def _dataset_views(runner: Runner, course: Course) -> dict[str, Job]:
         for dataset, view in shown
         if dataset in course["datasets"] and f"{dataset}.{view}" not in course["jobs"]
     }
+
+
+def is_view(job: Job) -> bool:
+    return bool(job["options"].get("kind") == DATASET_VIEW)
+
+
+def find_guide(course: Course, name: str) -> Guide | None:
+    """A guide by its name or its file's."""
+    guides = {guide["name"]: guide for guide in course["guides"]}
+    return guides.get(name) or guides.get(PurePosixPath(name.replace("\\", "/")).stem)
 
 
 def _front_matter(runner: Runner, guides: list[str]) -> dict[str, str]:
@@ -68,18 +80,6 @@ def open_sound_course(runner: Runner) -> tuple[Course, str]:
 def solve_some(runner: Runner, course: Course, theme: str, names: list[str]) -> dict[str, str]:
     calls = [(course["jobs"][name], theme) for name in names]
     return dict(zip(names, runner.run_all("Solving", tasks.solve, calls), strict=True))
-
-
-def sample_versions(
-    runner: Runner, course: Course, theme: str, names: list[str], students: list[str]
-) -> dict[str, list[Any]]:
-    """Every student's version of each experiment that varies. One is tried first, so a hopeless search ends soon."""
-    jobs = [course["jobs"][name] for name in names]
-    first = runner.run_all("Drawing versions", tasks.version, [(job, students[0], theme) for job in jobs])
-    varying = [job for job, version in zip(jobs, first, strict=True) if version]
-    calls = [(job, student, theme) for job in varying for student in students]
-    sampled = iter(runner.run_all("Drawing versions", tasks.version, calls))
-    return {job["name"]: [next(sampled) for _ in students] for job in varying}
 
 
 def solve_all(runner: Runner, course: Course, theme: str, faults: list[Fault]) -> dict[str, str | None]:

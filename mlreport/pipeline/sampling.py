@@ -7,27 +7,40 @@ from mlreport.base.faults import raise_all, under
 from mlreport.base.files import Files
 from mlreport.course.expect import NotInResult, not_on_numbers, unmet
 from mlreport.experiments.solving import Solved
-from mlreport.versions.search import Versions
+from mlreport.versions.search import Judge, Version, Versions
+from mlreport.versions.shared import SharedTable
 
-_latest: dict[str, Versions] = {}  # a class's versions are sampled one after another, from one solved original
+MOST_KEPT = 16
+_latest: dict[str, Versions] = {}  # a class's versions are sampled one after another, from the same solved originals
 
 
 def versions_of(files: Files, job: Any) -> Versions:
     """What samples an experiment's versions, once all that its `versions` names is known to exist."""
     key = json.dumps([str(files.root), job])
-    if key not in _latest or not _latest[key].files.unchanged():
-        _latest.clear()
-        _latest[key] = Versions(files, job)
-    versions = _latest[key]
-    with under("versions", "where"):
-        faults = unmet(versions.original.options.versions.where, versions.named(versions.original))
-        raise_all(fault for fault in faults if isinstance(fault, NotInResult))
+    with under("/", "experiments", job["name"]):
+        if key not in _latest or not _latest[key].files.unchanged():
+            if len(_latest) >= MOST_KEPT:
+                _latest.clear()
+            _latest[key] = Versions(files, job)
+        versions = _latest[key]
+        with under("versions", "where"):
+            faults = unmet(versions.original.options.versions.where, versions.named(versions.original))
+            raise_all(fault for fault in faults if isinstance(fault, NotInResult))
+    files.seen |= versions.files.seen
     return versions
 
 
-def sample_version(files: Files, job: Any, student: str) -> tuple[Solved, Any]:
-    """A version and its job; or the original and None, if nothing varies."""
-    versions = versions_of(files, job)
+def sample_together(members: list[Versions], student: str, **limit: int) -> dict[str, Version]:
+    """A version of one experiment, or of several that share a table. Those that cannot vary are left out."""
+    judges = {member.name: _judge(member) for member in members}
+    with under("/", "experiments", members[0].name):
+        if len(members) > 1:
+            return SharedTable(members).sample(student, judges, **limit)
+        [member] = members
+        return {member.name: member.sample(student, judges[member.name], **limit)} if member.varying else {}
+
+
+def _judge(versions: Versions) -> Judge:
     options, result = versions.original.options, versions.original.result
     conditions = [not_on_numbers(options.expect, result) or {}, options.versions.where]
 
@@ -35,6 +48,4 @@ def sample_version(files: Files, job: Any, student: str) -> tuple[Solved, Any]:
         failed = (fault for wanted in conditions for fault in unmet(wanted, versions.named(version)))
         return next((f"the condition on `{fault.key[0]}` was not met" for fault in failed), "")
 
-    version = versions.sample(student, judge)
-    files.seen |= versions.files.seen
-    return version
+    return judge

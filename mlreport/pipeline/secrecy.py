@@ -9,13 +9,16 @@ from mlreport.course.course import published_at, released_at
 from mlreport.document.parse import Use
 
 
+def mentions(expression: str, experiment: str) -> bool:
+    return bool(re.search(rf"(?<![\w.'\"]){re.escape(experiment)}(?!\w)", expression))
+
+
 def experiments_used(uses: list[Use], names: Iterable[str]) -> dict[str, dict[str, int]]:
     """The first line at which a guide `sets` each experiment, `answers` it, and `shows` anything of it."""
     used: dict[str, dict[str, int]] = {"sets": {}, "answers": {}, "shows": {}}
     for name in names:
-        mention = re.compile(rf"(?<![\w.'\"]){re.escape(name)}(?!\w)")
         for use in uses:
-            if mention.search(use.expression):
+            if mentions(use.expression, name):
                 for way, applies in (("sets", use.sets), ("answers", use.answers), ("shows", True)):
                     if applies:
                         used[way].setdefault(name, use.line)

@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from mlreport.base.faults import Fault, at, suggest
@@ -15,12 +15,12 @@ from mlreport.course.course import Course, Guide
 from mlreport.pipeline import tasks
 from mlreport.pipeline.guides import (
     compose_all,
+    find_guide,
     make_files,
     mentioned,
     open_sound_course,
     pdf_images,
     plot_all,
-    sample_versions,
     solve_some,
 )
 from mlreport.pipeline.handed_out import FOLDERS, adopt, sheets_of
@@ -31,6 +31,7 @@ from mlreport.pipeline.publish import SHEETS, check_apart, publish, read_manifes
 from mlreport.pipeline.record import RECORD, Record, Sheet, dataset_key, read_record
 from mlreport.pipeline.roster import Student
 from mlreport.pipeline.runner import Runner, open_runner
+from mlreport.pipeline.varying import plan_paper, sample_versions
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Sheets:
     lost: dict[str, list[str]] = field(default_factory=dict)  # files that cannot be made again, by the reason
     unkeyed: list[str] = field(default_factory=list)  # those whose answers are neither in the key nor recorded
     alike: list[list[str]] = field(default_factory=list)  # groups whose sheets coincide
-    fixed: list[str] = field(default_factory=list)  # experiments that are the same for everyone
+    fixed: dict[str, str] = field(default_factory=dict)  # what is the same for everyone, and why
 
 
 @dataclass
@@ -86,7 +87,9 @@ class Order:
 def write_sheets(config: Path, name: str, students: list[Student], numbered: bool, output: Path | None) -> Sheets:
     with open_runner(config, SHEETS, cached=False) as runner:
         course, theme = open_sound_course(runner)
-        guide = _find_guide(course, name, runner.config)
+        if not (guide := find_guide(course, name)):
+            hint = suggest(name, [one["name"] for one in course["guides"]])
+            raise Fault(f"there is no guide `{name}`", hint, file=runner.config)
         folder = output or config.parent / "sheets" / guide["name"]
         check_apart(folder, SHEETS, config.parent)
         originals = solve_some(runner, course, theme, mentioned(runner, course, guide, course["jobs"]))
@@ -138,18 +141,17 @@ def _sample(master: Master, record: Record, students: list[Student], original: A
     if not students:
         return []
     runner, course = master.runner, master.course
-    ids = [student.id for student in students] + ["\0spare"] * (len(students) == 1)  # two show whether rows vary
-    versions = sample_versions(runner, course, master.theme, list(master.originals), ids)
-    if not versions and not original["orders"]:
-        hint = "insert a by-hand problem, with a table of at most 30 rows; or use `mlreport build` for one sheet"
+    ids = [student.id for student in students]
+    plan = plan_paper(runner, course, master.theme, master.originals, original)
+    if not plan.groups and not original["orders"]:
+        reasons = "".join(f"; {what} stays, since {why}" for what, why in plan.fixed.items())
+        hint = "insert a by-hand problem or its `setup`, or quote its givens; or use `mlreport build` for one sheet"
         file = master.guide["file"] or runner.config
-        raise Fault("nothing in this guide can vary from student to student", hint, file=file)
-    _check_data_shown(course, original["with_setup"], [name for name in versions if _own_rows(versions[name])])
-    done.fixed = [name for name in master.originals if name not in versions]
-    fixed = {name: record.keep(course["jobs"][name], runner.root) for name in done.fixed}
-    own = [{name: sampled[place] for name, sampled in versions.items()} for place in range(len(students))]
+        raise Fault(f"nothing in this guide can vary from student to student{reasons}", hint, file=file)
+    own, done.fixed = sample_versions(runner, master.theme, plan.groups, ids), plan.fixed
+    fixed = {name: record.keep(course["jobs"][name], runner.root) for name in master.originals if name not in own[0]}
     problems = [master.originals | {name: one[name]["problem"] for name in one} for one in own]
-    composed = master.compose(problems, ids[: len(students)])
+    composed = master.compose(problems, ids)
     orders = []
     for student, one, written in zip(students, own, composed, strict=True):
         kept = {name: record.keep(version["job"], runner.root) for name, version in one.items()}
@@ -208,35 +210,6 @@ def _is_same(column: str, recorded: str, cell: str) -> bool:
         return math.isclose(float(recorded), float(cell), rel_tol=1e-6, abs_tol=1e-12)
     except ValueError:
         return True
-
-
-def _find_guide(course: Course, name: str, config: str) -> Guide:
-    guides = {guide["name"]: guide for guide in course["guides"]}
-    guide = guides.get(name) or guides.get(PurePosixPath(name.replace("\\", "/")).stem)
-    if not guide:
-        raise Fault(f"there is no guide `{name}`", suggest(name, guides), file=config)
-    return guide
-
-
-def _check_data_shown(course: Course, shown: list[str], varying: list[str]) -> None:
-    """Two experiments on one dataset are sampled apart, so that one table no longer serves both."""
-    for name in varying:
-        sharing = [
-            other for other in varying if course["jobs"][other]["datasets"].keys() & course["jobs"][name]["datasets"]
-        ]
-        if name not in shown and len(sharing) > 1:
-            hint = (
-                f"insert `{{{{ {name}.setup }}}}` too, or give {' and '.join(sharing)} a `versions: vary` without rows"
-            )
-            raise Fault(
-                f"`{name}` gets its own rows for each student, which the sheet does not show",
-                hint,
-                key=("experiments", name),
-            )
-
-
-def _own_rows(versions: list[Any]) -> bool:
-    return any(version["job"]["datasets"] != versions[0]["job"]["datasets"] for version in versions)
 
 
 def _pdfs(master: Master, orders: list[Order], numbered: bool) -> dict[str, str]:

@@ -71,15 +71,6 @@ def solve(files: Files, store: Store, job: Any, theme: str) -> str:
             raise Fault(cause, "check its numbers; if they are sound, this is a bug in mlreport") from None
 
 
-def version(files: Files, store: Store, job: Any, student: str, theme: str) -> Any:
-    """A student's version of an experiment, as a worked problem and its job; or None if nothing varies."""
-    from mlreport.pipeline.sampling import sample_version
-
-    with under("/", "experiments", job["name"]):
-        solved, sampled = sample_version(files, job, student)
-        return sampled and {"problem": keep_problem(files, store, job["name"], solved, theme), "job": sampled}
-
-
 def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str) -> str:
     from mlreport.base.plugins import user_errors
     from mlreport.base.serialise import pack

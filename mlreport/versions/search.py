@@ -1,12 +1,13 @@
 """A student's own version of an experiment: sampled, solved, and sampled again until it teaches the same lesson."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import Files
@@ -15,7 +16,7 @@ from mlreport.base.schema import NUMBER, exact
 from mlreport.base.seeds import Dice
 from mlreport.base.serialise import plain
 from mlreport.data.rows import Rows
-from mlreport.experiments.options import KindOptions
+from mlreport.experiments.options import Context, KindOptions
 from mlreport.experiments.solving import Solved, prepare, solve
 from mlreport.versions.lessons import first_difference
 from mlreport.versions.sampler import FEW_NUMBERS, MOST_ROWS, ROWS, Sampler, Table, numbers_in
@@ -25,9 +26,24 @@ ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to v
 PACE_WITHOUT_TABLE = 140  # with no table to shift or mirror, variety comes only from changing many numbers
 TRIALS = 24  # samples from which to judge what can change at all
 SETTINGS = (int, str, bool)  # as against a problem's numbers, which are fractions
+SAME = "it was the same as the original"
 
 Judge = Callable[[Solved], str]  # says what is wrong with a version, or nothing
 Values = dict[str, Any]  # fresh values by option name, and the table under ROWS
+Version = tuple[Solved, Any]  # with its job
+T = TypeVar("T")
+
+
+def first_success(attempt: Callable[[int], T], attempts: int) -> T:
+    """The value of the first attempt that raises no fault."""
+    refusals: Counter[str] = Counter()
+    for number in range(attempts):
+        try:
+            return attempt(number)
+        except Fault as fault:
+            refusals[fault.cause] += 1
+    cause = f"none of {attempts:,} fresh versions would do; most often, {refusals.most_common(1)[0][0]}"
+    raise Fault(cause, "widen `versions: vary`, or loosen `versions: where` and `expect`", key=("versions",))
 
 
 class Versions:
@@ -42,41 +58,76 @@ class Versions:
         self.rows = self._all_rows() if ROWS in self.shapes and 0 < self.length <= MOST_ROWS else None
         self.columns = [*self.rows.features, *filter(None, [self.rows.target])] if self.rows else []
         self.varying = self._varying()
+        self.fixed: set[str] = set()  # what would vary, were it not for the paper that sets it
         self.blank_sampler = self._blank_sampler()
         self.models: dict[str, Solved] = {"{}": self.original}
         self._check_varied()
 
-    def sample(self, student: str, judge: Judge = lambda _: "") -> tuple[Solved, Any]:
+    @property
+    def name(self) -> str:
+        return str(self.job["name"])
+
+    @property
+    def varying_options(self) -> list[str]:
+        """The options that vary, and the entries of options, as `option.entry`."""
+        keys = self.original.options.keys()
+        return sorted(name for name in self.varying if name in keys or ("." in name and name in self.shapes))
+
+    @property
+    def varying_table(self) -> dict[str, Any]:
+        """The part of `varying` that is the columns, and the order of the rows."""
+        return {name: self.varying[name] for name in [*self.columns, ROWS] if self.rows and name in self.varying}
+
+    @property
+    def points(self) -> dict[str, Any]:
+        """The options that vary and hold points in the table's space, as typed."""
+        typed = {name: typed_value(self.original, name) for name in self.varying_options}
+        return {name: value for name, value in typed.items() if value and self.shapes.get(name) == POINTS}
+
+    def without(self, names: Collection[str]) -> "Versions":
+        """The same, with these options as the lecturer typed them; and the whole table, if they include `rows`."""
+        fixed = {*names, *(self.varying_table if ROWS in names else [])} & self.varying.keys()
+        if not fixed:
+            return self
+        narrower = copy(self)
+        narrower.varying = {name: how for name, how in self.varying.items() if name not in fixed}
+        narrower.fixed = self.fixed | fixed
+        narrower.blank_sampler = narrower._blank_sampler()
+        return narrower
+
+    def sample(self, student: str, judge: Judge = lambda _: "", attempts: int = ATTEMPTS) -> Version:
         """A version and its job; or the original and None, if nothing varies."""
         if not self.varying:
             return self.original, None
-        dice = Dice(self.job["seed"], "version", self.job["name"], student)
-        refusals: Counter[str] = Counter()
-        attempts = COSTLY_ATTEMPTS if self.length > MOST_ROWS else ATTEMPTS
-        for attempt in range(attempts):
-            try:
-                values = self._values(dice, attempt)
-                if self._is_original(values):
-                    refusals["it was the same as the original"] += 1
-                    continue
-                job = self._job(values)
-                version = solve(*prepare(self.files, job))
-                refusal = judge(version) or self._difference(version, values)
-            except Fault as fault:
-                refusal = fault.cause
-            if not refusal:
-                return version, job
-            refusals[refusal] += 1
-        cause = f"none of {attempts:,} fresh versions would do; most often, {refusals.most_common(1)[0][0]}"
-        raise Fault(cause, "widen `versions: vary`, or loosen `versions: where` and `expect`", key=("versions",))
+        dice = Dice(self.job["seed"], "version", self.name, student)
+
+        def attempt(number: int) -> Version:
+            values = self.values(dice, number)
+            if self._is_original(values):
+                raise Fault(SAME)
+            return self.accepted(values, self.job_with(values), judge)
+
+        return first_success(attempt, min(attempts, COSTLY_ATTEMPTS) if self.length > MOST_ROWS else attempts)
+
+    def accepted(self, values: Values, job: Any, judge: Judge) -> Version:
+        """The job solved. It is a fault if that misses a condition or the lesson."""
+        version = solve(*prepare(self.files, job))
+        if refusal := judge(version) or self._difference(version, values):
+            raise Fault(refusal)
+        return version, job
 
     def named(self, solved: Solved) -> dict[str, Any]:
         """What a condition may name: the result, and the entries of an option that vary one by one."""
-        entries = {name.partition(".")[2]: _typed_value(solved, name) for name in self.shapes if "." in name}
+        entries = {name.partition(".")[2]: typed_value(solved, name) for name in self.shapes if "." in name}
         return entries | solved.result
 
-    def _all_rows(self) -> Rows:
-        return self.original.context.dataset.by_hand(getattr(self.original.kind, "HAS_TARGET", True))
+    def rows_of(self, datasets: dict[str, Any]) -> Rows:
+        """Another version of the table, as this kind reads it."""
+        return self._all_rows(replace(self.original.context, datasets=datasets))
+
+    def _all_rows(self, context: Context | None = None) -> Rows:
+        dataset = (context or self.original.context).dataset
+        return dataset.by_hand(getattr(self.original.kind, "HAS_TARGET", True))
 
     def _varying(self) -> dict[str, Any]:
         """Each name that varies, with the lecturer's range or list for it, if any."""
@@ -104,26 +155,25 @@ class Versions:
             table = replace(table, labels="amounts")
         columns = [*self.rows.features, *[self.rows.target] * (table.labels == "amounts")] if self.rows else []
         cells = sum(len(self.rows.x) for name in columns if self.rows and name in self.varying)
-        numbers = numbers_in([_typed_value(self.original, name) for name in self._options()])
+        numbers = numbers_in([typed_value(self.original, name) for name in self.varying_options])
         scarce = (cells or len(numbers)) <= FEW_NUMBERS
         chosen = self.original.options.versions.vary is not None
         sampler = Sampler(Dice(), self.varying, 0, chosen, table, cells, scarce)
         return sampler if self.length else replace(sampler, pace=PACE_WITHOUT_TABLE)
 
-    def _options(self) -> list[str]:
-        """The options that vary, and the entries of options, as `option.entry`."""
-        keys = self.original.options.keys()
-        return sorted(name for name in self.varying if name in keys or ("." in name and name in self.shapes))
+    def values(self, dice: Dice, attempt: int, settled: Values | None = None, riders: Values | None = None) -> Values:
+        """What the kind's `redraw` gives, and the usual sample of whatever it leaves out.
 
-    def _values(self, dice: Dice, attempt: int) -> Values:
-        """What the kind's `redraw` gives, and the usual sample of whatever it leaves out."""
+        Where experiments share a table, one samples it, and `riders` are the others' points, which move with the rows.
+        The others then take the rows and their own points as `settled`.
+        """
         original, sampler = self.original, replace(self.blank_sampler, dice=dice, attempt=attempt)
         with user_errors(self.files):
-            values = original.kind.redraw(original, self.rows, sampler) if hasattr(original.kind, "redraw") else {}
-            typed = {name: _typed_value(original, name) for name in self._options() if name not in values}
-            points = {name: one for name, one in typed.items() if one and self.shapes.get(name) == POINTS}
-            if self.rows and not values.get(ROWS):
-                values |= self._table(self.rows, points, sampler)
+            values = self._redrawn(sampler, bool(settled)) | (settled or {})
+            typed = {name: typed_value(original, name) for name in self.varying_options if name not in values}
+            points = {name: one for name, one in self.points.items() if name in typed}
+            if self.rows and self.varying_table and not values.get(ROWS):
+                values |= self._table(self.rows, points, riders or {}, sampler)
             for name in (name for name in typed if name not in values):
                 if name in points:
                     fresh = points_among(values.get(ROWS) or self._all_rows(), name, _listed(points[name]), sampler)
@@ -134,9 +184,21 @@ class Versions:
                     values[name] = sampler.numbers(name, typed[name])
         return {name: value for name, value in values.items() if value is not None}
 
-    def _table(self, rows: Rows, points: dict[str, Any], sampler: Sampler) -> Values:
+    def _redrawn(self, sampler: Sampler, rows_are_settled: bool) -> Values:
+        """To the kind, whatever must stay is as if the lecturer had left it out of `vary`."""
+        if not hasattr(self.original.kind, "redraw"):
+            return {}
+        fixed = self.fixed | (self.varying_table.keys() if rows_are_settled else set())
+        if fixed:
+            varying = {name: how for name, how in self.varying.items() if name not in fixed}
+            sampler = replace(sampler, varying=varying, chosen=True)
+        values = self.original.kind.redraw(self.original, self.rows, sampler)
+        return {name: value for name, value in values.items() if name not in fixed}
+
+    def _table(self, rows: Rows, points: Values, riders: Values, sampler: Sampler) -> Values:
         """The rows, with the points that can move along with them."""
         together = all(map(sampler.is_free, [*rows.features, *points]))
+        points = points | riders
         moving = {name: _listed(value) for name, value in points.items() if together}
         fresh, moved = sampler.rows_with_points(rows, [point for own in moving.values() for point in own])
         values: Values = {ROWS: fresh}
@@ -145,25 +207,38 @@ class Versions:
             moved = moved[len(own) :]
         return values
 
-    def _is_original(self, values: Values) -> bool:
+    def has_new_rows(self, values: Values) -> bool:
         """Rows in another order do not make another problem."""
-        if self.rows and _unordered(values[ROWS]) != _unordered(self.rows):
-            return False
-        names = (name for name in self._options() if name in values)
-        return all(_as_typed(_exact(values[n])) == _as_typed(_exact(_typed_value(self.original, n))) for n in names)
+        return self.rows is not None and ROWS in values and _unordered(values[ROWS]) != _unordered(self.rows)
 
-    def _job(self, values: Values) -> Any:
+    def _is_original(self, values: Values) -> bool:
+        if self.has_new_rows(values):
+            return False
+        names = (name for name in self.varying_options if name in values)
+        return all(as_typed(_exact(values[n])) == as_typed(_exact(typed_value(self.original, n))) for n in names)
+
+    def job_with(self, values: Values) -> Any:
         """The experiment as a lecturer would have typed it with these values."""
         options, datasets = dict(self.job["options"]), self.job["datasets"]
         for name, value in values.items():
             option, _, entry = name.partition(".")
             if name != ROWS:
-                options[option] = options.get(option, {}) | {entry: _as_typed(value)} if entry else _as_typed(value)
+                options[option] = options.get(option, {}) | {entry: as_typed(value)} if entry else as_typed(value)
         if rows := values.get(ROWS):
             if self.rows and all(rows.numeric) and _distinct(rows) < _distinct(self.rows):
                 raise Fault("two rows came out the same")
-            datasets = dict.fromkeys(datasets, _dataset(rows))
+            datasets = dict.fromkeys(datasets, self.dataset_with(rows))
         return self.job | {"options": options, "datasets": datasets}
+
+    def dataset_with(self, rows: Rows) -> dict[str, Any]:
+        """The dataset with these rows. Columns that the problem does not use, such as names, stay in their places."""
+        fresh, dataset = _dataset(rows), self.original.context.dataset
+        if dataset.table.rows != len(rows.x) or not set(fresh["columns"]) <= set(dataset.table.names):
+            return fresh
+        columns = {column.name: list(column.text) for column in dataset.table.columns}
+        columns |= dict(zip(fresh["columns"], zip(*fresh["rows"], strict=True), strict=True))
+        table = [list(cells) for cells in zip(*columns.values(), strict=True)]
+        return fresh | {"columns": list(columns), "rows": table}
 
     def _difference(self, version: Solved, values: Values) -> str:
         """How a version fails to teach the original's lesson, if it does."""
@@ -177,7 +252,7 @@ class Versions:
         """What a version should be like: the original, with any count or convention from the lecturer's own values."""
         options = plain(version.options) if any(self.varying.values()) else {}
         own = {
-            name: _as_typed(values[name])
+            name: as_typed(values[name])
             for name, value in options.items()
             if self.varying.get(name) and name in values and type(value) in SETTINGS
         }
@@ -190,7 +265,7 @@ class Versions:
         dice, trials = Dice("trial"), []
         for attempt in range(TRIALS if self.varying else 0):
             with suppress(Fault):
-                trials.append(self._values(dice, attempt))
+                trials.append(self.values(dice, attempt))
         if len(trials) <= TRIALS // 2:
             return
         wanted = self.original.options.versions.vary or {}
@@ -222,7 +297,7 @@ def _lesson(solved: Solved) -> dict[str, Any]:
     return solved.kind.lesson(solved.result | apart)
 
 
-def _typed_value(solved: Solved, name: str) -> Any:
+def typed_value(solved: Solved, name: str) -> Any:
     option, _, entry = name.partition(".")
     return _exact(solved.given[option][entry]) if entry else solved.given[option]
 
@@ -248,7 +323,7 @@ def _dataset(rows: Rows) -> dict[str, Any]:
     texts = [name for name, numeric in zip(rows.features, rows.numeric, strict=True) if not numeric]
     dataset = {
         "columns": [*rows.features, *filter(None, [rows.target])],
-        "rows": _as_typed(table),
+        "rows": as_typed(table),
         "features": rows.features,
     }
     named = {key: value for key, value in roles.items() if value and (key == "target" or value in rows.labels)}
@@ -262,13 +337,13 @@ def _exact(value: Any) -> Any:
     return exact(value) if isinstance(value, str) and NUMBER.fullmatch(value) else value
 
 
-def _as_typed(value: Any) -> Any:
+def as_typed(value: Any) -> Any:
     """As the config holds it, where every scalar is text."""
     value = plain(value)
     if isinstance(value, dict):
-        return {key: _as_typed(item) for key, item in value.items() if item is not None}
+        return {key: as_typed(item) for key, item in value.items() if item is not None}
     if isinstance(value, list):
-        return [_as_typed(item) for item in value]
+        return [as_typed(item) for item in value]
     if isinstance(value, Fraction) and value.denominator > 1 and 10**12 % value.denominator == 0:
         return f"{Decimal(value.numerator) / value.denominator:f}"
     return str(value)

@@ -8,7 +8,7 @@ import pytest
 from class_tables import table
 from originals import DAYS, ORIGINALS
 
-from mlreport.pipeline.sampling import sample_version
+from mlreport.pipeline.sampling import sample_together, versions_of
 
 
 def varied(course, name, vary):
@@ -113,7 +113,9 @@ def lesson(result):
 def own_kind(course, count=40, **options):
     course.write("kinds/own.py", OWN_KIND).experiment({"kind": "own"} | options)
     files, loaded = course._loaded()
-    return [sample_version(files, loaded["jobs"]["e"], str(student))[0].given for student in range(count)]
+    versions = versions_of(files, loaded["jobs"]["e"])
+    sampled = (sample_together([versions], str(student)).get("e", [versions.original]) for student in range(count))
+    return [version[0].given for version in sampled]
 
 
 def test_matrices_keep_what_makes_them_probabilities_or_distances(course):

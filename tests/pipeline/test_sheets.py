@@ -46,12 +46,6 @@ def test_a_late_student_changes_nobody_elses_sheet(course):
     assert [row["id"] for row in key] == ["b7", "c8", "d9", "a1"]
 
 
-def test_a_problem_whose_rows_are_not_on_the_sheet_is_refused(course):
-    course.write("config.yaml", TOY + "  again: {kind: perceptron, dataset: toy, epochs: 1}\nguides: [g.md]")
-    course.write("g.md", "{{ one_epoch }}\n\n{{ again.questions.trace }}")
-    assert "`again` gets its own rows" in course.fault("sheets", "g", "--count", 1)
-
-
 def test_ids_make_safe_files_and_names_stay_text(course):
     files, key = sheets(
         course.write("config.yaml", QUICK), *roster(course, "id,name\n../up,=1+1\n007,#let\n12e4,Zoë\nCON,@x\n")
@@ -94,7 +88,8 @@ def test_conditions_that_cannot_be_met(course, versions, message):
 
 def test_prose_follows_the_version_and_only_words_are_expected_of_it(course):
     course.guide(
-        "# G\n\n{{ one_epoch.questions.trace }}\n\n::: solution\nEnds at {{ one_epoch.weights[2] }} here.\n:::"
+        "{{ one_epoch.setup }}\n\n{{ one_epoch.questions.trace }}\n\n"
+        "::: solution\nEnds at {{ one_epoch.weights[2] }} here.\n:::"
     )
     expect = "epochs: 1\n    expect: {weights: [0.2, -0.2, 0.3], status: stopped}"
     course.config.write_text(course.config.read_text().replace("epochs: 1", expect))

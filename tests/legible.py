@@ -13,10 +13,14 @@ SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 NOT_GIVENS = ("expect", "versions", "digits", "seed", "marks", "plot")
 
 
-def assert_legible(course):
-    """The experiment `e` has no raw formula, broken number or false equation, and its question sheet has the givens."""
+def assert_legible(course, allowed=""):
+    """The experiment `e` has no raw formula, broken number or false equation, and its question sheet has the givens.
+
+    `allowed` has any signs that its prose uses on purpose, such as the braces of sets.
+    """
     tree = course.tree()
     prose = " ".join(node.text for node in tree.walk() if node.kind == "text")
+    prose = prose.translate(str.maketrans("", "", allowed))
     assert not re.search(r"[\\|{}]|\$(?!\$)(?<!\$\$)|\b(nan|inf|None)\b|−0(?![.\d])", prose), prose
     assert not (false := false_equations(tree)), false
     assert not (missing := missing_givens(course, tree)), missing

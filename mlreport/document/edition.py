@@ -46,6 +46,9 @@ def _without_phantom_text(mathml: str) -> str:
 
 
 def _is_extra(node: Node) -> bool:
+    """A row with an `extra` blank, or a table that has no other rows under its heading."""
+    if node.kind == "table" and (rows := node.find("row")[1:]):
+        return all(map(_is_extra, rows))
     return node.kind == "row" and any(blank.attrs["extra"] for blank in node.find("blank"))
 
 

@@ -171,7 +171,7 @@ def _slide(
         ]
     height, width = (length + 2 * padding for length in x.shape[1:])
     products = int(shape[0] * shape[1]) * size[0] * size[1]
-    check_size(len(x) * (height * width + 2 * products), "input", "use a smaller input or less padding, or a larger stride")
+    check_size(len(x) * (height * width + 2 * products), "input", "use a smaller input, or less padding")
     padded = np.full((len(x), height, width), Fraction(0))
     padded[:, padding : height - padding, padding : width - padding] = x
     return Slide(padded, size, stride, dilation, shape)

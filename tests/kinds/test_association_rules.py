@@ -94,6 +94,7 @@ def test_the_question_sheet_does_not_show_how_many_levels_there_are(course):
     options = {"kind": "association_rules", "transactions": HAN, "min_count": 2, "rule": "I1 -> I2"}
     course.experiment(options, solutions="hidden", conventions={"min_support": 0.9, "rule": "sign"}).ok("check")
     assert "Frequent 1 The number" in course.text(solutions=False)
+    course.experiment({"kind": "association_rules", "itemsets": TRIPLES}, solutions="hidden").ok("check")
 
 
 @pytest.mark.parametrize(

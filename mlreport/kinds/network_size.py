@@ -97,10 +97,6 @@ class Sized:
         return named("connections", self.units * self.fan_in) if self.fan_in else known("connections", 0)
 
     @property
-    def flattened(self) -> Term | None:
-        return named("length", prod(self.before)) if len(self.shape) < len(self.before) else None
-
-    @property
     def rounds_down(self) -> bool:
         layer = self.settings
         if layer.type not in ("conv", "pool") or layer.padding == "same":
@@ -138,6 +134,8 @@ class Result:
     """Each layer's trainable parameters."""
     total: Term
     """Their sum."""
+    flattened: Term | None
+    """The number of values in the last feature maps, if the input is an image."""
     units: list[Term]
     """The number of values in each layer's output."""
     connections: list[Term]
@@ -157,6 +155,7 @@ def solve(options: Options, context: Context) -> Result:
             layers.append(_sized(_settings(place + 1, layer, options.biases), shape, symbols))
         shape = layers[-1].shape
     counts = [layer.parameters for layer in layers]
+    images = [one for layer in layers for one in (layer.before, layer.shape) if len(one) == 3]
     settings = [layer.settings for layer in layers]
     facts = {
         "shape": sides,
@@ -171,6 +170,7 @@ def solve(options: Options, context: Context) -> Result:
         shapes=[layer.shape for layer in layers],
         parameters=counts,
         total=named("total", sum([count for count in counts if count] or counts[:1])),
+        flattened=named("length", prod(images[-1])) if images else None,
         units=[layer.units for layer in layers],
         connections=[layer.connections for layer in layers],
         given=facts,

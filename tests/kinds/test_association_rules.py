@@ -93,7 +93,8 @@ def test_bad_input_is_refused(course, dataset, options, words):
 def test_the_question_sheet_does_not_show_how_many_levels_there_are(course):
     options = {"kind": "association_rules", "transactions": HAN, "min_count": 2, "rule": "I1 -> I2"}
     course.experiment(options, solutions="hidden", conventions={"min_support": 0.9, "rule": "sign"}).ok("check")
-    assert "Frequent 1 The number" in course.text(solutions=False)
+    assert "Left after pruning" in course.text()
+    assert "Left after pruning" not in course.text(solutions=False)
     course.experiment({"kind": "association_rules", "itemsets": TRIPLES}, solutions="hidden").ok("check")
 
 

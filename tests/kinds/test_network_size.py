@@ -25,6 +25,7 @@ def test_it_matches_a_published_exercise(course):
     result = size(course, **ATARI).result()
     assert result["shapes"] == [[20, 20, 16], [9, 9, 32], [256], [18]]
     assert (result["parameters"], result["total"]) == ([4112, 8224, 663808, 4626], 680770)
+    assert result["flattened"] == 2592
     assert (result["units"][0], result["connections"][0]) == (6400, 6400 * 257)
 
 

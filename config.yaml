@@ -11,8 +11,10 @@ guides:
   - {file: reports/bias-variance-perceptron.md, group: Judging a model}
   - {file: reports/evaluating-a-model.md, group: Judging a model}
   - {file: reports/backpropagation.md, group: Going further}
+  - {file: reports/convolutional-networks.md, group: Going further}
   - {file: reports/adaboost.md, group: Going further}
   - {file: reports/k-means.md, group: Going further}
+  - {file: reports/association-rules.md, group: Going further}
   - {file: reports/short-calculations.md, group: Going further}
   - {file: reports/revision.md, group: Going further}
   - {file: reports/midterm.md, group: Examinations}
@@ -565,6 +567,46 @@ experiments:
         ask: 'Find the maximum-likelihood estimate of $\theta$.'
       se: {is: sqrt(theta*(1 - theta)/n), ask: Find its standard error.}
     symbols: {se: SE}
+
+  # Association rules
+  till_roll:
+    kind: association_rules
+    transactions:
+      - [bun, jam, tea]
+      - [bun, tea]
+      - [bun, jam, tea]
+      - [pie, tea]
+      - [bun, jam, pie]
+      - [pie, soup, tea]
+      - [bun, tea]
+      - [bun, pie]
+    min_support: 25%
+    min_confidence: 0.7
+    rule: bun -> tea
+    expect: {frequent_count: 10, rule: {lift: {max: 0.99}}}
+  known_triples:
+    kind: association_rules
+    itemsets: [[a, b, c], [a, b, d], [a, b, e], [a, c, d], [b, c, d], [b, c, e]]
+
+  # Convolutional networks
+  edge_filter:
+    kind: convolution
+    input: [[0, 1, 3, 1, 0], [0, 2, 3, 0, 0], [1, 3, 2, 0, 1], [2, 3, 0, 1, 2], [3, 1, 0, 2, 3]]
+    kernel: [[-1, 1], [-1, 1]]
+    bias: -1
+    activation: relu
+    pool: {size: 2}
+    expect: {shape: [4, 4]}
+  leaf_network:
+    kind: network_size
+    input: [48, 48, 3]
+    layers:
+      - {conv: 8, size: 5, padding: 2}
+      - {pool: 2}
+      - {conv: 16, size: 3, stride: 2}
+      - batch_norm
+      - {dense: 20}
+      - {dense: 4}
 
   # Exploring data
   journeys_card: {kind: describe, dataset: journeys}

@@ -1,4 +1,8 @@
 # The words round a course's content. A course's own templates/words.yaml need hold only those that it changes.
+# A phrase with a {count} may have other plural forms: NAME_one, and likewise zero, two, few and many.
+decimal_mark: "."
+quoted: “{text}”
+quoted_within: ‘{text}’
 question: Question {number}
 inner_question: Question
 solution: Solution {number}
@@ -6,7 +10,7 @@ lone_solution: Solution
 part: "({number})"
 hint: Hint
 optional: (optional)
-one_mark: "{count} mark"
+marks_one: "{count} mark"
 marks: "{count} marks"
 marks_shown: "[{marks}]"
 total: "Total: {marks}"
@@ -17,6 +21,8 @@ choose_true_false: Say whether each is true or false.
 "false": "false"
 key: "Answer:"
 right_choice: (correct)
+# A choice that has one of these keeps its place when the others are shuffled.
+about_other_choices: of the above | of these | of the other | of the others
 figure: Figure {number}
 table: Table {number}
 continued: (continued)
@@ -31,6 +37,7 @@ likewise: "And likewise for {count} more."
 attached: "All {count} rows are in the attached file {file}."
 omitted_rows: "The vertical dots stand for {count} rows."
 omitted_columns: "The horizontal dots stand for {count} columns."
+scatter_plot: A scatter plot of {count} examples, by {axes}.
 numbered_title: "{title}: {name}"
 
 duration: "Time allowed: {duration}"

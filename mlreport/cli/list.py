@@ -25,4 +25,4 @@ def main(arguments: Namespace) -> None:
         solved = solve_job(files, course["jobs"][name])
         with under("/", "experiments", name):
             tree = write_problem(name, solved, files, course["theme"]["words"], course["theme"]["macros"])
-    print(offers_text(name, solved.options, Problem(solved.result, solved.given, tree)))
+    print(offers_text(name, solved.options, Problem(solved.result, solved.given, tree), course["theme"]["words"]))

@@ -6,10 +6,10 @@ from typing import Any
 from mlreport.base.faults import Fault, gathering, suggest, under
 from mlreport.base.files import Files
 from mlreport.base.schema import validate
-from mlreport.base.templates import BUILT_IN, own_template
 from mlreport.course.course import CONFIG_LIMIT, Course, Job, Theme
 from mlreport.course.dates import zone
 from mlreport.course.guide_entries import NAME, load_guides
+from mlreport.course.phrases import load_phrases, load_words
 from mlreport.course.settings import Settings
 from mlreport.course.yaml_text import read_yaml
 
@@ -23,7 +23,7 @@ def load_course(files: Files, config: str, faults: list[Fault], fronts: dict[str
     if not isinstance(raw, dict) or not raw:
         raise Fault("this is not a course", "start from `mlreport init`, or with `title: …`", file=config, line=1)
     settings = _settings(raw, faults)
-    words = _phrases(files, "words.yaml")
+    words = load_words(files, settings.language)
     for key in ("macros", "description"):  # both take any text, and so would swallow it
         if found := re.search(r"\b(solutions(?=\W*:\W*(hidden|\d))|layout(?=\W*:\W*exam))", str(raw.get(key))):
             hint = "start that line at the left margin"
@@ -49,7 +49,7 @@ def load_course(files: Files, config: str, faults: list[Fault], fronts: dict[str
         paper=settings.paper,
         macros=settings.macros,
         words=words,
-        speech=_phrases(files, "speech.yaml"),
+        speech=load_phrases(files, "speech.yaml", settings.language, {}),
     )
     return Course(
         theme=theme,
@@ -73,17 +73,6 @@ def _settings(raw: dict[str, Any], faults: list[Fault]) -> Settings:
             raise
         faults.append(fault)
         return validate(Settings, {"title": "?"} | {key: value for key, value in raw.items() if key not in wrong})
-
-
-def _phrases(files: Files, name: str) -> dict[str, str]:
-    """mlreport's phrases, with any that the course words differently."""
-    phrases = read_yaml((BUILT_IN / name).read_text(encoding="utf-8"), name)[0]
-    own, lines = read_yaml(own_template(files, name) or "", f"templates/{name}")
-    for key, phrase in own.items() if isinstance(own, dict) else [("", None)]:
-        if key not in phrases or not isinstance(phrase, str):
-            cause = "each line should be `name: phrase`, with one of mlreport's names"
-            raise Fault(cause, suggest(key, phrases), file=f"templates/{name}", line=lines.get((key,), 1))
-    return phrases | own
 
 
 def _job(name: str, options: Any, settings: Settings) -> Job:

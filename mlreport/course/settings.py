@@ -90,6 +90,6 @@ class Settings(Schema):
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     """Decides everything that is random."""
     language: Annotated[str, AfterValidator(_language)] = "en"
-    """The language of the text, such as `en`, `de` or `zh-CN`, for hyphenation, fonts and screen readers."""
+    """The language, such as `en`, `de` or `zh-CN`, for mlreport's own words, dates and the decimal mark."""
     paper: Annotated[Literal["a4", "letter"], BeforeValidator(lambda value: str(value).lower())] = "a4"
     """The size of PDF pages."""

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from string import ascii_uppercase
 
 from mlreport.base.faults import Fault
+from mlreport.base.language import says_any
 from mlreport.base.seeds import Dice
 from mlreport.document.blocks import TASKS
 from mlreport.document.tree import Node, text
@@ -13,7 +14,6 @@ from mlreport.document.tree import Node, text
 PROMPTS = {"one": "choose_one", "all": "choose_all", "true-false": "choose_true_false"}  # in words.yaml, by type
 _BOX = re.compile(r"\[([ xX]?)\](?:\s+|$)")
 _NAME = re.compile(r"\s*\{#([\w.:-]+)\}\s*$")
-_ABOUT_THE_OTHERS = re.compile(r"\b(of the above|of these|of the others?)\b", re.IGNORECASE)
 _HOW = "write each as `- [ ] text`, and a right one as `- [x] text`"
 
 
@@ -84,7 +84,7 @@ def shuffle(tree: Node, words: Mapping[str, str], student: str) -> None:
             continue
         repeats[tuple(said)] += 1
         dice = Dice("choices", student, repeats[tuple(said)], *said)
-        loose = [index for index, one in enumerate(said) if not _ABOUT_THE_OTHERS.search(one)]
+        loose = [index for index, one in enumerate(said) if not says_any(one, words["about_other_choices"])]
         moved = dict(zip(loose, dice.shuffled(loose), strict=True))
         order = [moved.get(index, index) for index in range(len(said))]
         node.children = [node.children[index] for index in order]

@@ -1,40 +1,33 @@
 """A worked solution without its prose, to stand under a lecturer's own words, in any language."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+from mlreport.base.language import list_separator, quotation_marks
+from mlreport.document.terms import WORD, Glossary
 from mlreport.document.tree import Node, text
 
 SHORT_STATEMENT = 16  # characters
 _CALCULATION = re.compile(r"[=≈←]</mo>.*<mn>")
-_WORD = re.compile(r"[^\W\d_]+")
-_SETTINGS = ("kind", "title", "questions", "numbers", "vocabulary", "symbols", "dataset")
+_SETTINGS = ("kind", "title", "questions", "numbers", "vocabulary", "symbols", "dataset", "versions", "expect")
 
 
-def bare_equations(solution: list[Node], given: dict[str, Any]) -> list[Node]:
-    """The calculations, one to a line, and those columns of the tables that have no words but the givens'."""
-    own_words = set(_words_in({key: value for key, value in given.items() if key not in _SETTINGS}))
+def bare_equations(solution: list[Node], given: dict[str, Any], words: Mapping[str, str]) -> list[Node]:
+    """The calculations, one to a line; the conclusions that name a class or a feature; and the tables of numbers."""
+    glossary = Glossary(words, set(_words_in({key: value for key, value in given.items() if key not in _SETTINGS})))
     kept: list[Node] = []
     for node in _leaves(solution):
         if node.kind == "table":
-            kept += _bare_table(node, own_words)
+            kept += _bare_table(node.copy(), glossary, words)
         elif node.kind == "formula" and _CALCULATION.search(node.text):
-            kept.append(node)
+            kept.append(node.copy())
         elif node.kind == "paragraph":
-            calculations = [one for one in node.find("maths") if _CALCULATION.search(one.text)]
-            kept += [_in_lines(calculations)] if calculations else []
+            kept += _bare_paragraph(node.copy(), glossary, words)
+    for formula in (node for block in kept for node in block.walk() if node.kind in ("maths", "formula")):
+        formula.text = glossary.in_mathml(formula.text)
     return kept
-
-
-def _in_lines(calculations: list[Node]) -> Node:
-    """Short statements, such as s = 0.2, share a line."""
-    parts = calculations[:1]
-    for before, one in pairwise(calculations):
-        are_short = max(len(before.words()), len(one.words())) <= SHORT_STATEMENT
-        parts += [text(", ") if are_short else Node("newline"), one]
-    return Node("paragraph", parts)
 
 
 def _leaves(nodes: list[Node]) -> Iterator[Node]:
@@ -45,20 +38,37 @@ def _leaves(nodes: list[Node]) -> Iterator[Node]:
             yield from _leaves(node.children)
 
 
-def _bare_table(table: Node, own_words: set[str]) -> list[Node]:
-    def without_prose(cell: Node) -> Node:
-        return cell.keeping(lambda node: node.kind != "text" or set(_WORD.findall(node.text)) <= own_words)
+def _bare_paragraph(paragraph: Node, glossary: Glossary, words: Mapping[str, str]) -> list[Node]:
+    """A kind sets a conclusion in bold, and may open a paragraph with what it is about: `sky = wet:`."""
+    calculations = [one for one in paragraph.find("maths") if _CALCULATION.search(one.text)]
+    parts = calculations[:1]
+    for before, one in pairwise(calculations):
+        share_a_line = max(len(before.words()), len(one.words())) <= SHORT_STATEMENT
+        parts += [text(list_separator(words)) if share_a_line else Node("newline"), one]
+    first, *rest = paragraph.children or [text("")]
+    subject, colon, _ = paragraph.words().partition(":")
+    if first.kind == "strong" and glossary.covers(first.words()) and (parts or first.words().endswith(".")):
+        parts[:0] = [Node("strong", [text(glossary.translated(first.words()))]), text(" ")]
+    elif parts and colon and first.kind == "text" and WORD.search(subject) and glossary.is_own(subject):
+        parts.insert(0, text(subject + ": "))
+    for conclusion in (node for node in rest if node.kind == "strong"):
+        if conclusion.words().strip() and glossary.is_own(conclusion.words()) and not conclusion.find("maths"):
+            parts += [text(" ⇒ " if parts else "⇒ "), conclusion]
+    return [Node("paragraph", parts)] if parts else []
 
+
+def _bare_table(table: Node, glossary: Glossary, words: Mapping[str, str]) -> list[Node]:
+    """A column of sentences is left out, and a heading that has no translation is left blank."""
+    opening, closing, *_ = quotation_marks(words)
     columns = []
-    for place, (heading, *body) in enumerate(zip(*(row.children for row in table.find("row")), strict=True)):
-        heading, bare = without_prose(heading), [without_prose(cell) for cell in body]
-        if not heading.words().strip():
-            heading.children = [text("#")] if place == 0 else []
-        is_whole = all(kept.words().strip() or not cell.words().strip() for kept, cell in zip(bare, body, strict=True))
-        if is_whole and (heading.children or any(cell.find("maths") for cell in bare)):
-            columns.append([heading, *bare])
+    for heading, *body in zip(*(row.children for row in table.find("row")), strict=True):
+        if all(glossary.covers(node.text) for cell in body for node in cell.find("text")):
+            for node in (node for cell in (heading, *body) for node in cell.find("text")):
+                node.text = re.sub("“(.*?)”", lambda said: opening + said[1] + closing, glossary.translated(node.text))
+            if any(cell.words().strip() for cell in body):
+                columns.append([heading, *body])
     rows = [Node("row", list(cells)) for cells in zip(*columns, strict=True)]
-    return [Node("table", rows)] if len(columns) > 1 else []
+    return [Node("table", rows, attrs={"prose": table.attrs.get("prose")})] if len(columns) > 1 else []
 
 
 def _words_in(value: Any) -> Iterator[str]:
@@ -68,4 +78,4 @@ def _words_in(value: Any) -> Iterator[str]:
         if isinstance(item, dict | list):
             yield from _words_in(item)
         elif isinstance(item, str) and (isinstance(key, int) or key == "target"):
-            yield from _WORD.findall(item)
+            yield from WORD.findall(item)

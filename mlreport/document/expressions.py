@@ -63,9 +63,9 @@ class Problem(_Opaque):
         named = (node for node in self.tree.walk(skip=HELD) if node.kind in TASKS and "id" in node.attrs)
         return {node.attrs["id"].rpartition(".")[2]: (Node("document", solution_of(node)), True) for node in named}
 
-    def equations(self) -> dict[str, tuple[Node, bool]]:
+    def equations(self, words: Mapping[str, str]) -> dict[str, tuple[Node, bool]]:
         """The same without prose, for those solutions that have a calculation."""
-        bare = {name: bare_equations(node.children, self.given) for name, (node, _) in self.solutions().items()}
+        bare = {name: bare_equations(node.children, self.given, words) for name, (node, _) in self.solutions().items()}
         return {name: (Node("document", nodes), True) for name, nodes in bare.items() if nodes}
 
 
@@ -86,7 +86,7 @@ class Quoter(Sandbox):
         super().__init__(files, optimized=False)
         self.problems, self.secret = problems, False
         self.source = ""
-        self.display = Display(words, Style())
+        self.display = Display(words, Style(), words["language"])
         kept = {name: self.filters[name] for name in _KEPT_FILTERS}
         self.filters = kept | self.display.filters() | arithmetic.FILTERS
         self.globals = {}
@@ -164,7 +164,7 @@ class Quoter(Sandbox):
         if name == "solutions":
             return _Parts(problem.solutions())
         if name == "equations":
-            return _Parts(problem.equations())
+            return _Parts(problem.equations(self.display.words))
         if name == "setup":
             return _Part(problem.tree.keeping(lambda node: node.kind != "question"))
         if name in ("given", "options"):

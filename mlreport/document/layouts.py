@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from mlreport.base.faults import Fault
 from mlreport.base.files import digest
+from mlreport.base.language import counted
 from mlreport.base.serialise import spreadsheet_text
-from mlreport.base.templates import fill
 from mlreport.document.secrecy import FLAG
 from mlreport.document.slots import Slots
 from mlreport.document.tree import Node, text
@@ -46,9 +46,9 @@ class Layouts:
         is_printed_whole = whole and not is_attached
         rows = abridged(range(len(items)), len(items) if is_printed_whole else most)
         columns = abridged(range(count), count if is_printed_whole else MOST_COLUMNS, MOST_COLUMNS - 3, 2)
-        notes = [(self.words["omitted_rows"], rows["omitted"]), (self.words["omitted_columns"], columns["omitted"])]
+        notes = {"omitted_rows": rows["omitted"], "omitted_columns": columns["omitted"]}
         about = {
-            "note": " ".join(fill(phrase, count=omitted) for phrase, omitted in notes if omitted),
+            "note": " ".join(counted(self.words, name, omitted) for name, omitted in notes.items() if omitted),
             "at_end": is_printed_whole and len(items) > MOST_IN_PLACE,
         }
         about_table = Node("about", [self._attachment(all_rows)] if is_attached else [], attrs=about)
@@ -69,6 +69,7 @@ class Layouts:
         def plain_cell(markup: str) -> str:
             words = self.slots.text(Markup(markup.replace("$", "")))
             number = words.replace("−", "-").replace(" × 10", "e").translate(_FROM_SUPERSCRIPT)
+            number = number.replace(self.words["decimal_mark"], ".")
             return number if re.fullmatch(r"-?[\d.]+(e-?\d+|/\d+)?", number) else spreadsheet_text(words)
 
         content = io.StringIO()
@@ -76,7 +77,7 @@ class Layouts:
         writer.writerow(plain_cell(heading) for heading, _ in rows[0])
         writer.writerows([plain_cell(cell) for _, cell in row] for row in rows)
         name = f"data-{digest(content.getvalue().encode())[:6]}.csv"
-        words = fill(self.words["attached"], count=len(rows), file=name)
+        words = counted(self.words, "attached", len(rows), file=name)
         return Node("attachment", text=words, attrs={"name": name, "content": content.getvalue()})
 
     def each(self, *lists: Iterable[Any], caller: Caller, most: int = MOST_PASSAGES) -> Markup:
@@ -100,11 +101,11 @@ class Layouts:
         listed = list(items)
         noun = self.slots.display.noun(len(listed), one, many) + " " if one else ""
         if len(listed) > MOST_LISTED:
-            listed[MOST_LISTED - 2 :] = [fill(self.words["more"], count=len(listed) - MOST_LISTED + 2)]
+            listed[MOST_LISTED - 2 :] = [counted(self.words, "more", len(listed) - MOST_LISTED + 2)]
         return self.slots.hold(noun) + self.slots.join(listed, ", ", f" {self.words['and']} ")
 
     def _likewise(self, part: dict[str, Any]) -> str:
-        return str(self.slots.hold(fill(self.words["likewise"], count=part["omitted"])))
+        return str(self.slots.hold(counted(self.words, "likewise", part["omitted"])))
 
 
 def finish_tables(tree: Node) -> None:

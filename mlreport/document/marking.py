@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 
 from mlreport.base.faults import Fault
-from mlreport.base.templates import fill
+from mlreport.base.language import counted
 from mlreport.document.blocks import HELD, TASKS
 from mlreport.document.structure import subtasks
 from mlreport.document.tree import Node
 
 
 def marks_text(count: float, words: Mapping[str, str]) -> str:
-    return fill(words["one_mark" if count == 1 else "marks"], count=f"{count:g}")
+    return counted(words, "marks", count)
 
 
 def questions_of(tree: Node) -> list[Node]:

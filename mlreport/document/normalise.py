@@ -14,12 +14,15 @@ from mlreport.document.tree import Node
 
 INSERTED = ("document", "question", "figure", "table", "formula")  # blocks that can turn up inside a paragraph
 _NAME = re.compile(r"\s*\{#([\w.:-]+)\}\s*$")
-_NUMBER = re.compile(r"[≈+−-]?\s?[\d,]+(\.\d+)?(%?)")
+_NUMBERS = {  # by the decimal mark; where that is a comma, an author may still type a point
+    ".": re.compile(r"[≈+−-]?\s?[\d,]+(\.\d+)?%?"),
+    ",": re.compile(r"[≈+−-]?\s?[\d.]+?([.,]\d+)?%?"),
+}
 _UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]\n[\u3000-\u9fff\uff00-\uffef]")
 LONG_CELL = 28
 
 
-def finished(node: Node) -> list[Node]:
+def finished(node: Node, decimal_mark: str) -> list[Node]:
     """What stands in the tree for a node whose children have all been read."""
     if node.kind == "paragraph":
         return _paragraphs(node)
@@ -38,7 +41,7 @@ def finished(node: Node) -> list[Node]:
         if len(split_row(node.attrs.pop("source"))) > len(node.children):
             raise Fault("this row has more cells than the table's header", "write `\\|` for a bar that is text")
     elif node.kind == "table":
-        _align(node)
+        _align(node, decimal_mark)
     elif node.kind == "answer":
         _label_blanks(node)
     elif node.kind == "choices":
@@ -150,12 +153,12 @@ def _label_blanks(answer: Node) -> None:
                     blank.attrs["label"] = f"{title.words().strip()}, {place}"
 
 
-def _align(table: Node) -> None:
+def _align(table: Node, decimal_mark: str) -> None:
     """Line up columns of numbers on the decimal point, and note whether any cell is prose that can wrap."""
     for head, *cells in zip(*(row.children for row in table.children), strict=True):
         texts = [cell.words().strip() for cell in cells]
         table.attrs["prose"] = table.attrs.get("prose") or any(len(text) > LONG_CELL and " " in text for text in texts)
-        numbers = [_NUMBER.fullmatch(text) for text in texts]
+        numbers = [_NUMBERS[decimal_mark].fullmatch(text) for text in texts]
         numeric = sum(bool(re.match(r"[≈+−-]?\s?\d[\d./%,]*($| × 10[⁻⁰¹²³⁴-⁹]+$)", text)) for text in texts)
         if head.attrs["align"] not in ("", "right") or not numeric or numeric * 2 < sum(map(bool, texts)):
             continue

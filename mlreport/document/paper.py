@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mlreport.base.faults import Fault, raise_all
+from mlreport.base.language import counted, with_mark
 from mlreport.base.templates import fill
 from mlreport.document.blocks import TASKS
 from mlreport.document.marking import add_up, marks_text, paper_total, questions_of, unmarked
@@ -19,8 +20,8 @@ def lay_out(tree: Node, paper: Mapping[str, Any], instructions: list[Node], word
     questions = questions_of(tree)
     if paper["choose"]:
         optional = sum(bool(question.attrs.get("optional")) for question in questions)
-        phrase = words["choose_of_all" if optional == len(questions) else "choose_of_optional"]
-        facts.append(fill(phrase, count=paper["choose"], of=optional))
+        phrase = "choose_of_all" if optional == len(questions) else "choose_of_optional"
+        facts.append(counted(words, phrase, paper["choose"], of=optional))
     if paper["layout"] == "exam":
         cover = _cover(questions, total, paper, words) | {"facts": list(filter(None, facts))}
         tree.children = [Node("cover", instructions, attrs=cover), *tree.children, Node("end", text=words["end"])]
@@ -67,8 +68,9 @@ def _cover(
     grid = []
     for number, question in enumerate(questions, 1):
         name = f"{number} {words['optional']}" if question.attrs.get("optional") else str(number)
-        grid.append([name, f"{question.attrs['marks']:g}" if "marks" in question.attrs else ""])
-    return {"candidate": candidate, "grid": [] if total is None else [*grid, [words["grid_total"], f"{total:g}"]]}
+        grid.append([name, with_mark(f"{question.attrs['marks']:g}", words) if "marks" in question.attrs else ""])
+    grid = [] if total is None else [*grid, [words["grid_total"], with_mark(f"{total:g}", words)]]
+    return {"candidate": candidate, "grid": grid}
 
 
 def _set_room(tree: Node, lines: int) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from markdown_it.token import Token
 
 from mlreport.base.faults import Fault, at, gathering, raise_all
+from mlreport.base.language import has_comma, quotation_marks
 from mlreport.document import normalise, structure
 from mlreport.document.attributes import title_and_attributes, typed
 from mlreport.document.blocks import BLOCKS, TASKS, any_held
@@ -17,6 +18,7 @@ from mlreport.document.markers import check_markers, secret_addresses, with_bloc
 from mlreport.document.syntax import PIPE, check_nesting, inline_tokens, tokens_of
 from mlreport.document.tree import Node, text
 from mlreport.document.values import RELATIONS, Display
+from mlreport.maths.commas import with_commas, with_semicolons
 from mlreport.maths.latex import to_mathml
 
 SLOT = "\ue000"  # starts the expression that a kind's template leaves in place of a value
@@ -24,7 +26,7 @@ _SLOT = re.compile(rf"\{{\{{({SLOT}\d+)\}}\}}")
 _IN_MATHS = re.compile(rf"{_SLOT.pattern}|\\val(?![a-zA-Z])\s*(?:\{{([^{{}}]*)\}})?|\\\\")
 _FORMULA_IN_TEXT = re.compile(r"""(\$(?![\s$])[^$"]+(?<!\s)\$(?!\d))""")
 _ARGUMENT = re.compile(r"([_^]|sqrt|frac|frac\S*\})\s*$")
-_BREAKABLE = re.compile(r", | ([+−=-]|\\approx|\\leftarrow) ")
+_BREAKABLE = re.compile(r"[,;] | ([+−=-]|\\approx|\\leftarrow) ")
 _CONTAINERS = {
     "paragraph": "paragraph",
     "heading": "heading",
@@ -72,7 +74,7 @@ class Parsed:
 def parse(source: str, file: str, values: Values, macros: Mapping[str, str], held: bool = False) -> Parsed:
     """If solutions are `held`, the text may have nothing that another tool would hide."""
     with at(file):
-        tokens, definitions = tokens_of(source)
+        tokens, definitions = tokens_of(source, quotation_marks(values.display.words))
         check_markers(source, tokens)
         reader = _Reader(source.split("\n"), file, values, macros, secret_addresses(tokens, definitions))
         tree = Node("document", reader.blocks(reader.without_notes(tokens)))
@@ -125,7 +127,7 @@ class _Reader:
                 if token.type == "marker":
                     self.inside.pop()
                 with gathering(self.faults), at(self.file, node.attrs.get("line", self.line)):
-                    stack[-1].children += normalise.finished(node)
+                    stack[-1].children += normalise.finished(node, self.values.display.words["decimal_mark"])
             elif name in _CONTAINERS:
                 stack.append(self.container(_CONTAINERS[name], token))
             elif token.type == "inline":
@@ -136,6 +138,9 @@ class _Reader:
                 self.line += token.meta.get("lines", 0) + token.type.endswith("break")
         return normalise.arranged(stack[0].children)
 
+    def inline(self, source: str) -> list[Node]:
+        return self.blocks(inline_tokens(source, quotation_marks(self.values.display.words)))
+
     def marker(self, token: Token) -> Node:
         self.inside.append(token.info)
         node = Node(token.info, attrs={"line": self.line})
@@ -145,7 +150,7 @@ class _Reader:
             node.attrs |= attrs
         if BLOCKS[token.info].titled:
             kind = "heading" if token.info == "question" else "title"
-            node.children.append(Node(kind, self.blocks(inline_tokens(title)), attrs={"line": self.line}))
+            node.children.append(Node(kind, self.inline(title), attrs={"line": self.line}))
         return node
 
     def container(self, kind: str, token: Token) -> Node:
@@ -247,7 +252,10 @@ class _Reader:
             loose = tex.startswith((*RELATIONS, r"\approx")) or (not argument and _BREAKABLE.search(tex))
             return f" {tex} " if loose else f"{{{tex}}}"
 
-        latex = _IN_MATHS.sub(fill, _without_comments(latex))
+        latex, commas = _without_comments(latex), has_comma(self.values.display.words)
+        latex = _IN_MATHS.sub(fill, with_semicolons(latex) if commas else latex)
+        if commas and self.file.startswith("templates/"):
+            latex = with_commas(latex)
         try:
             return Node("formula" if display else "maths", text=to_mathml(latex, display, self.macros))
         except Fault as fault:
@@ -256,7 +264,7 @@ class _Reader:
 
     def image(self, token: Token) -> Node:
         described = self.blocks(token.children or [])
-        title = self.blocks(inline_tokens(str(token.attrs.get("title", ""))))
+        title = self.inline(str(token.attrs.get("title", "")))
         attrs = {"path": self.address(token, "src"), "alt": Node("", described).words(), "line": self.line}
         return Node("image", title or described, attrs=attrs)
 

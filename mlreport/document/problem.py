@@ -1,6 +1,7 @@
 """A kind's template and a result become a worked problem."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from jinja2 import nodes, pass_context
@@ -9,6 +10,7 @@ from jinja2.compiler import CodeGenerator, Frame
 from mlreport.base.faults import Fault, raise_all, suggest
 from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
+from mlreport.base.language import ENGLISH, counted, list_separator
 from mlreport.base.numbers import Style
 from mlreport.base.templates import BUILT_IN, find_template, own_template
 from mlreport.document.folding import hidden_elsewhere
@@ -82,7 +84,9 @@ def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str]
     """The problem as a document whose text is its title, and whose parts are named `name.part`."""
     options = solved.options
     template = f"kinds/{options.kind}.md"
-    slots = Slots(Display(words, Style(options.numbers, options.digits)), find_template(files, template) or "")
+    language = words["language"] if own_template(files, template) else ENGLISH
+    display = Display(words, Style(options.numbers, options.digits), language)
+    slots = Slots(display, find_template(files, template) or "")
     jinja = _environment(files, slots, solved)
     with rendering(template):
         try:
@@ -137,6 +141,8 @@ def _environment(files: Files, slots: Slots, solved: Any) -> _Environment:
         "draw": {function.__name__: function for function in getattr(solved.kind, "FIGURES", ())},
         "figure": slots.figure,
         "text": slots.text,
+        "separator": list_separator(slots.display.words),
+        "counted": partial(counted, slots.display.words),
         "table": layouts.table,
         "each": layouts.each,
         "working": layouts.working,

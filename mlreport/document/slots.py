@@ -8,6 +8,7 @@ from jinja2 import Undefined
 from markupsafe import Markup
 
 from mlreport.base.faults import Fault
+from mlreport.base.language import has_comma, list_separator
 from mlreport.base.numbers import Shown
 from mlreport.document.parse import SLOT
 from mlreport.document.secrecy import FLAG
@@ -47,6 +48,12 @@ class Slots:
     def join(self, items: Iterable[Any], between: str = ", ", last: str | None = None) -> Markup:
         """The items with the template's own text between them, and `last` before the last."""
         held = [str(self.hold(item)) for item in items]
+        if (
+            between == ", "
+            and has_comma(self.display.words)
+            and re.search(r"\d,\d", self._words(Markup("".join(held))))
+        ):
+            between = list_separator(self.display.words)
         if last is not None and len(held) > 1:
             held[-2:] = [held[-2] + last + held[-1]]
         return Markup(between.join(held))
@@ -54,7 +61,8 @@ class Slots:
     def figure(self, *panels: Any, caller: Callable[[], Markup]) -> Markup:
         """`{% call figure(panel, …) %}alt text{% endcall %}`"""
         alt = self.text(caller())
-        labelled = [self._with_plain_labels(panel) for panel in marks.panels_of(panels)]
+        numbers = {"decimal_mark": self.display.words["decimal_mark"]}
+        labelled = [self._with_plain_labels(panel) | numbers for panel in marks.panels_of(panels)]
         images = [
             Node("image", attrs={"panel": panel, "alt": alt if index == 0 else panel.get("title") or alt})
             for index, panel in enumerate(labelled)

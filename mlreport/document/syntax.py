@@ -22,6 +22,7 @@ _PAGE_BREAK = re.compile(r"(?:\\(?:newpage|pagebreak|clearpage)|\{\{< *pagebreak
 _STEP_MARKS = re.compile(r"\{ ?marks *=([^{}\n]*)\}")
 _ATTRIBUTE = r"#[\w.:-]+|\w+=[^\s{}]+|optional\b"
 ATTRIBUTES = re.compile(rf"\{{ ?(?:{_ATTRIBUTE})(?: +(?:{_ATTRIBUTE}))* ?\}}")  # {#name width=50%}
+QUOTES = ("“", "”", "‘", "’")
 PIPE = "\ue001"  # stands for a | that belongs to a formula or a value, while a table's row is split
 
 # Dollars round a formula hug it. These are prices: $5-$10, 5$, 10$, and ($) … ($).
@@ -63,17 +64,17 @@ _STRAY_END = (
 )
 
 
-def tokens_of(source: str) -> tuple[list[Token], dict[str, int]]:
+def tokens_of(source: str, quotes: tuple[str, ...] = QUOTES) -> tuple[list[Token], dict[str, int]]:
     """The tokens, and the line on which each link address is defined, if it is."""
     lines = [_masked(line) for line in source.split("\n")]
     ends = tuple(end for start, end in _COMMENTS.items() if start in source)
     found: dict[str, Any] = {"lines": lines, "comment_ends": ends}
-    tokens = _parser().parse("\n".join(lines), found)
+    tokens = _parser(quotes).parse("\n".join(lines), found)
     return tokens, {link["href"]: link["map"][0] for link in found.get("references", {}).values()}
 
 
-def inline_tokens(text: str) -> list[Token]:
-    return _parser().parseInline(text, {"comment_ends": ()})[0].children or []
+def inline_tokens(text: str, quotes: tuple[str, ...]) -> list[Token]:
+    return _parser(quotes).parseInline(text, {"comment_ends": ()})[0].children or []
 
 
 def _masked(line: str) -> str:
@@ -96,8 +97,9 @@ def split_row(line: str) -> list[str]:
 
 
 @cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False, "typographer": True, "maxNesting": MAX_NESTING + 10})
+def _parser(quotes: tuple[str, ...]) -> MarkdownIt:
+    options = {"html": False, "typographer": True, "quotes": quotes, "maxNesting": MAX_NESTING + 10}
+    parser = MarkdownIt("commonmark", options)
     parser.enable(["table", "strikethrough", "smartquotes"])
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
@@ -246,7 +248,7 @@ def _loose_image(state: Any, silent: bool) -> bool:
     if match and not silent:
         token = state.push("image", "img", 0)
         token.attrs = {"src": match[2].strip(), "title": match[3] or ""}
-        token.children = inline_tokens(match[1])
+        token.children = inline_tokens(match[1], state.md.options.quotes)
     if match:
         state.pos = match.end()
     return bool(match)

@@ -10,8 +10,10 @@ from typing import Any
 from jinja2 import Undefined
 
 from mlreport.base.faults import Fault
+from mlreport.base.language import ENGLISH, has_comma, list_separator, plural_form, with_mark
 from mlreport.base.numbers import SUBSCRIPT, SUPERSCRIPT, Shown, Style, Typed, show
 from mlreport.document.tree import Node
+from mlreport.maths.commas import with_commas
 from mlreport.maths.latex import text as latex_text
 from mlreport.working import lines
 from mlreport.working.printing import show_term
@@ -21,36 +23,51 @@ from mlreport.working.term import Term, as_term, is_array, value_of
 SHORT_LIST, LONGEST_LIST = 20, 200
 MATRIX_ROWS, MATRIX_WIDTH = 12, 56  # the most that an abridged matrix shows; its width is in characters
 RELATIONS = ("<", "≤", "=", "≠", "≈", "≥", ">")
+_DECIMAL = re.compile(r"[+−-]?\d+\.\d+")
 
 
 @dataclass
 class Display:
     words: Mapping[str, str]
     style: Style
+    language: str = ENGLISH  # of the sentences round the values, for their plurals
 
     def show(self, value: Any, places: int | None = None, style: Style | None = None) -> Shown:
         if isinstance(value, Undefined):
             value._fail_with_undefined_error()
         if isinstance(value, Shown):
-            return value
+            return self._marked(value)
         if isinstance(value, Term):
-            return show_term(value, style or self.style, places)
+            return self._marked(show_term(value, style or self.style, places))
         if hasattr(value, "tolist"):
             value = value.tolist()
         if value is None or isinstance(value, bool):
             value = self.words[{None: "undefined", True: "yes", False: "no"}[value]]
         if isinstance(value, str):
+            value = with_mark(value, self.words) if _DECIMAL.fullmatch(value) else value  # a label such as 2.5
             return Shown(value, latex_text(value))
         if isinstance(value, int | float | Fraction):
-            return show(value, style or self.style, places)
+            return self._marked(show(value, style or self.style, places))
         if isinstance(value, list | tuple) and len(value) <= LONGEST_LIST:
             items = [self.show(item, places, style) for item in value]
-            text, tex = ", ".join(item.text for item in items), ", ".join(item.tex for item in items)
+            between = ", " if all(isinstance(item, str) for item in value) else list_separator(self.words)
+            text, tex = between.join(item.text for item in items), between.join(item.tex for item in items)
             tex = f"({tex})" if len(text) > SHORT_LIST else f"{{({tex})}}"  # braces keep it on one line
             return Shown(f"({text})", tex, all(item.exact for item in items))
         if isinstance(value, dict):
             raise Fault("this is a group of values, not one", f"choose among {', '.join(f'`{key}`' for key in value)}")
         raise Fault("this cannot be shown here", f"quote a number, a text or a list of up to {LONGEST_LIST}")
+
+    def _marked(self, shown: Shown) -> Shown:
+        """With the language's decimal mark. A point among words may be part of a name."""
+        if not has_comma(self.words):
+            return shown
+        text = (
+            shown.text
+            if any(map(str.isalpha, shown.text)) or "\\text" in shown.tex
+            else with_mark(shown.text, self.words)
+        )
+        return replace(shown, text=text, tex=with_commas(shown.tex))
 
     def filters(self) -> dict[str, Callable[..., Any]]:
         names = "places digits fraction percent signed factor eq about plural ask"
@@ -124,7 +141,7 @@ class Display:
 
     def signed(self, value: Any) -> Shown:
         shown = self.show(value)
-        plus = "+" if shown.text[0] != "−" and shown.text.strip("0.%") else ""
+        plus = "+" if shown.text[0] != "−" and shown.text.strip("0.,%") else ""
         return Shown(plus + shown.text, plus + shown.tex, shown.exact)
 
     def factor(self, value: Any, power: int | None = None) -> Shown:
@@ -217,7 +234,7 @@ class Display:
 
     def noun(self, count: Any, one: str, many: str = "") -> str:
         """`row` or `rows`, without the number."""
-        return one if count == 1 else many or plural_of(one)
+        return one if plural_form(count, self.language) == "one" else many or plural_of(one)
 
     def ask(self, value: Any, name: str = "", choices: list[Any] | None = None, extra: bool = False) -> Node:
         """A blank for the student to fill in. One with a name is also in keys and quizzes.
@@ -229,7 +246,8 @@ class Display:
         return blank
 
     def _blank(self, value: Any, choices: list[Any] | None) -> Node:
-        shown, value = self.show(value), value.item() if hasattr(value, "item") else value_of(value)
+        in_key = replace(self, words={**self.words, "decimal_mark": "."}) if has_comma(self.words) else self
+        shown, value = in_key.show(value), value.item() if hasattr(value, "item") else value_of(value)
         if isinstance(value, bool):
             choices = [True, False]
         if choices is not None:
@@ -250,6 +268,8 @@ class Display:
 
 
 def plural_of(noun: str) -> str:
+    if noun[-1:] >= "\u2e80":  # Chinese, Japanese and Korean nouns have one form
+        return noun
     if re.search("[^aeiou]y$", noun):
         return noun[:-1] + "ies"
     hissing = noun.endswith(("s", "x", "ch", "sh")) and not noun.endswith("epoch")

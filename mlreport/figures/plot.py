@@ -92,6 +92,7 @@ def _diagram(figure: Figure, axes: Any, panel: Mark) -> None:
 def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
     width, height, size = SIZES[panel["across"]]
     height, row = panel["height"] or height, size * 1.25
+    decimal_mark = panel.get("decimal_mark", ".")
     for name in "xy":
         if panel[name]["scale"] == "log":
             getattr(axes, f"set_{name}scale")("log")
@@ -102,7 +103,7 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
         height *= 1.3
 
     ylabel = _wrapped(panel["y"]["label"], height + 20)
-    places, names = ticks(axes.get_ylim(), panel["y"], height / 25)
+    places, names = ticks(axes.get_ylim(), panel["y"], height / 25, decimal_mark)
     up = places, (names := [_wrapped(name, width * 0.42) for name in names])
     beside = max(map(_width, names), default=0) + 11
     left = beside + row * _rows(ylabel) + 2
@@ -111,9 +112,9 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
         shape = abs(_extent(axes.get_ylim()) / _extent(axes.get_xlim()))
         room, height = min(room, height / shape), min(height, room * shape)
         left += (width - left - 12 - room) / 2
-    places, names = ticks(axes.get_xlim(), panel["x"], room / 36)
+    places, names = ticks(axes.get_xlim(), panel["x"], room / 36, decimal_mark)
     if (crowding := (max(map(_width, names), default=0) + 5) * len(names) / room) > 1 and not panel["x"]["names"]:
-        places, names = ticks(axes.get_xlim(), panel["x"], len(names) / crowding - 1)
+        places, names = ticks(axes.get_xlim(), panel["x"], len(names) / crowding - 1, decimal_mark)
     elif panel["x"]["names"]:
         names = [_wrapped(name, room / len(names) - 3) for name in names]
     xlabel = _wrapped(panel["x"]["label"], room + 16)

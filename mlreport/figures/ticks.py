@@ -15,7 +15,7 @@ POINTS = IdentityTransform()  # figures have 72 dots to the inch
 LENGTH, GAP = 3.5, 3.5
 
 
-def ticks(limits: tuple[float, float], axis: dict[str, Any], most: float) -> Ticks:
+def ticks(limits: tuple[float, float], axis: dict[str, Any], most: float, decimal_mark: str) -> Ticks:
     """About `most` places on an axis, and their text."""
     (low, high), count = sorted(limits), max(2, int(most))
     slack = (low if axis["scale"] == "log" else high - low) * 1e-9
@@ -24,7 +24,7 @@ def ticks(limits: tuple[float, float], axis: dict[str, Any], most: float) -> Tic
     if axis["names"]:
         return [places[index] for index in kept], [axis["names"][index] for index in kept]
     places = [float(places[index]) for index in kept[:: -(-len(kept) // (count + 3)) or 1]]
-    return places, _numerals(places)
+    return places, [name.replace(".", decimal_mark) for name in _numerals(places)]
 
 
 def _round_places(low: float, high: float, scale: str, count: int) -> Any:

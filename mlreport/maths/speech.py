@@ -155,7 +155,8 @@ def _linear(node: Element) -> str:
         case "mroot":
             return _script(node[1], RAISED, "^") + "√" + _bracketed(node[0])
         case "mtable":
-            between = " " if node.get("displaystyle") == "true" else ", "
+            has_decimal_comma = any("," in content(number) for number in node.iter("mn"))
+            between = " " if node.get("displaystyle") == "true" or has_decimal_comma else ", "
             return "; ".join(between.join(_line(cell).strip() for cell in row if len(cell)) for row in node)
         case tag if tag in SCRIPTED:
             base, below, above = scripts(node)
@@ -189,7 +190,7 @@ def _has_factor(row: Element, index: int) -> bool:
 
 def _bracketed(node: Element) -> str:
     line = _linear(node).strip()
-    whole = node.tag in (*TOKENS, *SCRIPTED) or re.fullmatch(r"∂?[^\W\d][₀-₉²³]*|[\d.]+|\([^()]*\)", line)
+    whole = node.tag in (*TOKENS, *SCRIPTED) or re.fullmatch(r"∂?[^\W\d][₀-₉²³]*|[\d.,]+|\([^()]*\)", line)
     return line if whole else f"({line})"
 
 

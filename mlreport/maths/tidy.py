@@ -40,7 +40,7 @@ def tidy(node: Element, display: bool) -> Element:
         fence.attrib = {"lspace": "0", "rspace": "0", **fence.attrib, "stretchy": "true"}
     children = [tidy(child, display) for child in node]
     if node.tag in ROWS:
-        children = _dots([part for child in children for part in _parts(child)])
+        children = _decimals(_dots([part for child in children for part in _parts(child)]))
         _part_operands(children)
     node[:] = children
     if fences and all(is_low(child, raised=not display) for child in node):
@@ -111,6 +111,19 @@ def _dots(row: list[Element]) -> list[Element]:
             dots = Element("mo", lspace=result[-3].get("lspace", "0"), rspace=node.get("rspace", "0"))
             dots.text = "…" if three == "..." else "⋯"
             result[-3:] = [dots]
+    return result
+
+
+def _decimals(row: list[Element]) -> list[Element]:
+    """`0{,}5` comes as two numbers with a comma between them, and is one number."""
+    result: list[Element] = []
+    for node in row:
+        digits = node[0] if node.tag in SCRIPTED else node
+        whole, comma = result[-2:] if len(result) > 1 else (node, node)
+        if whole.tag == digits.tag == "mn" and comma.text == "," and comma.get("rspace") == "0":
+            digits.text = f"{whole.text},{digits.text}"
+            del result[-2:]
+        result.append(node)
     return result
 
 

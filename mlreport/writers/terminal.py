@@ -25,7 +25,7 @@ def result_text(name: str, options: Any, result: dict[str, Any]) -> str:
     return "\n".join([f"{name} ({options.kind})", _table(values, style, "  "), *tables])
 
 
-def offers_text(name: str, options: Any, problem: Any) -> str:
+def offers_text(name: str, options: Any, problem: Any, words: dict[str, str]) -> str:
     """Each expression that a guide can put in `{{ }}`, with what it gives."""
     style, dataset = Style(options.numbers, options.digits), getattr(options, "dataset", None)
     questions = {key: node.children[0].words() for key, (node, _) in problem.parts("questions").items()}
@@ -34,8 +34,10 @@ def offers_text(name: str, options: Any, problem: Any) -> str:
         "Questions, each with its solution": [[f"{name}.questions.{key}", title] for key, title in questions.items()],
     }
     sections["The problem"] += [[f"{dataset}.{view}", f"the dataset's {view}"] for view in ("table", "plot") if dataset]
-    for heading, group in [("Solutions alone", "solutions"), ("Solutions without prose", "equations")]:
-        offered = getattr(problem, group)()
+    for heading, group, offered in [
+        ("Solutions alone", "solutions", problem.solutions()),
+        ("Solutions without prose", "equations", problem.equations(words)),
+    ]:
         sections[heading] = [[f"{name}.{group}.{key}", questions.get(key, "")] for key in offered]
     for group in ("tables", "figures"):
         sections[group.capitalize()] = [

@@ -16,9 +16,11 @@ if (fold && solutions.length) {
 }
 
 // What was typed, and the size of its last decimal place: 0 for a fraction or a whole number.
-function read(typed) {
-  if (/^\D*[1-9]\d{0,2},\d{3}\D*$/.test(typed)) return null; // 1,250 is two different numbers
-  const text = typed.replace(/[−–]/g, "-").replace(/[\s≈=]/g, "").replace(",", ".");
+// Either decimal mark will do, unless it is not the course's and could be separating thousands, as in 1,250.
+function read(typed, decimalMark) {
+  const grouped = typed.match(/^[^\d.,]*[1-9]\d{0,2}([.,])\d{3}\D*$/);
+  if (grouped && grouped[1] !== decimalMark) return null;
+  const text = typed.replace(/[−–]/g, "-").replace(/[\s≈=]/g, "").replaceAll(",", ".");
   const fraction = text.match(/^([+-]?\d+\.?\d*)\/([+-]?\d+\.?\d*)$/);
   if (fraction) return Number(fraction[2]) ? { value: fraction[1] / fraction[2], place: 0 } : null;
   const decimal = text.match(/^([+-]?(?=\.?\d)\d*(?:\.(\d*))?(?:e([+-]?\d+))?)(%?)$/i);
@@ -48,7 +50,7 @@ function mark(field, words) {
   if ("choice" in key || "choices" in key) return entry(field) === String(key.choices ?? key.choice);
   const typed = entry(field).toLowerCase();
   if ([words.undefined.toLowerCase(), "0/0"].includes(typed)) return key.value === null;
-  const answer = read(typed);
+  const answer = read(typed, words.decimalMark);
   return answer && key.value !== null && isRight(answer, key.value);
 }
 

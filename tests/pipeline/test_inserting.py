@@ -30,9 +30,9 @@ def main_text(page):
 
 
 def test_bare_equations_have_the_working_and_no_prose(course):
-    text = main_text(course.guide(OWN_WORDS).page())
+    text = main_text(course.guide(OWN_WORDS, "language: zh").page())
     assert "θ1←θ1+η(y−y^)x1=−0.4+0.2×(1−0)×1=−0.2" in re.sub(r"[\sˆ̂]", lambda m: "^" * (not m[0].isspace()), text)
-    solution = text.partition("Solution 1")[2]
+    solution = text.partition("第 1 题解答")[2]
     assert not re.findall("[A-Za-z]{3,}", solution)
     assert "−0.3" in solution
 

@@ -53,16 +53,16 @@ def test_every_node_of_a_guide_is_of_a_listed_kind(course, monkeypatch):
 
 def test_a_new_block_is_one_more_row(course, monkeypatch):
     monkeypatch.setitem(BLOCKS, "figure_it", Block("aside", ("id",), titled=True, counter="1", anywhere=True))
-    monkeypatch.setattr("mlreport.course.load._phrases", with_phrase("figure_it", "Puzzle {number}"))
+    monkeypatch.setattr("mlreport.course.load.load_words", with_phrase("figure_it", "Puzzle {number}"))
     course.guide(blocks("figure_it", "One.", "question", blocks("figure_it Hard {#p}", "Two.") + "See [](#p)."))
     for shown in both(course):
         assert re.search(r"Puzzle 1\.? One.*Puzzle 2: Hard\.? Two\. See Puzzle 2", shown)
 
 
 def with_phrase(name, phrase):
-    from mlreport.course.load import _phrases
+    from mlreport.course.phrases import load_words
 
-    return lambda files, file: _phrases(files, file) | {name: phrase}
+    return lambda files, language: load_words(files, language) | {name: phrase}
 
 
 def test_parts_are_numbered_totalled_and_open_to_reference(course):

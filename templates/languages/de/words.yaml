@@ -1,0 +1,107 @@
+# German, model-translated: no native speaker has checked it.
+quoted: "„{text}“"
+quoted_within: "‚{text}‘"
+question: Aufgabe {number}
+inner_question: Aufgabe
+solution: Lösung {number}
+lone_solution: Lösung
+part: "({number})"
+hint: Hinweis
+optional: "(optional)"
+marks_one: "{count} Punkt"
+marks: "{count} Punkte"
+marks_shown: "[{marks}]"
+total: "Gesamt: {marks}"
+choose_one: Wählen Sie eine Antwort.
+choose_all: Wählen Sie alle zutreffenden Antworten.
+choose_true_false: Geben Sie jeweils an, ob die Aussage wahr oder falsch ist.
+"true": wahr
+"false": falsch
+key: "Antwort:"
+right_choice: "(richtig)"
+about_other_choices: der oben genannten | der genannten | der obigen | der anderen | der übrigen | oben genannte | davon | dieser Antworten | dieser Aussagen
+figure: Abbildung {number}
+table: Tabelle {number}
+continued: "(Fortsetzung)"
+elsewhere: "(hier nicht gezeigt)"
+in_guide: "{name} in „{guide}“"
+undefined: undefiniert
+"yes": ja
+"no": nein
+and: und
+more: "{count} weitere"
+likewise: Ebenso für {count} weitere.
+attached: Alle {count} Zeilen stehen in der angehängten Datei {file}.
+omitted_rows: Die senkrechten Punkte stehen für {count} Zeilen.
+omitted_columns: Die waagerechten Punkte stehen für {count} Spalten.
+scatter_plot: Ein Streudiagramm von {count} Beispielen nach {axes}.
+numbered_title: "{title}: {name}"
+duration: "Bearbeitungszeit: {duration}"
+choose_of_all: Bearbeiten Sie {count} der {of} Aufgaben.
+choose_of_optional: Bearbeiten Sie {count} der {of} optionalen Aufgaben und alle übrigen.
+instructions: Hinweise
+candidate_name: Name
+candidate_number: Matrikelnummer
+grid_question: Aufgabe
+grid_marks: Punkte
+grid_score: Erreicht
+grid_total: Summe
+page_of: Seite {page} von {pages}
+end: Ende der Klausur
+scheme: Musterlösung mit Bewertung
+pdf_paper: Klausur (PDF)
+pdf_scheme: Musterlösung mit Bewertung (PDF)
+unpublished: Nicht veröffentlicht. Studierende sehen nichts davon.
+home: Startseite
+course_contents: Kursinhalt
+on_this_page: Auf dieser Seite
+close: Schließen
+permalink: Link zu diesem Abschnitt
+copy: Kopieren
+copied: Kopiert
+scroll: Seitlich scrollen →
+schedule: Zeitplan
+schedule_date: Datum
+schedule_guide: Thema
+schedule_downloads: Dateien
+contents: Inhalt
+skip: Zum Text springen
+guides: Materialien
+previous: Zurück
+next: Weiter
+footnotes: Anmerkungen
+back: Zurück zum Text
+pdf: PDF
+pdf_solved: PDF mit Lösungen
+pdf_questions: Aufgabenblatt (PDF)
+book: Der ganze Kurs (PDF)
+held: Dies ist das Aufgabenblatt ohne Lösungen.
+held_until: Die Lösungen erscheinen am {date}.
+questions_only: Nur Aufgaben
+solutions_from: Lösungen ab {date}
+solutions_since: Lösungen veröffentlicht am {date}
+published_on: Studierende sehen bis zum {date} nichts davon.
+staff_held: Die Lösungen sind für Studierende nicht sichtbar.
+staff_held_until: Die Lösungen sind für Studierende bis zum {date} nicht sichtbar.
+staff: Fassung für Lehrende, mit allen Lösungen
+preview: Vorschau für {date}
+sheet_for: Blatt für {student}
+sheet_number: Variante {student}
+sheet_solutions: Lösungen
+fold_all: Lösungen ausblenden
+unfold_all: Lösungen anzeigen
+search: Suchen
+search_found: "Gefundene Abschnitte: {count}"
+search_none: Nichts gefunden.
+try: Eigene Antwort prüfen
+answer: Antwort
+check: Prüfen
+right: richtig
+wrong: nicht richtig
+wrong_choice: Nicht richtig. Versuchen Sie es noch einmal.
+all_right: Alles richtig.
+right_so_far: Bisher richtig; einige Felder sind noch leer.
+nothing_yet: Geben Sie zuerst eine Antwort ein.
+first_wrong: "Der erste Fehler liegt bei: {place}."
+unreadable: "Geben Sie eine Zahl wie 0,25, −2 oder 1/3 ein bei: {place}."
+date_and_time: "{date}, {time}"

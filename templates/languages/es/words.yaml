@@ -1,0 +1,107 @@
+# Spanish, model-translated: no native speaker has checked it.
+quoted: "«{text}»"
+quoted_within: "“{text}”"
+question: Pregunta {number}
+inner_question: Pregunta
+solution: Solución {number}
+lone_solution: Solución
+part: "({number})"
+hint: Pista
+optional: "(opcional)"
+marks_one: "{count} punto"
+marks: "{count} puntos"
+marks_shown: "[{marks}]"
+total: "Total: {marks}"
+choose_one: Elija una respuesta.
+choose_all: Elija todas las respuestas correctas.
+choose_true_false: Indique si cada afirmación es verdadera o falsa.
+"true": verdadero
+"false": falso
+key: "Respuesta:"
+right_choice: "(correcta)"
+about_other_choices: las anteriores | los anteriores | lo anterior | respuestas anteriores | opciones anteriores | de las demás | de las otras | ninguna de estas | todas estas
+figure: Figura {number}
+table: Tabla {number}
+continued: "(continuación)"
+elsewhere: "(no se muestra aquí)"
+in_guide: "{name} en «{guide}»"
+undefined: indefinido
+"yes": sí
+"no": "no"
+and: "y"
+more: "{count} más"
+likewise: Lo mismo para {count} más.
+attached: Las {count} filas están en el archivo adjunto {file}.
+omitted_rows: Los puntos verticales representan {count} filas.
+omitted_columns: Los puntos horizontales representan {count} columnas.
+scatter_plot: Un diagrama de dispersión de {count} ejemplos, según {axes}.
+numbered_title: "{title}: {name}"
+duration: "Duración: {duration}"
+choose_of_all: Responda a {count} de las {of} preguntas.
+choose_of_optional: Responda a {count} de las {of} preguntas opcionales y a todas las demás.
+instructions: Instrucciones
+candidate_name: Nombre
+candidate_number: Número de estudiante
+grid_question: Pregunta
+grid_marks: Puntos
+grid_score: Obtenidos
+grid_total: Total
+page_of: Página {page} de {pages}
+end: Fin del examen
+scheme: Criterios de corrección
+pdf_paper: Enunciado (PDF)
+pdf_scheme: Criterios de corrección (PDF)
+unpublished: Sin publicar. Los estudiantes no ven nada de esto.
+home: Inicio
+course_contents: Contenido del curso
+on_this_page: En esta página
+close: Cerrar
+permalink: Enlace a esta sección
+copy: Copiar
+copied: Copiado
+scroll: Desplazar →
+schedule: Calendario
+schedule_date: Fecha
+schedule_guide: Tema
+schedule_downloads: Descargas
+contents: Índice
+skip: Saltar al texto
+guides: Materiales
+previous: Anterior
+next: Siguiente
+footnotes: Notas
+back: Volver al texto
+pdf: PDF
+pdf_solved: PDF con soluciones
+pdf_questions: Hoja de ejercicios (PDF)
+book: El curso completo (PDF)
+held: Esta es la hoja de ejercicios, sin soluciones.
+held_until: Las soluciones se publicarán el {date}.
+questions_only: Solo enunciados
+solutions_from: Soluciones a partir del {date}
+solutions_since: Soluciones publicadas el {date}
+published_on: Los estudiantes no ven nada de esto hasta el {date}.
+staff_held: Las soluciones están ocultas para los estudiantes.
+staff_held_until: Las soluciones están ocultas para los estudiantes hasta el {date}.
+staff: Edición del profesorado, con todas las soluciones
+preview: Vista previa del {date}
+sheet_for: Hoja de {student}
+sheet_number: Versión {student}
+sheet_solutions: Soluciones
+fold_all: Ocultar soluciones
+unfold_all: Mostrar soluciones
+search: Buscar
+search_found: "Secciones encontradas: {count}"
+search_none: No se encontró nada.
+try: Compruebe su respuesta
+answer: Respuesta
+check: Comprobar
+right: correcto
+wrong: incorrecto
+wrong_choice: Incorrecto. Inténtelo de nuevo.
+all_right: Todo correcto.
+right_so_far: Correcto hasta ahora; quedan casillas por rellenar.
+nothing_yet: Escriba primero una respuesta.
+first_wrong: "El primer error está en: {place}."
+unreadable: "Escriba un número entero, un decimal o una fracción como 1/3 en: {place}."
+date_and_time: "{date}, {time}"

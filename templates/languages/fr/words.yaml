@@ -1,0 +1,107 @@
+# French, model-translated: no native speaker has checked it.
+quoted: "«\u00a0{text}\u00a0»"
+quoted_within: "“{text}”"
+question: Exercice {number}
+inner_question: Exercice
+solution: Corrigé {number}
+lone_solution: Corrigé
+part: "({number})"
+hint: Indication
+optional: "(facultatif)"
+marks_one: "{count} point"
+marks: "{count} points"
+marks_shown: "[{marks}]"
+total: "Total\u00a0: {marks}"
+choose_one: Choisissez une réponse.
+choose_all: Choisissez toutes les réponses exactes.
+choose_true_false: Indiquez si chaque affirmation est vraie ou fausse.
+"true": vrai
+"false": faux
+key: "Réponse\u00a0:"
+right_choice: "(correct)"
+about_other_choices: ci-dessus | de ces réponses | de ces propositions | de ces affirmations | réponses précédentes | propositions précédentes | des autres | toutes ces réponses
+figure: Figure {number}
+table: Tableau {number}
+continued: "(suite)"
+elsewhere: "(non reproduit ici)"
+in_guide: "{name} dans «\u00a0{guide}\u00a0»"
+undefined: indéfini
+"yes": oui
+"no": non
+and: et
+more: "{count} autres"
+likewise: De même pour {count} autres.
+attached: Les {count} lignes figurent dans le fichier joint {file}.
+omitted_rows: Les points verticaux remplacent {count} lignes.
+omitted_columns: Les points horizontaux remplacent {count} colonnes.
+scatter_plot: Un nuage de points de {count} exemples, selon {axes}.
+numbered_title: "{title}\u00a0: {name}"
+duration: "Durée\u00a0: {duration}"
+choose_of_all: Traitez {count} des {of} exercices.
+choose_of_optional: Traitez {count} des {of} exercices facultatifs, et tous les autres.
+instructions: Consignes
+candidate_name: Nom
+candidate_number: Numéro d’étudiant
+grid_question: Exercice
+grid_marks: Barème
+grid_score: Note
+grid_total: Total
+page_of: Page {page} sur {pages}
+end: Fin du sujet
+scheme: Corrigé et barème
+pdf_paper: Sujet (PDF)
+pdf_scheme: Corrigé et barème (PDF)
+unpublished: Non publié. Les étudiants n’en voient rien.
+home: Accueil
+course_contents: Sommaire du cours
+on_this_page: Sur cette page
+close: Fermer
+permalink: Lien vers cette section
+copy: Copier
+copied: Copié
+scroll: Faire défiler →
+schedule: Calendrier
+schedule_date: Date
+schedule_guide: Sujet
+schedule_downloads: Téléchargements
+contents: Table des matières
+skip: Aller au texte
+guides: Documents
+previous: Précédent
+next: Suivant
+footnotes: Notes
+back: Retour au texte
+pdf: PDF
+pdf_solved: PDF avec corrigés
+pdf_questions: Énoncé (PDF)
+book: Le cours complet (PDF)
+held: Ceci est l’énoncé, sans les corrigés.
+held_until: Les corrigés seront publiés le {date}.
+questions_only: Énoncé seul
+solutions_from: Corrigés à partir du {date}
+solutions_since: Corrigés publiés le {date}
+published_on: Les étudiants n’en voient rien avant le {date}.
+staff_held: Les corrigés sont masqués aux étudiants.
+staff_held_until: Les corrigés sont masqués aux étudiants jusqu’au {date}.
+staff: Version enseignant, avec tous les corrigés
+preview: Aperçu au {date}
+sheet_for: Sujet de {student}
+sheet_number: Version {student}
+sheet_solutions: Corrigés
+fold_all: Masquer les corrigés
+unfold_all: Afficher les corrigés
+search: Rechercher
+search_found: "Sections trouvées\u00a0: {count}"
+search_none: Aucun résultat.
+try: Vérifiez votre réponse
+answer: Réponse
+check: Vérifier
+right: correct
+wrong: incorrect
+wrong_choice: Incorrect. Réessayez.
+all_right: Tout est correct.
+right_so_far: "Correct jusqu’ici\u00a0; il reste des cases à remplir."
+nothing_yet: Saisissez d’abord une réponse.
+first_wrong: "Première erreur\u00a0: {place}."
+unreadable: "Saisissez un nombre tel que 0,25, −2 ou 1/3 pour\u00a0: {place}."
+date_and_time: "{date} à {time}"

@@ -1,0 +1,107 @@
+# Simplified Chinese, model-translated: no native speaker has checked it.
+quoted: "“{text}”"
+quoted_within: "‘{text}’"
+question: 第 {number} 题
+inner_question: 题目
+solution: 第 {number} 题解答
+lone_solution: 解答
+part: "({number})"
+hint: 提示
+optional: "（选做）"
+marks_one: "{count} 分"
+marks: "{count} 分"
+marks_shown: "[{marks}]"
+total: 满分：{marks}
+choose_one: 请选择一项。
+choose_all: 请选出所有正确的选项。
+choose_true_false: 请判断下列各项的正误。
+"true": 正确
+"false": 错误
+key: 答案：
+right_choice: "（正确）"
+about_other_choices: 以上都 | 以上均 | 以上皆 | 以上全 | 以上选项 | 以上说法 | 以上答案 | 上述 | 其他选项 | 其余选项
+figure: 图 {number}
+table: 表 {number}
+continued: "（续）"
+elsewhere: "（此处未显示）"
+in_guide: "《{guide}》中的{name}"
+undefined: 无定义
+"yes": 是
+"no": 否
+and: 和
+more: 另外 {count} 项
+likewise: 其余 {count} 项同理。
+attached: 全部 {count} 行见附件 {file}。
+omitted_rows: 竖排省略号代表 {count} 行。
+omitted_columns: 横排省略号代表 {count} 列。
+scatter_plot: "{count} 个样本的散点图，坐标轴为 {axes}。"
+numbered_title: "{title}：{name}"
+duration: 考试时间：{duration}
+choose_of_all: 请从 {of} 道题中任选 {count} 道作答。
+choose_of_optional: 请从 {of} 道选做题中任选 {count} 道，其余各题均须作答。
+instructions: 注意事项
+candidate_name: 姓名
+candidate_number: 学号
+grid_question: 题号
+grid_marks: 分值
+grid_score: 得分
+grid_total: 总分
+page_of: 第 {page} 页，共 {pages} 页
+end: 试卷结束
+scheme: 参考答案及评分标准
+pdf_paper: 试卷（PDF）
+pdf_scheme: 评分标准（PDF）
+unpublished: 尚未发布，学生不可见。
+home: 首页
+course_contents: 课程目录
+on_this_page: 本页内容
+close: 关闭
+permalink: 本节链接
+copy: 复制
+copied: 已复制
+scroll: 左右滑动 →
+schedule: 课程安排
+schedule_date: 日期
+schedule_guide: 主题
+schedule_downloads: 下载
+contents: 目录
+skip: 跳到正文
+guides: 讲义
+previous: 上一篇
+next: 下一篇
+footnotes: 注释
+back: 返回正文
+pdf: PDF
+pdf_solved: 含解答的 PDF
+pdf_questions: 习题（PDF）
+book: 完整课程（PDF）
+held: 本篇仅含题目，不含解答。
+held_until: 解答将于{date}发布。
+questions_only: 仅含题目
+solutions_from: "{date}起提供解答"
+solutions_since: 解答已于{date}发布
+published_on: "{date}之前学生不可见。"
+staff_held: 解答暂不向学生公开。
+staff_held_until: "{date}之前解答不向学生公开。"
+staff: 教师版，含全部解答
+preview: "{date} 的预览"
+sheet_for: "{student} 的试题"
+sheet_number: 版本 {student}
+sheet_solutions: 解答
+fold_all: 隐藏解答
+unfold_all: 显示解答
+search: 搜索
+search_found: 找到 {count} 节
+search_none: 未找到结果。
+try: 检查你的答案
+answer: 答案
+check: 检查
+right: 正确
+wrong: 不正确
+wrong_choice: 不正确，请再试一次。
+all_right: 全部正确。
+right_so_far: 目前正确，还有空未填。
+nothing_yet: 请先填写答案。
+first_wrong: 第一处错误：{place}。
+unreadable: 请在此处输入数字，如 0.25、−2 或 1/3：{place}。
+date_and_time: "{date} {time}"

@@ -16,7 +16,7 @@ class _Generator(GenerateJsonSchema):
     def function_before_schema(self, schema: Any) -> Any:
         """A validator that runs first is there to accept a short form: a name for a mapping, or an item for a list."""
         full = super().function_before_schema(schema)
-        short = schema["schema"]["type"] in ("list", "dict", "model", "definition-ref")
+        short = schema["schema"]["type"] in ("list", "dict", "model", "definition-ref", "function-after")
         return {"anyOf": [full, {"type": ["string", "number", "null", "array"]}]} if short else full
 
 

@@ -78,7 +78,7 @@ def test_what_cannot_be_asked_is_left_out_and_reported(bank):
 
 
 def test_a_version_whose_choices_print_alike_is_drawn_again(bank):
-    blank = "{{ g.values[0] | ask('pick', choices=[g.values[0], 0.1, 0.5]) }}"
+    blank = "{{ (g.values[0] * 1) | ask('pick', choices=[g.values[0] * 1, 0.1, 0.5]) }}"
     varying = {"values": [0.9], "digits": 2, "versions": {"vary": {"values": ["0.10000001", "0.2", "0.3", "0.4"]}}}
     questions = bank.asking(blank.replace("0.1,", "0.1 | places(2),"), options=varying).export("--count", 4)
     assert sorted(question.right for question in questions) == ["0.2", "0.3", "0.4"]

@@ -133,7 +133,8 @@ def test_the_cache_does_not_grow(start):
 
 @pytest.mark.usefixtures("built_in")
 def test_a_prose_edit_loads_no_heavy_library(start):
-    start.build()
+    start.write("config.yaml", CHOICES["config.yaml"][0].replace("  own: {kind: own}", ""))  # it is never cached
+    start.write("b.md", "# B\n\n## Part {#part}").build()
     start.write("a.md", CHOICES["a.md"][0] + " More.")
     code = "import sys; from mlreport.cli.main import main; main(['build']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], cwd=start.root, capture_output=True, text=True).stdout.split()

@@ -112,11 +112,18 @@ def test_a_hit_leads_into_a_folded_solution_in_every_engine(site, engine):
         const link = document.querySelector(".found a");
         if (link) done(link.getAttribute("href"));
     }, 50))"""
+    comes_into_view = """new Promise((done) => {
+        setTimeout(() => done(false), 10000);
+        setInterval(() => {
+            const top = document.querySelector("article mark").getBoundingClientRect().top;
+            if (0 < top && top < innerHeight) done(true);
+        }, 50);
+    })"""
     with open_tab(engine) as tab:
         tab.open(site / "index.html", "?q=quoka")
         tab.open(site / "one.html", tab.evaluate(first_hit).removeprefix("one.html"))
         assert tab.evaluate("document.querySelector('details[open] mark').textContent") == "quokka"
-        assert 0 < tab.evaluate("document.querySelector('article mark').getBoundingClientRect().top / innerHeight") < 1
+        assert tab.evaluate(comes_into_view)
 
 
 class TestInChromium:

@@ -52,8 +52,9 @@ def _option(item: Node) -> Node:
         raise Fault("this choice has no box", _HOW, line=line)
     option = Node("option", item.children, attrs={"right": box[1].lower() == "x", "line": line})
     opening[0].text = opening[0].text[box.end() :]
-    if opening[-1].kind == "text" and (name := _NAME.search(opening[-1].text)):
-        opening[-1].text, option.attrs["name"] = opening[-1].text[: name.start()], name[1]
+    for end in (paragraph.children[-1] for paragraph in option.children if paragraph.kind == "paragraph"):
+        if end.kind == "text" and (name := _NAME.search(end.text)):
+            end.text, option.attrs["name"] = end.text[: name.start()], name[1]
     if len(opening) == 1 and not opening[0].text:
         del option.children[0]
     if not option.children:

@@ -142,12 +142,13 @@ def _page_break(state: Any, line: int, _end: int, silent: bool) -> bool:
 
 
 def _caption(state: Any, line: int, _end: int, silent: bool) -> bool:
-    """A caption ends its table, or its image's paragraph, even with no blank line before it."""
+    """A caption ends its table, or the paragraph of its image or insertion, even with no blank line before it."""
     if not silent:
         return False
-    if state.parentType == "table":
-        return _text_of(state, line).startswith("Table:")
-    return _text_of(state, line).startswith("Figure:") and _text_of(state, line - 1).startswith(("![", "{{"))
+    text, before = _text_of(state, line), _text_of(state, line - 1)
+    if text.startswith("Table:"):
+        return state.parentType == "table" or before.startswith("{{")
+    return text.startswith("Figure:") and state.parentType != "table" and before.startswith(("![", "{{"))
 
 
 def _formula(state: Any, first: int, end: int, silent: bool) -> bool:

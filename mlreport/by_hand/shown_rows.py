@@ -16,8 +16,3 @@ def shown_rows(rows: Rows, amounts: bool = False) -> dict[str, Any]:
         "classes": [] if amounts else rows.classes,
         "dropped": rows.dropped,
     }
-
-
-def shown_places(count: int) -> list[int | None]:
-    """The indices of the rows that the table has room for. None stands for the rest."""
-    return [*range(count)] if count <= 30 else [*range(10), None, *range(count - 4, count)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from jinja2 import TemplateError, TemplateSyntaxError, Undefined, nodes
+from jinja2 import TemplateAssertionError, TemplateError, TemplateSyntaxError, Undefined, nodes
 from jinja2.environment import TemplateExpression
 from jinja2.parser import Parser
 
@@ -111,7 +111,7 @@ class Quoter(Sandbox):
             if isinstance(value, Undefined):
                 value._fail_with_undefined_error()
         except TemplateSyntaxError as error:
-            unknown = f": {error.message}" if "filter" in str(error.message) else ""
+            unknown = f": {error.message}" if isinstance(error, TemplateAssertionError) else ""  # an unknown filter
             raise Fault(
                 f"`{expression}` is not a value{unknown}", "write `{{ name.key }}`, or `\\{{` for plain braces"
             ) from None

@@ -27,6 +27,7 @@ from mlreport.working.symbols import symbol
 
 # The first line of mlreport's own templates. Its number rises when what they are given changes.
 FORMAT_LINE = "<!-- template format 2 -->"
+PUBLIC_MACROS = "kinds/common/tables.md"  # for a course's own kinds, and the same in every format
 
 
 class _Generator(CodeGenerator):
@@ -62,20 +63,17 @@ class _Environment(Sandbox):
             raise Fault(cause, hint, file=f"templates/{name}", line=1)
         if self.vocabulary:
             reword(template, self.vocabulary)
-        if FORMAT_LINE in source or not (BUILT_IN / name).is_file() or (BUILT_IN / name).read_text("utf-8") != source:
-            flag_secrets(template, f"templates/{name}")
+        flag_secrets(template, f"templates/{name}")
         return template
 
 
 def _is_stale_copy(name: str, source: str, template: nodes.Template) -> bool:
     """A template for a whole kind that uses only its result and its givens is the course's own, and stays sound."""
-    if FORMAT_LINE in source or not (BUILT_IN / name).is_file():
-        return False
-    if FORMAT_LINE not in (BUILT_IN / name).read_text(encoding="utf-8"):
+    if FORMAT_LINE in source or name == PUBLIC_MACROS or not (BUILT_IN / name).is_file():
         return False
     imports = template.find_all((nodes.Import, nodes.FromImport, nodes.Include))
     paths = {getattr(node.template, "value", "") for node in imports}  # type: ignore[attr-defined]
-    shared = {path for path in paths if path.count("/") > 1} - {"kinds/common/tables.md"}
+    shared = {path for path in paths if path.count("/") > 1} - {PUBLIC_MACROS}
     uses_working = any(node.name in ("w", "draw") for node in template.find_all(nodes.Name))
     return uses_working or bool(shared) or name.count("/") > 1
 

@@ -11,6 +11,7 @@ import pytest
 import yaml
 from harness import contents, pdf_text, tool, words
 
+from mlreport.document.problem import FORMAT_LINE
 from mlreport.experiments.solving import BUILT_IN
 
 ROOT = Path(__file__).parents[2]
@@ -20,6 +21,13 @@ def test_the_reference_is_up_to_date():
     assert (
         runpy.run_path(str(ROOT / "docs/make_reference.py"))["reference"]() == (ROOT / "docs/reference.md").read_text()
     ), "run `make reference`"
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("templates/kinds/**/*.md")), ids=lambda path: path.stem)
+def test_a_template_states_its_format_and_fits_on_a_screen(path):
+    lines = path.read_text(encoding="utf-8").splitlines()
+    assert lines[0] == FORMAT_LINE or path.name == "tables.md"
+    assert max(map(len, lines)) <= 120
 
 
 def test_the_kind_in_the_docs_gets_everything_for_free(course):

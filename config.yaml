@@ -8,12 +8,15 @@ guides:
   - {file: reports/nearest-neighbours.md, group: Classifiers}
   - {file: reports/naive-bayes.md, group: Classifiers}
   - {file: reports/decision-trees.md, group: Classifiers}
+  - {file: reports/support-vector-machines.md, group: Classifiers}
   - {file: reports/bias-variance-perceptron.md, group: Judging a model}
   - {file: reports/evaluating-a-model.md, group: Judging a model}
   - {file: reports/backpropagation.md, group: Going further}
   - {file: reports/convolutional-networks.md, group: Going further}
   - {file: reports/adaboost.md, group: Going further}
   - {file: reports/k-means.md, group: Going further}
+  - {file: reports/more-clustering.md, group: Going further}
+  - {file: reports/principal-components.md, group: Going further}
   - {file: reports/association-rules.md, group: Going further}
   - {file: reports/short-calculations.md, group: Going further}
   - {file: reports/revision.md, group: Going further}
@@ -138,6 +141,29 @@ datasets:
   exclusive_or:
     columns: [x1, x2, y]
     rows: [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
+
+  # Support vector machines, principal components, and more clustering
+  loaves:
+    columns: [x1, x2, loaf]
+    rows: [[1, 2, poor], [3, 0, poor], [1, 0, poor], [3, 2, good], [5, 3, good]]
+    positive: good
+  odd_loaves:
+    columns: [x1, x2, loaf]
+    rows: [[0, 1, poor], [2, 0, poor], [2, 2, good], [4, 3, good]]
+    positive: good
+  proving:
+    columns: [x, rises]
+    rows: [[-2, "no"], [0, "yes"], [1, "no"]]
+  two_marks:
+    columns: [coursework, test]
+    rows: [[2, 5], [4, 3], [5, 5], [6, 5], [8, 7]]
+  shells:
+    columns: [length, width, species]
+    rows: [[1, 1, cockle], [2, 1, cockle], [3, 4, cockle], [3, 1, mussel], [6, 3, mussel], [6, 5, mussel]]
+    target: species
+  fish:
+    columns: [length]
+    rows: [[10], [12], [13], [15], [18], [20]]
 
   # Mid-term test
   loans:
@@ -636,6 +662,24 @@ experiments:
     target_error: 2%
     expect: {verdict: high_variance}
   committee: {kind: majority_vote, voters: 5, error: 0.3}
+
+  # Support vector machines, principal components, and more clustering
+  loaves_hard: {kind: svm, dataset: loaves, query: [2, 3]}
+  loaves_soft: {kind: svm, dataset: odd_loaves, C: 0.25, numbers: fractions, questions: [multipliers, margin, check]}
+  proving_kernel:
+    kind: svm
+    dataset: proving
+    kernel: polynomial
+    query: [-1]
+    questions: [gram, multipliers, margin, query]
+  marks_pca: {kind: pca, dataset: two_marks, keep: 1}
+  harbours_average:
+    kind: hierarchical
+    names: [A, B, C, D, E]
+    distances: [[0], [7, 0], [2, 9, 0], [10, 3, 12, 0], [4, 7, 6, 9, 0]]
+    linkage: average
+  shells_quality: {kind: cluster_quality, dataset: shells, clusters: [1, 1, 2, 1, 2, 2], distance: manhattan}
+  fish_mixture: {kind: mixture, dataset: fish, means: [11, 17], variances: [4, 4]}
 
   # Mid-term test
   loan_bayes:

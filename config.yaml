@@ -143,7 +143,7 @@ datasets:
     rows: [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
 
   # Support vector machines, principal components, and more clustering
-  loaves:
+  scored_loaves:
     columns: [x1, x2, loaf]
     rows: [[1, 2, poor], [3, 0, poor], [1, 0, poor], [3, 2, good], [5, 3, good]]
     positive: good
@@ -664,7 +664,7 @@ experiments:
   committee: {kind: majority_vote, voters: 5, error: 0.3}
 
   # Support vector machines, principal components, and more clustering
-  loaves_hard: {kind: svm, dataset: loaves, query: [2, 3]}
+  loaves_hard: {kind: svm, dataset: scored_loaves, query: [2, 3]}
   loaves_soft: {kind: svm, dataset: odd_loaves, C: 0.25, numbers: fractions, questions: [multipliers, margin, check]}
   proving_kernel:
     kind: svm

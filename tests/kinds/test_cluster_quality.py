@@ -66,3 +66,8 @@ def test_versions_keep_a_misplaced_example(course):
 
 def test_it_builds(course):
     assert "e.pdf" in judge(course, WORDS, clusters=["a_1", "a_1", "$", "$", "{", "{"], labels=list("aabbcc")).build()
+
+
+def test_its_solutions_can_be_held(course):
+    judge(course, WORDS, clusters=[1, 1, 2, 2, 1, 2], labels=list("aabbcc"), simplified=True)
+    course.write("config.yaml", course.config.read_text() + "solutions: hidden\n").ok("check")

@@ -82,3 +82,8 @@ def test_versions_differ_and_have_no_new_ties(course):
 def test_it_builds_with_names_that_look_like_markup(course):
     names = ["a_1 & b", "$5", "{x}", "*star*", "a rather long name | with a bar"]
     assert "e.pdf" in cluster(course, distances=SDU, names=names).build()
+
+
+def test_its_solutions_can_be_held(course):
+    cluster(course, [[1, 1], [2, 1], [5, 4]], linkage="ward")
+    course.write("config.yaml", course.config.read_text() + "solutions: hidden\n").ok("check")

@@ -80,3 +80,8 @@ def test_versions_use_every_component(course):
 
 def test_it_builds(course):
     assert "e.pdf" in fit(course, POINTS, iterations=3, **START).build()
+
+
+def test_its_solutions_can_be_held(course):
+    fit(course, POINTS, iterations=2, **START)
+    course.write("config.yaml", course.config.read_text() + "solutions: hidden\n").ok("check")

@@ -87,3 +87,8 @@ def test_versions_keep_exact_eigenvalues(course):
 
 def test_it_builds(course):
     assert "e.pdf" in analyse(course, KCL, keep=1).build()
+
+
+def test_its_solutions_can_be_held(course):
+    analyse(course, KCL, keep=1, query=[1, 1, 1])
+    course.write("config.yaml", course.config.read_text() + "solutions: hidden\n").ok("check")

@@ -101,3 +101,8 @@ def test_versions_have_as_many_support_vectors(course):
     versions = train(course, [*UNSW, [4, 4, 1]], query=[3, 0]).versions(range(10))
     assert len({str(one.given) for one in versions}) == 10
     assert {len(one.result["support"]) for one in versions} == {3}
+
+
+def test_its_solutions_can_be_held(course):
+    train(course, [*FLACH, [5, 0, 1]], C=1, query=[1, 1])
+    course.write("config.yaml", course.config.read_text() + "solutions: hidden\n").ok("check")

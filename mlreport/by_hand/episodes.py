@@ -42,8 +42,8 @@ def read_episodes(episodes: list[list[list[str]]]) -> list[list[Step]]:
     for number, episode in enumerate(episodes):
         for place, row in enumerate(episode):
             with under("episodes", number, place):
-                if len(row) not in (4, 5):
-                    raise Fault("this step has the wrong length", "write it as [state, action, reward, next]")
+                if len(row) not in (4, 5) or not all(row):
+                    raise Fault("this step needs four entries", "write it as [state, action, reward, next]")
                 read[number].append(Step(row[0], row[1], number_in(row[2], "reward"), *row[3:]))
     return read
 

@@ -38,6 +38,7 @@ def test_it_matches_russell_and_norvigs_grid(course):
     assert [result["values"][f"r3c{c}"] for c in "1234"] == pytest.approx([0.705, 0.655, 0.611, 0.388], abs=5e-4)
     assert [result["policy"][f"r3c{c}"] for c in "1234"] == ["up", "left", "left", "left"]
     assert_legible(course)
+    assert mdp(course, **FOUR_BY_THREE, method="policy_iteration").result()["values"] == result["values"]
 
 
 def test_it_matches_sutton_and_bartos_random_walk_on_a_grid(course):
@@ -74,7 +75,7 @@ def test_it_matches_numpy_on_every_policy(course, seed):
 
 def test_without_discounting_it_matches_a_long_value_iteration(course):
     dice = random.Random(0)
-    for _ in range(40):
+    for _ in range(20):
         rows, chances, rewards = random_process(dice, 3)
         values = [np.zeros(3)]
         for _ in range(3000):

@@ -69,7 +69,7 @@ def test_the_last_step_uses_the_next_states_value(course, method, step, value):
     ("episode", "options", "words"),
     [
         ([["a", "go", "b", 1]], {}, "reward `b` is not a number"),
-        ([["a", "go", 1]], {}, "wrong length"),
+        ([["a", "go", 1]], {}, "four entries"),
         ([STEP, STEP], {"method": "sarsa"}, "the next starts in `a`"),
         ([[*STEP, "go"]], {}, "only `sarsa`"),
         ([STEP], {"learning_rate": 2}, "at most 1"),

@@ -44,7 +44,7 @@ def graph(nodes: dict[str, Node], columns: dict[str, list[str]]) -> Network:
     for name, node in nodes.items():
         if columns:
             check_among(name, columns, "a column of the dataset", ("nodes", name))
-        values[name] = node.values or list(dict.fromkeys(columns.get(name, ["T", "F"])))
+        values[name] = node.values or (sorted(set(columns[name])) if columns else ["T", "F"])
         for parent in node.parents:
             check_among(parent, nodes, "a node", ("nodes", name, "parents"))
         for option, names in [("parents", node.parents), ("values", values[name])]:
@@ -116,7 +116,9 @@ def counted_table(network: Network, name: str, columns: dict[str, list[str]], sm
         table[row], k = {}, given("k", smoothing)
         for value in values:
             count = counts[*row, value]
-            share = (count + k) / (given("n", total) + len(values) * k) if smoothing else ratio(count, total)
+            share = (
+                (given("c", count) + k) / (given("n", total) + len(values) * k) if smoothing else ratio(count, total)
+            )
             table[row][value] = named(probability_of([name], condition, condition | {name: value}), share)
     return table
 

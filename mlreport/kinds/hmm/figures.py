@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from mlreport.base.numbers import Style
+from mlreport.base.numbers import Shown, Style
 from mlreport.figures import marks
 from mlreport.kinds.hmm.trellis import Column, Viterbi
 from mlreport.working.printing import show_term
@@ -13,9 +13,11 @@ PAGE, HEIGHT, ROW, LEAST_GAP, WIDEST_GAP = 440, 18, 38, 22, 48  # in points
 def trellis(columns: list[Column], observed: list[str], digits: int, viterbi: Viterbi | None = None) -> marks.Mark:
     """Every transition; or with `viterbi`, the back-pointers and the best path. A long trellis shows its two ends."""
     states, style = list(columns[0]), Style("decimals", digits)
-    texts = [{j: "−∞" if one is None else show_term(one, style).text for j, one in own.items()} for own in columns]
+    texts: list[Column] = [
+        {j: Shown("−∞", "") if one is None else show_term(one, style) for j, one in own.items()} for own in columns
+    ]
     margin = max(map(marks.text_width, states)) + 8
-    width = max(map(marks.text_width, [*observed, "t = 10", *(text for own in texts for text in own.values())])) + 6
+    width = max(map(marks.text_width, [*observed, "t = 10", *(one.text for own in texts for one in own.values())])) + 6
     room = max(3, int((PAGE - margin + LEAST_GAP) // (width + LEAST_GAP)))
     times: list[int | None] = [*range(len(columns))]
     if len(times) > room:

@@ -54,7 +54,7 @@ class Options(KindOptions):
     policy: Label | dict[Label, Label] | None = None
     """A policy to evaluate: an action by state, one action for all, or `uniform` for a random choice."""
     method: Literal["value_iteration", "policy_iteration"] = "value_iteration"
-    """Policy iteration starts from `policy`, or else from each state's first action."""
+    """Policy iteration starts from `policy`, or else from the first actions (undiscounted, from some that end)."""
     symbols: Symbols = Symbols.model_construct()
     """The symbols on the sheet."""
 
@@ -104,7 +104,7 @@ def solve(options: Options, context: Context) -> Result:
     process = _process(options, grid, context)
     planner = Planner(process, given(options.symbols.discount, options.discount))
     improving = options.method == "policy_iteration"
-    policy = _policy(options.policy, process) if options.policy or improving else None
+    policy = _policy(options.policy, process) if options.policy else planner.finite_policy() if improving else None
     if improving and policy:
         task, sweeps, rounds = "policy_iteration", [], planner.policy_iteration(policy, options.iterations)
     elif options.iterations:
@@ -129,7 +129,7 @@ def solve(options: Options, context: Context) -> Result:
             "choosing": [state for state, own in process.items() if len(own) > 1],
             "terminal": [state for state, own in process.items() if not own],
             "steps": [(n, *step[:4]) for n, own in enumerate(read_episodes(options.episodes or []), 1) for step in own],
-            "first_policy": policy if options.policy != "uniform" else None,
+            "first_policy": policy if policy and all(len(taken) == 1 for taken in policy.values()) else None,
             "first_wins": task != "optimum" or all(final.policy[s] == best[:1] for s, best in final.best.items()),
         },
         working=Working(planner, sweeps, rounds, lookahead, bool(policy), not rounds and _diverges(planner, policy)),
@@ -158,11 +158,11 @@ def _process(options: Options, grid: Any, context: Context) -> Process:
     return process
 
 
-def _policy(typed: str | dict[str, str] | None, process: Process) -> Policy:
+def _policy(typed: str | dict[str, str], process: Process) -> Policy:
     """A state that has only one action need not be named."""
     actions = {state: list(own) for state, own in process.items() if own}
-    if typed is None or (typed == "uniform" and not any(typed in own for own in actions.values())):
-        return {state: own if typed else own[:1] for state, own in actions.items()}
+    if typed == "uniform" and not any(typed in own for own in actions.values()):
+        return actions
     chosen = typed if isinstance(typed, dict) else {state: typed for state, own in actions.items() if len(own) > 1}
     for state, action in chosen.items():
         key = ("policy", state) if isinstance(typed, dict) else ("policy",)

@@ -16,7 +16,7 @@ Policy = dict[str, list[str]]  # the actions of each state that are taken, all e
 class Diverges(Fault):
     def __init__(self, state: str, why: str) -> None:
         cause = f"the value of `{state}` diverges: {why}, and nothing is discounted"
-        super().__init__(cause, "use a `discount` below 1, or a number of `iterations`", key=("discount",))
+        super().__init__(cause, "use a `discount` below 1, or change the rewards or any `policy`", key=("discount",))
 
 
 @dataclass
@@ -125,14 +125,14 @@ class Planner:
 
     def optimum(self) -> Evaluation:
         """Of the best actions it takes the first, unless that would put off a reward for ever."""
-        found = self.policy_iteration(self._finite_policy())[-1]
+        found = self.policy_iteration(self.finite_policy())[-1]
         try:
             first = self.evaluate({state: best[:1] for state, best in found.best.items()})
         except Diverges:
             return found
         return first if first.values == found.values else found
 
-    def _finite_policy(self) -> Policy:
+    def finite_policy(self) -> Policy:
         """A start for policy iteration. Without discounting it must end, or reach states where no reward need come."""
         if self.gamma < 1:
             return {state: list(own)[:1] for state, own in self.process.items() if own}

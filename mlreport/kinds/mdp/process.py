@@ -56,7 +56,7 @@ def from_episodes(episodes: list[list[Step]]) -> Process:
     for (state, action), rewards in seen.items():
         tries = sum(map(len, rewards.values()))
         process.setdefault(state, {})[action] = [
-            Outcome(to, named("P", ratio(len(own), tries)), named("r", mean(own) if len(set(own)) > 1 else own[0]))
+            Outcome(to, named("P", ratio(len(own), tries)), named("r_bar", mean(own) if len(set(own)) > 1 else own[0]))
             for to, own in rewards.items()
         ]
     return _with_terminals(process)

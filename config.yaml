@@ -18,6 +18,8 @@ guides:
   - {file: reports/more-clustering.md, group: Going further}
   - {file: reports/principal-components.md, group: Going further}
   - {file: reports/association-rules.md, group: Going further}
+  - {file: reports/graphical-models.md, group: Going further}
+  - {file: reports/reinforcement-learning.md, group: Going further}
   - {file: reports/short-calculations.md, group: Going further}
   - {file: reports/revision.md, group: Going further}
   - {file: reports/midterm.md, group: Examinations}
@@ -633,6 +635,60 @@ experiments:
       - batch_norm
       - {dense: 20}
       - {dense: 4}
+
+  # Bayesian networks and hidden Markov models
+  late_train:
+    kind: bayes_net
+    nodes:
+      Frost: {p: [0.2]}
+      Works: {p: [0.1]}
+      Delay:
+        parents: [Frost, Works]
+        p: [[T, T, 0.9], [T, F, 0.5], [F, T, 0.7], [F, F, 0.1]]
+      Crowd: {parents: [Delay], p: [[T, 0.8], [F, 0.3]]}
+      Gritter: {parents: [Frost], p: [[T, 0.6], [F, 0.05]]}
+    query: Frost
+    evidence: {Crowd: T, Works: F}
+    independence: {of: [Frost, Works], given: [Delay]}
+    expect: {parameters: 10, independent: false}
+  pump:
+    kind: hmm
+    states: [sound, worn]
+    start: [0.8, 0.2]
+    transitions: [[0.7, 0.3], [0.1, 0.9]]
+    emissions: {quiet: [0.9, 0.4], noisy: [0.1, 0.6]}
+    observed: [quiet, noisy, quiet]
+
+  # Reinforcement learning
+  warehouse:
+    kind: mdp
+    grid:
+      - [., ., 10]
+      - [., '#', -5]
+      - [., ., .]
+    slip: 0.1
+    step_reward: -1
+    discount: 0.9
+    iterations: 3
+  battery:
+    kind: mdp
+    transitions:
+      - [full, wait, full, 1, 1]
+      - [full, work, full, 0.5, 4]
+      - [full, work, low, 0.5, 4]
+      - [low, work, low, 0.5, 4]
+      - [low, work, flat, 0.5, -6]
+      - [low, charge, full, 1, 0]
+    discount: 0.5
+    method: policy_iteration
+  corridor:
+    kind: q_learning
+    episodes:
+      - [[hall, ahead, -1, stairs], [stairs, down, -4, cellar]]
+      - [[hall, ahead, -1, stairs], [stairs, up, 10, roof]]
+      - [[hall, ahead, -1, stairs], [stairs, up, 10, roof]]
+    learning_rate: 0.5
+    discount: 0.9
 
   # Exploring data
   journeys_card: {kind: describe, dataset: journeys}

@@ -10,24 +10,16 @@ from itertools import combinations
 from math import prod
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
+from mlreport.by_hand.probabilities import Probability
 from mlreport.figures import marks
-from mlreport.kinds import Context, Exact, Fault, KindOptions, Schema, Symbol
+from mlreport.kinds import Context, Fault, KindOptions, Schema, Symbol
 from mlreport.versions import Sampler
 from mlreport.working import Term, choose, given, named, ratio, written
 
 MAX_VOTERS, MAX_UNEQUAL, MOST_BARS = 1001, 10, 60
 HALF = Fraction(1, 2)
-
-
-def _probability(value: Fraction) -> Fraction:
-    if not 0 <= value <= 1:
-        raise ValueError("should be a probability from 0 to 1, such as 0.35")
-    return value
-
-
-Probability = Annotated[Exact, AfterValidator(_probability)]
 
 
 class Symbols(Schema):

@@ -132,6 +132,12 @@ def test_bad_input_is_refused(course, nodes, options, words):
     assert words in net(course, nodes, **options).fault()
 
 
+def test_a_dataset_must_be_complete_and_cover_every_row_of_a_table(course):
+    nodes = {"A": {"values": ["x", "y", "z"]}, "B": {"parents": ["A"]}}
+    assert "no example has A = z" in net(course, nodes, EXAMPLES).fault()
+    assert "missing value" in net(course, nodes, EXAMPLES | {"rows": [["x", 1], ["y", "?"], ["z", 0]]}).fault()
+
+
 def test_a_wrong_row_is_reported_at_its_line(course):
     config = "title: T\nexperiments:\n  e:\n    kind: bayes_net\n    nodes:\n      A: {p: [0.5]}\n      B:\n"
     config += "        parents: [A]\n        p:\n          - [T, 0.5, 0.5]\n          - [F, 0.5, 0.6]\n"

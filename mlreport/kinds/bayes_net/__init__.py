@@ -86,7 +86,7 @@ class Result:
 
 
 def solve(options: Options, context: Context) -> Result:
-    columns = _columns(context) if options.dataset else {}
+    columns = _columns(context, list(options.nodes)) if options.dataset else {}
     network = _network(options, columns)
     query, evidence, test = options.query, options.evidence, options.independence
     counts = {
@@ -138,8 +138,12 @@ def solve(options: Options, context: Context) -> Result:
     )
 
 
-def _columns(context: Context) -> dict[str, list[str]]:
+def _columns(context: Context, nodes: list[str]) -> dict[str, list[str]]:
     table = context.dataset.table
+    for column in table.columns:
+        if column.name in nodes and column.missing:
+            hint = "fill it in, or remove that example: counting needs complete data"
+            raise Fault(f"column `{column.name}` has a missing value", hint, key=("dataset",))
     return {name: list(column.text) for name, column in zip(table.names, table.columns, strict=True)}
 
 

@@ -59,13 +59,16 @@ prediction: prediction
 recall: recall
 right side: right side
 round: round
+round(): round()
 row: row
 rule: rule
+sign(): sign()
 sort: sort
 split: split
 splitinfo: splitinfo
 start: start
 step: step
+step(): step()
 stump: stump
 sum: sum
 sum of: sum of

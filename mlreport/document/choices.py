@@ -123,7 +123,8 @@ def letter(tree: Node, words: Mapping[str, str]) -> None:
             solution = Node("solution", attrs={"key_only": True, "folded": tree.attrs.get("layout") != "exam"})
             task.children.append(solution)
         label = Node("strong", [text(words["key"])])
-        solution.children[:0] = [Node("paragraph", [label, text(" " + key_text(one, words))]) for one in sets]
+        keys = (re.sub("(?<!,) ", "\u00a0", key_text(one, words)) for one in sets)
+        solution.children[:0] = [Node("paragraph", [label, text(" " + key)]) for key in keys]
 
 
 def key_text(choices: Node, words: Mapping[str, str]) -> str:

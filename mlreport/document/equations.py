@@ -18,13 +18,15 @@ def bare_equations(solution: list[Node], given: dict[str, Any], words: Mapping[s
     """The calculations, one to a line; the conclusions that name a class or a feature; and the tables of numbers."""
     glossary = Glossary(words, set(_words_in({key: value for key, value in given.items() if key not in _SETTINGS})))
     kept: list[Node] = []
+    tabulated = {one.words() for node in solution for table in node.find("table") for one in table.find("maths")}
     for node in _leaves(solution):
         if node.kind == "table":
             kept += _bare_table(node.copy(), glossary, words)
         elif node.kind == "formula" and _CALCULATION.search(node.text):
             kept.append(node.copy())
         elif node.kind == "paragraph":
-            kept += _bare_paragraph(node.copy(), glossary, words)
+            unrepeated = node.keeping(lambda one: one.kind != "maths" or one.words() not in tabulated)
+            kept += _bare_paragraph(unrepeated, glossary, words)
     for formula in (node for block in kept for node in block.walk() if node.kind in ("maths", "formula")):
         formula.text = glossary.in_mathml(formula.text)
     return kept
@@ -47,8 +49,12 @@ def _bare_paragraph(paragraph: Node, glossary: Glossary, words: Mapping[str, str
         parts += [text(list_separator(words)) if share_a_line else Node("newline"), one]
     first, *rest = paragraph.children or [text("")]
     subject, colon, _ = paragraph.words().partition(":")
-    if first.kind == "strong" and glossary.covers(first.words()) and (parts or first.words().endswith(".")):
-        parts[:0] = [Node("strong", [text(glossary.translated(first.words()))]), text(" ")]
+    is_subject = bool(parts) or first.words().endswith(".") or glossary.is_own(first.words())
+    if first.kind == "strong" and is_subject and glossary.covers(first.words()):
+        parts[:0] = [
+            Node("strong", [text(glossary.translated(first.words()).rstrip("."))]),
+            text(": " if parts else ":"),
+        ]
     elif parts and colon and first.kind == "text" and WORD.search(subject) and glossary.is_own(subject):
         parts.insert(0, text(subject + ": "))
     for conclusion in (node for node in rest if node.kind == "strong"):
@@ -75,7 +81,7 @@ def _words_in(value: Any) -> Iterator[str]:
     """Those of the names and labels in the data. An option that is one word, such as `cyclic`, is mlreport's."""
     items = value.items() if isinstance(value, dict) else enumerate(value)
     for key, item in items:
-        if isinstance(item, dict | list):
+        if isinstance(item, dict | list) and key != "conventions":
             yield from _words_in(item)
         elif isinstance(item, str) and (isinstance(key, int) or key == "target"):
             yield from WORD.findall(item)

@@ -88,7 +88,7 @@ class Quoter(Sandbox):
         self.source = ""
         self.display = Display(words, Style(), words["language"])
         kept = {name: self.filters[name] for name in _KEPT_FILTERS}
-        self.filters = kept | self.display.filters() | arithmetic.FILTERS
+        self.filters = kept | self.display.filters() | arithmetic.FILTERS | {"transposed": _transposed}
         self.globals = {}
 
     def look_up(self, expression: str) -> tuple[Any, bool]:
@@ -179,6 +179,20 @@ class Quoter(Sandbox):
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
         return arithmetic.calculate(operator, left, right)
+
+
+def _transposed(inserted: Any) -> _Part:
+    """A table with a column for each of its rows."""
+    tree = inserted.tree if isinstance(inserted, Problem | _Part) else Node("")
+    table = tree.children[0] if tree.kind == "document" and len(tree.children) == 1 else tree
+    if table.kind != "table":
+        raise Fault("only a table can be transposed", "write `{{ dataset.table | transposed }}`")
+    rows: list[Node] = []
+    for heading, *cells in zip(*(row.children for row in table.find("row")), strict=True):
+        name = [Node("strong", heading.children)] if rows else heading.children
+        centred = (Node("cell", cell.children, attrs={"align": "center"}) for cell in cells)
+        rows.append(Node("row", [Node("cell", name, attrs={"align": "left"}), *centred]))
+    return _Part(Node("table", [*table.find("caption"), *rows], attrs=table.attrs))
 
 
 def _entry(entries: Mapping[str, Any], name: str) -> Any:

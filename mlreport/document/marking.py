@@ -33,6 +33,9 @@ def add_up(task: Node, faults: list[Fault]) -> None:
     elif marked and stated is not None and (total > stated or (whole and total != stated)):
         cause = f"this {task.kind} has `marks={stated:g}`, but its parts add up to {total:g}"
         faults.append(Fault(cause, "correct one of them, or leave the total out", line=task.attrs.get("line", 0)))
+    elif marked and stated == total and (bare := [part for part in parts if unmarked(part) and "line" in part.attrs]):
+        cause = f"no marks are left for this {bare[0].kind}: the others have all {total:g} of their {task.kind}'s"
+        faults.append(Fault(cause, "correct the total, or write `{marks=0}`", line=bare[0].attrs["line"]))
     _check_steps(task, faults)
 
 

@@ -45,7 +45,10 @@ def _checked_total(tree: Node, paper: Mapping[str, Any]) -> float | None:
         )
     total = paper_total(questions, choose)
     some_marked = any("marks" in node.attrs for node in tree.walk() if node.kind in TASKS)
-    if total is None and (paper["marks"] is not None or (paper["layout"] == "exam" and some_marked)):
+    if paper["marks"] is not None and not questions:
+        cause = f"the paper has `marks: {paper['marks']:g}`, but no questions"
+        faults.append(Fault(cause, "put each in a `::: question` block", line=paper["places"].get("marks", 1)))
+    elif total is None and (paper["marks"] is not None or (paper["layout"] == "exam" and some_marked)):
         for question in (one for one in questions if choose or not one.attrs.get("optional")):
             for task in unmarked(question):
                 line = task.attrs.get("line") or question.attrs.get("line", 1)

@@ -33,10 +33,13 @@ class Glossary:
 
     def in_mathml(self, mathml: str) -> str:
         """Names such as Gain are translated. Others, such as log, are the same in any language."""
-        return _NAME_IN_MATHML.sub(
-            lambda name: name[1] + (self.pieces.sub(self._escaped, name[2]) if self.covers(name[2]) else name[2]),
-            mathml,
-        )
+        return _NAME_IN_MATHML.sub(lambda name: name[1] + self._name(name[2]), mathml)
+
+    def _name(self, name: str) -> str:
+        """The function `round` has an entry of its own, `round()`, since it is not a round of boosting."""
+        if f"{name}()" in self.terms and not self.is_own(name):
+            return escape(self.terms[f"{name}()"].removesuffix("()"), quote=False)
+        return self.pieces.sub(self._escaped, name) if self.covers(name) else name
 
     def _needs_none(self, word: str) -> bool:
         """A lone letter is a symbol, and capitals such as TP are used in every language."""

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from mlreport.base.faults import under
 from mlreport.by_hand.scatter import grouped, plane
 from mlreport.by_hand.shown_rows import shown_rows
+from mlreport.data.roles import assign_roles
 from mlreport.data.rows import Rows
 from mlreport.figures import marks
 from mlreport.kinds import Context, DataOptions, Fault
@@ -21,7 +22,8 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
         table = context.dataset.table
         if table.rows * len(table.columns) > MAX_CELLS:
             raise Fault(f"a guide can show a dataset of at most {MAX_CELLS:,} cells", "use the kind `describe`")
-        rows = context.dataset.by_hand(target=False)
+        target, features = assign_roles(table, context.dataset.spec)
+        rows = context.dataset.by_hand(target=bool(context.dataset.spec.features) and target not in features)
         return {"given": shown_rows(rows) | (_scatter(rows) if options.show == "plot" else {})}
 
 

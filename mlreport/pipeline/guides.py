@@ -14,7 +14,7 @@ from mlreport.pipeline import tasks
 from mlreport.pipeline.runner import Runner, Task
 
 DATASET_VIEW = "_dataset"  # the kind of `NAME.table` and `NAME.plot`
-_VIEW_IN_GUIDE = re.compile(r"\{\{\s*([^{}]{1,100}?)\.(table|plot)\s*\}\}")
+_VIEW_IN_GUIDE = re.compile(r"\{\{\s*([^{}]{1,100}?)\.(table|plot)\s*(?:\}\}|\|)")
 
 
 def open_course(runner: Runner, faults: list[Fault]) -> tuple[Course, str]:

@@ -49,7 +49,7 @@
   block(below: 0.9em, text(fill: faint, emph(prompt)))
   let both(right) = (true, false).zip(words).map(((side, word)) => tick-box(true, right == side) + h(0.35em) + word)
   grid(columns: (auto, 1fr, auto, auto), column-gutter: 0.9em, row-gutter: 0.9em,
-    ..options.map(((letter, right, body)) => (strong(letter), fitted(body), ..both(right))).flatten())
+    ..options.map(((letter, right, body)) => (strong(letter), grid.cell(breakable: false, fitted(body)), ..both(right))).flatten())
 })
 
 // The choices of a blank, within its line if they are short.
@@ -69,18 +69,24 @@
       grid(columns: (auto, 1fr), column-gutter: 1em, row-gutter: 0.5em, align: bottom,
         ..candidate.map(name => (name, pdf.artifact(line))).flatten()))
   }
-  if instructions != none {
+  let told = if instructions != none {
     block(above: 2.2em, sticky: true, text(size: 12pt, strong(instructions.first())))
     instructions.last()
   }
-  if rows != () {
+  let marks-grid = if rows != () {
     // A long grid is set in several tables, side by side.
     let tables = rows.chunks(calc.ceil(rows.len() / calc.min(3, calc.ceil(rows.len() / 11))))
     let one(rows) = table(columns: (auto, auto, if tables.len() > 2 { auto } else { 6em }), align: center + horizon,
       inset: (x: 0.6em, y: 0.6em), stroke: 0.5pt,
       table.header(..heads.map(strong)), ..rows.map(row => (..row, "")).flatten())
     set text(size: if tables.len() > 2 { 0.8em } else { 1em })
-    block(above: 2.4em, width: 100%, align(center, grid(columns: tables.len(), column-gutter: 1em, ..tables.map(one))))
+    block(above: 2.4em, width: 100%, breakable: false,
+      align(center, grid(columns: tables.len(), column-gutter: 1em, ..tables.map(one))))
+  }
+  // The grid stays on the front page. Instructions that leave no room for it have the next.
+  context {
+    let room = page.height - here().position().y - 3.5cm
+    if measure(told + marks-grid, width: page.width - 5.5cm).height > room and rows != () { marks-grid + colbreak(weak: true) + told } else { told + marks-grid }
   }
   colbreak(weak: true)
 }

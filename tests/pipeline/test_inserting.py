@@ -73,3 +73,32 @@ def test_everything_that_is_listed_can_be_inserted(course):
     quotable = [name for name in listed if name != "one_epoch.steps"]
     course.guide("# G\n\n" + "\n\n".join(f"{{{{ {name} }}}}" for name in quotable)).ok("build", "--format", "html")
     assert "did you mean `one_epoch`" in course.fault("list", "one_epok")
+
+
+LISTED_FEATURES = """
+title: T
+guides: [g.md]
+datasets: {d: {columns: [id, sky, play], features: [sky], rows: [[A, sun, Y], [B, wet, N], [C, wet, Y]]}}
+"""
+
+
+def test_a_dataset_that_lists_its_features_shows_its_target(course):
+    course.write("config.yaml", LISTED_FEATURES).write("g.md", "{{ d.table }}\nTable: Three days.\n")
+    assert "Table 1 Three days.#skyplay1sunY 2wetN 3wetY" in main_text(course.page())
+
+
+def test_a_table_can_be_transposed(course):
+    course.write("config.yaml", LISTED_FEATURES).write("g.md", "{{ d.table | transposed }}\n")
+    assert "#123skysunwetwet playYNY" in main_text(course.page())
+    assert "only a table" in course.guide("{{ one_epoch | transposed }}").fault()
+    held = course.guide("{{ one_epoch.equations.before | transposed }}", "solutions: hidden")
+    assert "g.md:1" in held.fault()
+
+
+def test_bare_equations_keep_their_results_and_conclusions(course):
+    rows = [[0, "coot"], [1, "coot"], [5, "duck"]]
+    course.experiment(
+        {"kind": "knn", "k": 1, "query": [4]}, {"columns": ["x", "bird"], "rows": rows}, guides=["g.md"], language="fr"
+    )
+    course.write("g.md", "{{ e.equations.neighbours }}\n\n{{ e.equations.vote }}\n")
+    assert re.search(r"RangExemple.*birdVoisin\?131duckoui.*⇒ duck", main_text(course.page()))

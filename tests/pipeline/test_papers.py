@@ -271,3 +271,15 @@ def test_a_quiz_asks_the_blanks_in_a_kinds_parts(course):
         for answer in question.iterfind("answer")
     }
     assert grades == {"x2": "100", "θ": "0"}
+
+
+def test_a_choice_of_several_paragraphs_can_be_named(course):
+    guide = blocks("question", "Q", "choices", "- [ ] a\n- [x] b\n  $$x$$\n  c {#it}", "solution", "So [](#it).")
+    shown = words(course.guide(guide).page())
+    assert "So B." in shown and "{#it}" not in shown
+
+
+def test_totals_that_leave_something_out(course):
+    guide = blocks("question {marks=2}", "Q", "part {marks=2}", "A", "part", "B")
+    assert "no marks are left for this part" in course.guide(guide).fault()
+    assert "g.md:2: the paper has `marks: 5`, but no questions" in course.guide("---\nmarks: 5\n---\n1. Why?").fault()

@@ -58,13 +58,16 @@ prediction: Vorhersage
 recall: Trefferquote
 right side: rechte Seite
 round: Runde
+round(): runden
 row: Zeile
 rule: Regel
+sign(): sgn
 sort: sortiert
 split: Aufteilung
 splitinfo: Teilungsinformation
 start: Anfang
 step: Schritt
+step(): Stufe
 stump: Stumpf
 sum: Summe
 sum of: Summe von

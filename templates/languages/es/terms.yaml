@@ -58,13 +58,16 @@ prediction: predicción
 recall: exhaustividad
 right side: lado derecho
 round: ronda
+round(): redondeo
 row: fila
 rule: regla
+sign(): sgn
 sort: orden
 split: división
 splitinfo: información de división
 start: inicio
 step: paso
+step(): escalón
 stump: tocón
 sum: suma
 sum of: suma de

@@ -58,13 +58,16 @@ prediction: prédiction
 recall: rappel
 right side: second membre
 round: tour
+round(): arrondi
 row: ligne
 rule: règle
+sign(): sgn
 sort: tri
 split: division
 splitinfo: information de division
 start: départ
 step: étape
+step(): échelon
 stump: souche
 sum: somme
 sum of: somme de

@@ -58,13 +58,16 @@ prediction: 预测值
 recall: 召回率
 right side: 右端
 round: 轮
+round(): 四舍五入
 row: 行
 rule: 公式
+sign(): sgn
 sort: 排序
 split: 划分
 splitinfo: 分裂信息
 start: 初始
 step: 步骤
+step(): 阶跃
 stump: 决策树桩
 sum: 求和
 sum of: 求和

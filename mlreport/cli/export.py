@@ -21,6 +21,10 @@ def main(arguments: Namespace) -> None:
         print(f"Nothing to ask in: {', '.join(bank.silent)}")
     if bank.fixed:
         print(f"One version only, since nothing varies: {', '.join(bank.fixed)}")
+    for what, why in bank.same.items():
+        print(f"The same in every version: {what}, since {why}")
+    for name in bank.other_marks:
+        print(f"Set the marks in the quiz for {name}, since Moodle imports only whole marks for each blank")
     for name, count in bank.dropped.items():
         print(f"Dropped {counted(count, 'draw')} of {name}, for repeating a version or having two choices alike")
     for name, count in bank.short.items():

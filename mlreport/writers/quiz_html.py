@@ -36,11 +36,6 @@ class QuizHtml(HtmlWriter):
         self.targets = {f"#{node.attrs['id']}": node for part in parts for node in part.walk() if "id" in node.attrs}
         self.images: dict[str, None] = {}
 
-    def take_images(self) -> list[str]:
-        """The files of the images written since the last call."""
-        images, self.images = list(self.images), {}
-        return images
-
     @staticmethod
     def literal(text: str) -> str:
         return DELIMITERS.sub(r"<span>\g<0></span>", escape(text, quote=False))

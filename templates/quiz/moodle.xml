@@ -1,39 +1,53 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- {{ signature }} -->
-{% macro field(tag, text, files) %}
-  <{{ tag }} format="html">
-    <text>{{ html(text) if text }}</text>
-    {% for file in files %}
+{% macro content(item, text, gaps=()) %}
+    <text>{{ html(text, gaps) if text }}</text>
+    {% for file in item.images if images[file][0] in text %}
     <file name="{{ images[file][0] }}" path="/" encoding="base64">{{ images[file][1] }}</file>
     {% endfor %}
-  </{{ tag }}>
+{% endmacro %}
+{% macro field(tag, item, text, gaps=()) %}
+  <{{ tag }} format="html">
+{{ content(item, text, gaps) }}  </{{ tag }}>
 {%- endmacro %}
 <quiz>
-{% for experiment, groups in bank.groups | items %}
+{% for source, groups in bank.groups | items %}
 {% for asked, versions in groups | items %}
 <question type="category">
-  <category><text>{{ category(bank.title, experiment, asked) }}</text></category>
+  <category><text>{{ category(bank.title, source, asked) }}</text></category>
 </question>
 {% for item in versions %}
-{% set choice = item.answer.options is defined %}
-<question type="{{ "multichoice" if choice else "numerical" }}">
+{% set answer = item.answer %}
+<question type="{{ types[answer.kind] }}">
   <name><text>{{ item.name }}</text></name>
-{{ field("questiontext", item.text, item.text_images) }}
-{{ field("generalfeedback", item.feedback, item.feedback_images) }}
-  <defaultgrade>1</defaultgrade>
-  {% if choice %}
-  <single>true</single>
+{{ field("questiontext", item, item.text, cloze(answer) if answer.kind == "gaps" else ()) }}
+{{ field("generalfeedback", item, "".join(item.hints + [item.feedback])) }}
+  <defaultgrade>{{ points(item.marks) }}</defaultgrade>
+  {% if answer.kind in ("one", "all") %}
+  <single>{{ "true" if answer.kind == "one" else "false" }}</single>
   <shuffleanswers>false</shuffleanswers>
-  <answernumbering>none</answernumbering>
-  {% for option in item.answer.options %}
-  <answer fraction="{{ 100 if loop.index0 == item.answer.right else 0 }}" format="html"><text>{{ html(option) }}</text></answer>
+  <answernumbering>{{ "ABCD" if answer.lettered else "none" }}</answernumbering>
+  {% for option in answer.options %}
+  <answer fraction="{{ grade(answer, loop.index0) }}" format="html">
+{{ content(item, option) }}  </answer>
   {% endfor %}
-  {% else %}
+  {% elif answer.kind == "true-false" %}
+  <answer fraction="{{ grade(answer, 0) }}"><text>true</text></answer>
+  <answer fraction="{{ grade(answer, 1) }}"><text>false</text></answer>
+  {% elif answer.kind == "number" %}
   <answer fraction="100">
-    <text>{{ numeral(item.answer.key) }}</text>
-    <tolerance>{{ numeral(item.answer.tolerance) }}</tolerance>
+    <text>{{ numeral(answer.key) }}</text>
+    <tolerance>{{ numeral(answer.tolerance) }}</tolerance>
   </answer>
+  {% elif answer.kind == "essay" %}
+  <responseformat>editor</responseformat>
+  <responserequired>0</responserequired>
+  <attachments>1</attachments>
+{{ field("graderinfo", item, answer.scheme) }}
   {% endif %}
+  {% for hint in item.hints %}
+{{ field("hint", item, hint) }}
+  {% endfor %}
 </question>
 {% endfor %}
 {% endfor %}

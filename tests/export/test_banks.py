@@ -75,7 +75,7 @@ def test_what_cannot_vary_gives_one_version(bank):
 
 def test_wrong_requests_are_refused(moodle):
     course = moodle.asking(*(f"{{{{ 1 | ask('n{n}') }}}}" for n in range(41))).course
-    assert "there is no experiment `f`" in course.fault("export", "moodle", "f")
+    assert "there is no experiment or guide `f`" in course.fault("export", "moodle", "f")
     assert "20,500 questions, and the limit is 20,000" in course.fault("export", "moodle", "--count", 500)
     for blank in ("{{ 1 | ask }}", "{{ none | ask('a') }}"):
         assert "nothing here that a quiz could ask" in moodle.asking(blank).course.fault("export", "moodle")

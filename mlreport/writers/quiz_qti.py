@@ -72,17 +72,17 @@ def _offered(gap: Number | Choice, is_typed: bool) -> Choice:
 
 def _spellings(number: Number) -> list[str]:
     """Canvas compares a typed gap as text. These are the answer rounded either way, or to more digits."""
-    values, places = [number.key], 2
+    values, places = [number.key.normalize()], 2
     if unit := number.tolerance:
         nearest = number.key.quantize(unit, ROUND_HALF_UP)
         values = [one for one in (nearest, nearest - unit, nearest + unit) if abs(one - number.key) <= unit]
         values += [number.unrounded.quantize(unit.scaleb(-n - 1), ROUND_HALF_UP) for n in range(FURTHER_DIGITS)]
         places = 1 - unit.adjusted()
     texts = []
-    for value in (value.normalize() for value in values):
-        fewest = max(0, -int(value.as_tuple().exponent))
-        texts += [f"{value:.{count}f}" for count in range(fewest, max(fewest, places) + 1)]
-        texts += [f"{value:e}"] if value and value.adjusted() < -3 else []
+    for value in values:
+        fewest, own = (max(0, -int(one.as_tuple().exponent)) for one in (value.normalize(), value))
+        texts += [f"{value:.{count}f}" for count in range(fewest, max(own, places) + 1)]
+        texts += [f"{value.normalize():e}", f"{value:e}"] if value and value.adjusted() < -3 else []
     bare = [text.replace("0.", ".", 1) for text in texts if text.startswith(("0.", "-0."))]
     return list(dict.fromkeys(texts + bare))
 

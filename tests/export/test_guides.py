@@ -172,7 +172,7 @@ def test_a_gap_takes_any_answer_that_is_rounded_as_asked(bank):
     )
     for digits in (3, 4, 5):
         assert all(accepts(item, *(f"{Decimal(f'{one:.{digits}g}'):f}" for one in values)))
-    assert not any(accepts(item, *(f"{Decimal(f'{one * Decimal(1.03):.3g}'):f}" for one in values)))
+    assert not any(accepts(item, *(f"{Decimal(f'{one * 103 / 100:.3g}'):f}" for one in values)))
 
 
 def test_options_and_prose_stay_text_in_a_cloze_question(bank):

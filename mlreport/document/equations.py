@@ -11,12 +11,14 @@ from mlreport.document.tree import Node, text
 
 SHORT_STATEMENT = 16  # characters
 _CALCULATION = re.compile(r"[=≈←]</mo>.*<mn>")
+_MLREPORTS_LISTS = ("conventions", "types")
 _SETTINGS = ("kind", "title", "questions", "numbers", "vocabulary", "symbols", "dataset", "versions", "expect")
 
 
 def bare_equations(solution: list[Node], given: dict[str, Any], words: Mapping[str, str]) -> list[Node]:
     """The calculations, one to a line; the conclusions that name a class or a feature; and the tables of numbers."""
-    glossary = Glossary(words, set(_words_in({key: value for key, value in given.items() if key not in _SETTINGS})))
+    settings = (*_SETTINGS, "actions") if given.get("grid") else _SETTINGS  # a grid world's moves are mlreport's
+    glossary = Glossary(words, set(_words_in({key: value for key, value in given.items() if key not in settings})))
     kept: list[Node] = []
     tabulated = {one.words() for node in solution for table in node.find("table") for one in table.find("maths")}
     for node in _leaves(solution):
@@ -81,7 +83,7 @@ def _words_in(value: Any) -> Iterator[str]:
     """Those of the names and labels in the data. An option that is one word, such as `cyclic`, is mlreport's."""
     items = value.items() if isinstance(value, dict) else enumerate(value)
     for key, item in items:
-        if isinstance(item, dict | list) and key != "conventions":
+        if isinstance(item, dict | list) and key not in _MLREPORTS_LISTS:
             yield from _words_in(item)
         elif isinstance(item, str) and (isinstance(key, int) or key == "target"):
             yield from WORD.findall(item)

@@ -2,17 +2,19 @@
 
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import CodeType
 from typing import Any
 
-from jinja2 import BaseLoader, StrictUndefined, Template, TemplateNotFound, TemplateSyntaxError
+from jinja2 import BaseLoader, FileSystemBytecodeCache, StrictUndefined, Template, TemplateNotFound, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import Files
-from mlreport.base.templates import find_template
+from mlreport.base.program import program_digest
+from mlreport.base.templates import BUILT_IN, find_template, own_template
 
+BYTECODE = BUILT_IN / "__pycache__"
 _compiled: dict[tuple[Any, ...], CodeType] = {}
 
 
@@ -26,8 +28,20 @@ class _Loader(BaseLoader):
             raise TemplateNotFound(name, f"there is no template `templates/{name}`")
         key = (type(environment), environment.variant, name, source)
         if key not in _compiled:
-            _compiled[key] = environment.compile(environment.prepare(name, source), name, f"templates/{name}")
+            _compiled[key] = self._code(environment, name, source)
         return Template.from_code(environment, _compiled[key], globals or {})
+
+    def _code(self, environment: Any, name: str, source: str) -> CodeType:
+        """mlreport's own templates are compiled once, and kept beside its Python bytecode if that can be written."""
+        cache = FileSystemBytecodeCache(str(BYTECODE))
+        bucket = cache.get_bucket(environment, name, None, repr((program_digest(), environment.variant, source)))
+        if bucket.code is None:
+            bucket.code = environment.compile(environment.prepare(name, source), name, f"templates/{name}")
+            if own_template(self.files, name) is None:
+                with suppress(OSError):
+                    BYTECODE.mkdir(exist_ok=True)
+                    cache.set_bucket(bucket)
+        return bucket.code
 
 
 class Sandbox(ImmutableSandboxedEnvironment):

@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 
 from mlreport.base.faults import Fault, out_of_memory, raise_all
 from mlreport.base.files import Files, digest, fingerprint
+from mlreport.base.program import program_digest
 from mlreport.course.course import locating
 from mlreport.pipeline.lock import locked
-from mlreport.pipeline.store import FOLDER, Damaged, Store, program_digest
+from mlreport.pipeline.store import FOLDER, Damaged, Store
 from mlreport.pipeline.theme import WHOLE, part_digests
 
 Task = Callable[..., Any]  # takes Files, a Store and JSON values; returns a JSON value

@@ -4,13 +4,10 @@ import contextlib
 import json
 import os
 import re
-import sys
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from mlreport.base.files import digest
-from mlreport.base.templates import BUILT_IN
 
 FOLDER = ".mlreport"
 BUILDS_KEPT = 2  # of each flavour, so that undoing an edit is free
@@ -77,18 +74,3 @@ class Store:
         draft.write_bytes(content)
         with contextlib.suppress(FileNotFoundError):  # another process has tidied it away, which a later read finds
             draft.replace(self.folder / name)
-
-
-@cache
-def program_digest() -> str:
-    """Stands for mlreport's source and the versions of Python and all its packages, wherever they are installed."""
-    parts = [sys.version.split()[0].encode(), sys.platform.encode()]
-    for root in (Path(__file__).parents[1], BUILT_IN):
-        for folder, inner, names in os.walk(root):
-            inner[:] = sorted(name for name in inner if name != "__pycache__")
-            for name in sorted(names):
-                with open(os.path.join(folder, name), "rb") as file:
-                    parts += [name.encode(), file.read()]
-    installed = (name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
-    parts += sorted({name.encode() for name in installed if name.endswith(".dist-info")})
-    return digest(b"\0".join(parts))

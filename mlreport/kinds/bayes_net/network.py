@@ -47,6 +47,10 @@ class Comparison:
     apart: list[Term]
     product: Term
 
+    @property
+    def steps(self) -> list[Term]:
+        return [self.together, *self.apart, self.product]
+
 
 @dataclass
 class Network:
@@ -67,9 +71,7 @@ class Network:
         return [node for node in self.parents if node in found]
 
     def factorisation(self, nodes: Iterable[str], values: Assignment) -> str:
-        """Braces keep a factor on one line, unless it has many parents."""
-        factors = {node: probability_of([node], self.parents[node], values) for node in nodes}
-        return r"\, ".join(f"{{{one}}}" if len(self.parents[node]) < 3 else one for node, one in factors.items())
+        return r"\, ".join(probability_of([node], self.parents[node], values) for node in nodes)
 
     def check_size(self, nodes: list[str], fixed: Iterable[str], option: str, sums: int = 1) -> None:
         relevant = self.with_ancestors(nodes)

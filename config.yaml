@@ -5,6 +5,7 @@ guides:
   - {file: reports/exploring-data.md, group: Fitting a model}
   - {file: reports/least-squares.md, group: Fitting a model}
   - {file: reports/gradient-descent.md, group: Fitting a model}
+  - {file: reports/learning-rates.md, group: Fitting a model}
   - {file: reports/nearest-neighbours.md, group: Classifiers}
   - {file: reports/naive-bayes.md, group: Classifiers}
   - {file: reports/decision-trees.md, group: Classifiers}

@@ -40,6 +40,82 @@ omitted_columns: "The horizontal dots stand for {count} columns."
 scatter_plot: A scatter plot of {count} examples, by {axes}.
 numbered_title: "{title}: {name}"
 
+# Notes
+equation: Equation {number}
+equation_number: "({number})"
+section: Section {number}
+chapter: Chapter {number}
+appendix: Appendix {number}
+chapter_title: "{number}\u2002{title}"
+references: References
+task_done: Done
+task_open: Not done
+proved: □
+block_note: Note {number}
+block_info: Info {number}
+block_abstract: Summary {number}
+block_todo: To do {number}
+block_seealso: See also {number}
+block_quote: Quotation {number}
+block_tip: Tip {number}
+block_success: Success {number}
+block_important: Important {number}
+block_warning: Warning {number}
+block_caution: Caution {number}
+block_danger: Danger {number}
+block_failure: Failure {number}
+block_bug: Bug {number}
+block_theorem: Theorem {number}
+block_lemma: Lemma {number}
+block_corollary: Corollary {number}
+block_proposition: Proposition {number}
+block_conjecture: Conjecture {number}
+block_definition: Definition {number}
+block_example: Example {number}
+block_exercise: Exercise {number}
+block_algorithm: Algorithm {number}
+block_remark: Remark {number}
+block_proof: Proof
+block_details: Details
+
+# Pseudo-code
+code_line: line {number}
+code_require: "Require:"
+code_ensure: "Ensure:"
+code_input: "Input:"
+code_output: "Output:"
+code_if: if
+code_then: then
+code_else: else
+code_else_if: else if
+code_for: for
+code_for_all: for all
+code_for_each: for each
+code_do: do
+code_while: while
+code_loop: loop
+code_repeat: repeat
+code_until: until
+code_procedure: procedure
+code_function: function
+code_return: return
+code_print: print
+code_end_if: end if
+code_end_for: end for
+code_end_while: end while
+code_end_loop: end loop
+code_end_procedure: end procedure
+code_end_function: end function
+code_to: to
+code_downto: downto
+code_and: and
+code_or: or
+code_not: not
+code_true: "true"
+code_false: "false"
+code_break: break
+code_continue: continue
+
 duration: "Time allowed: {duration}"
 choose_of_all: Answer {count} of the {of} questions.
 choose_of_optional: Answer {count} of the {of} optional questions, and all the others.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 Key = tuple[str | int, ...]
 
@@ -17,6 +18,7 @@ class Fault(Exception):
         super().__init__(cause)
         self.cause, self.hint, self.key, self.file, self.line = cause, hint, key, file, line
         self.more: list[Fault] = []
+        self.salvaged: dict[str, Any] = {}  # what a step made out before it failed, for later checks to go on with
 
     def each(self) -> list["Fault"]:
         """This fault and those that were found along with it."""

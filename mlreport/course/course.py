@@ -34,6 +34,12 @@ class Paper(TypedDict):
     marks: float | None
     choose: int
     lines: int | None
+    byline: list[str]  # the lines under its title: a subtitle and the authors
+    numbered: bool  # whether its sections are
+    chapter: str  # its number or letter, if the course is numbered
+    appendix: bool
+    bibliography: list[str]  # files
+    citation_style: str
     places: dict[str, int]  # the line of each that is in the guide's front matter
 
 
@@ -46,6 +52,12 @@ PLAIN_PAPER = Paper(
     marks=None,
     choose=0,
     lines=None,
+    byline=[],
+    numbered=False,
+    chapter="",
+    appendix=False,
+    bibliography=[],
+    citation_style="apa",
     places={},
 )
 
@@ -73,6 +85,7 @@ class Theme(TypedDict):
     language: str
     paper: str
     macros: dict[str, str]
+    blocks: dict[str, dict[str, Any]]  # those that the course declares, as rows for the table of asides
     words: dict[str, str]
     speech: dict[str, str]
 

@@ -1,10 +1,12 @@
 """A course's guides, each from its entry in the config and its own front matter."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import PurePosixPath
+from string import ascii_uppercase
 
 from mlreport.base.faults import Fault, Key, gathering, raise_all, suggest, under
 from mlreport.base.files import check_not_reserved, relative
@@ -12,6 +14,7 @@ from mlreport.base.schema import validate
 from mlreport.base.templates import fill
 from mlreport.course.course import HOME, Guide, Paper
 from mlreport.course.dates import moment
+from mlreport.course.other_front_matter import own_settings
 from mlreport.course.settings import GuideEntry, GuideSettings, Settings
 from mlreport.course.yaml_text import read_yaml
 
@@ -27,15 +30,21 @@ def load_guides(
         default = _release(settings.solutions, timezone)
     guides: list[Guide] = []
     taken = {"book"}
+    chapters = Counter[bool]()  # how many there are so far, by whether they are appendices
     entries = settings.guides or [GuideEntry(file=name) for name in settings.experiments if NAME.fullmatch(name)]
     for index, listed in enumerate(entries):
         with gathering(faults), under(*(("guides", index) if settings.guides else ("experiments", listed.file))):
             file = relative(listed.file) if settings.guides else None
             own, lines = read_yaml(fronts[file], file) if file and file in fronts else ({}, {})
+            own = own_settings(own, lines)
+            with gathering(faults), _in_front_matter(file or "", lines):  # the guide's text is checked all the same
+                unknown_keys = sorted(set(own) - set(GuideSettings.keys()))
+                validate(GuideSettings, {key: own.pop(key) for key in unknown_keys})
             with _in_front_matter(file or "", lines):
                 entry = _merged(listed, validate(GuideSettings, own))
                 places = {str(key[0]): line for key, line in lines.items() if len(key) == 1}
-                guide = _guide(entry, file, _paper(entry, settings, places), default, timezone, words)
+                guide = _guide(entry, file, _paper(entry, settings, places, words), default, timezone, words)
+                _number(guide, entry, settings, chapters)
                 for unknown in (name for name in entry.reveals if name not in settings.experiments):
                     hint = suggest(unknown, settings.experiments)
                     raise Fault(f"there is no experiment `{unknown}`", hint, key=("reveals",))
@@ -71,12 +80,25 @@ def _merged(entry: GuideEntry, own: GuideSettings) -> GuideEntry:
     return entry.model_copy(update={name: getattr(own, name) for name in own.model_fields_set})
 
 
-def _paper(entry: GuideEntry, settings: Settings, places: dict[str, int]) -> Paper:
+def _number(guide: Guide, entry: GuideEntry, settings: Settings, chapters: Counter[bool]) -> None:
+    """The home page and exams are not chapters."""
+    paper = guide["paper"]
+    usual = settings.numbered and guide["name"] != HOME and paper["layout"] != "exam"
+    paper["numbered"] = usual if entry.numbered is None else entry.numbered
+    if paper["numbered"] and settings.numbered:
+        chapters[entry.appendix] += 1
+        count = chapters[entry.appendix]
+        paper["chapter"] = ascii_uppercase[(count - 1) % 26] * ((count + 25) // 26) if entry.appendix else str(count)
+
+
+def _paper(entry: GuideEntry, settings: Settings, places: dict[str, int], words: dict[str, str]) -> Paper:
     if found := re.search(r"\b(layout|published|solutions): *(exam|false|hidden|\d)", str(entry.instructions)):
         cause = f"`{found[1]}` is indented under `instructions`, where it would hold nothing back"
         raise Fault(cause, "line it up with `instructions`", key=("instructions",))
     points = entry.instructions if isinstance(entry.instructions, list) else None
     listed = "\n".join("- " + " ".join(point.split()) for point in points or [])
+    authors = f" {words['and']} ".join(filter(None, [", ".join(entry.authors[:-1]), *entry.authors[-1:]]))
+    own = [relative(name, entry.file if "bibliography" in places else "") for name in entry.bibliography]
     return Paper(
         layout=entry.layout or settings.layout,
         title=entry.title or "",
@@ -86,6 +108,12 @@ def _paper(entry: GuideEntry, settings: Settings, places: dict[str, int]) -> Pap
         marks=entry.marks,
         choose=entry.choose,
         lines=entry.lines,
+        byline=[line for line in (" ".join(entry.subtitle.split()), authors) if line],
+        numbered=False,
+        chapter="",
+        appendix=entry.appendix,
+        bibliography=list(dict.fromkeys([*map(relative, settings.bibliography), *own])),
+        citation_style=settings.citation_style,
         places=places,
     )
 
@@ -107,8 +135,10 @@ def _guide(
     if exam and date and isinstance(published, datetime) and published.timestamp() < date.timestamp():
         cause = f"the paper would be published at {published:%Y-%m-%d %H:%M}, before the exam"
         raise Fault(cause, "check both dates, or write `published: true`", key=("published",))
+    if entry.name and not NAME.fullmatch(entry.name):
+        raise Fault(f"`{entry.name}` cannot name a page", "use letters, digits, `-` and `_`", key=("name",))
     return Guide(
-        name=PurePosixPath(file).stem if file else entry.file,
+        name=entry.name or (PurePosixPath(file).stem if file else entry.file),
         file=file,
         hidden=release == "hidden",
         release=dated.timestamp() if dated else None,
@@ -137,7 +167,7 @@ def _claim(names: set[str], taken: set[str]) -> None:
     for name in sorted(names):
         check_not_reserved(name)
         if name.casefold() in taken:
-            raise Fault(f"the site already has a page or PDF called `{name}`", "rename this one")
+            raise Fault(f"the site already has a page or PDF called `{name}`", "rename this one, or give it a `name`")
     taken |= {name.casefold() for name in names}
 
 

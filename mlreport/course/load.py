@@ -3,12 +3,13 @@
 import re
 from typing import Any
 
-from mlreport.base.faults import Fault, gathering, suggest, under
+from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
 from mlreport.base.files import Files
 from mlreport.base.schema import validate
 from mlreport.course.course import CONFIG_LIMIT, Course, Job, Theme
 from mlreport.course.dates import zone
 from mlreport.course.guide_entries import NAME, load_guides
+from mlreport.course.macros import load_macros
 from mlreport.course.phrases import load_phrases, load_words
 from mlreport.course.settings import Settings
 from mlreport.course.yaml_text import read_yaml
@@ -43,11 +44,16 @@ def load_course(files: Files, config: str, faults: list[Fault], fronts: dict[str
             jobs[name] = _job(name, options, settings)
     if not faults and not settings.experiments and not settings.guides:
         faults.append(Fault("the course is empty", "add `experiments` or `guides`", file=config, line=1))
+    try:
+        macros = load_macros(files, settings.macros)
+    except Fault as fault:  # any formula may use a macro, so to go on would only find this fault again
+        raise_all([*faults, fault])
     theme = Theme(
         title=settings.title,
         language=settings.language,
         paper=settings.paper,
-        macros=settings.macros,
+        macros=macros,
+        blocks=_blocks(settings, faults),
         words=words,
         speech=load_phrases(files, "speech.yaml", settings.language, {}),
     )
@@ -69,10 +75,23 @@ def _settings(raw: dict[str, Any], faults: list[Fault]) -> Settings:
         return validate(Settings, raw)
     except Fault as fault:
         wrong = {one.key[0] for one in fault.each()}
-        if wrong & {"datasets", "experiments", "conventions", "macros"} or len(fault.each()) >= 50:
+        if wrong & {"datasets", "experiments", "conventions", "macros", "blocks"} or len(fault.each()) >= 50:
             raise
         faults.append(fault)
         return validate(Settings, {"title": "?"} | {key: value for key, value in raw.items() if key not in wrong})
+
+
+def _blocks(settings: Settings, faults: list[Fault]) -> dict[str, dict[str, Any]]:
+    rows = {}
+    for name, block in settings.blocks.items():
+        if not re.fullmatch(r"[^\W\d][\w-]*", name):
+            faults.append(Fault(f"`{name}` cannot name a block", "use letters, digits and `-`", key=("blocks", name)))
+        elif name.lower() in ("question", "part", "subpart", "choices", "hint", "answer", "solution"):
+            hint = "choose another name; `templates/words.yaml` can reword its label"
+            faults.append(Fault(f"`{name}` is a block of mlreport's own", hint, key=("blocks", name)))
+        else:
+            rows[name] = block.model_dump() | {"style": block.style or ("callout" if block.label else "plain")}
+    return rows
 
 
 def _job(name: str, options: Any, settings: Settings) -> Job:

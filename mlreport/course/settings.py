@@ -30,6 +30,16 @@ class GuideSettings(Schema):
 
     title: Text | None = None
     """Default: the `#` heading that the guide opens with."""
+    subtitle: Label = ""
+    """A line under the title."""
+    authors: Names = Field(default=[])
+    """Names, shown under the title. In front matter, `author` will do."""
+    numbered: bool | None = None
+    """Whether its sections are numbered, and in a `numbered` course it is a chapter. Default: the course's."""
+    appendix: bool = False
+    """In a `numbered` course, whether it takes a letter instead of a number."""
+    bibliography: Names = Field(default=[])
+    """BibTeX files of its own. In front matter, their paths start from the guide's folder."""
     layout: Layout | None = None
     """`handout`, `exam` or `report`. Default: the course's."""
     published: Text | None = None
@@ -61,6 +71,21 @@ class GuideSettings(Schema):
 class GuideEntry(GuideSettings):
     file: Text
     """The guide's Markdown file. Its name, less `.md`, names the page and the PDF."""
+    name: Text | None = None
+    """Another name for the page and the PDF."""
+
+
+class DeclaredBlock(Schema):
+    label: Label = ""
+    """The words that head it, such as `Study question`."""
+    style: Literal["callout", "theorem", "proof", "margin", "plain"] | None = None
+    """Default: `callout` if it has a label, and else `plain`."""
+    tone: Literal["note", "tip", "important", "warning", "caution"] = "note"
+    """A callout's colour."""
+    numbered: bool = False
+    """Whether each has a number."""
+    folded: bool = False
+    """Whether it starts folded on the page. If so, it is held back with the solutions."""
 
 
 Guide = Annotated[GuideEntry, BeforeValidator(lambda value: {"file": value} if isinstance(value, str) else value)]
@@ -79,8 +104,16 @@ class Settings(Schema):
     """Markdown files, in order; `index.md` is the home page. Default: each experiment becomes a guide."""
     conventions: Section = Field(default={})
     """Defaults for experiments: for every kind that has the option, or under a kind's name."""
-    macros: Annotated[dict[str, Label], _or_empty({})] = Field(default={})
-    """LaTeX macros by name, with `#1`, `#2`, … for arguments."""
+    macros: Annotated[dict[str, Label | list[Label]] | Names, _or_empty({})] = Field(default={})
+    """LaTeX macros by name, with `#1`, `#2`, … for arguments; or `.tex` files that define them."""
+    blocks: Annotated[dict[str, Annotated[DeclaredBlock, _or_empty({})]], _or_empty({})] = Field(default={})
+    """Blocks of the course's own, by name."""
+    numbered: bool = False
+    """Whether the guides are numbered as chapters, and their sections, figures and equations within them."""
+    bibliography: Names = Field(default=[])
+    """BibTeX files, for every guide to cite."""
+    citation_style: Text = "apa"
+    """`apa`, `ieee`, `chicago-author-date` or another style that Typst knows; or a `.csl` file."""
     solutions: Text = "shown"
     """`shown`, `hidden` or a release date, for guides that do not say."""
     layout: Layout = "handout"

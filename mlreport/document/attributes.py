@@ -6,7 +6,7 @@ from typing import Any
 
 from mlreport.base.faults import Fault, suggest
 from mlreport.document.blocks import BLOCKS
-from mlreport.document.syntax import ATTRIBUTES
+from mlreport.document.braces import ATTRIBUTES, in_braces
 
 MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4}
 MOST_SPACE = 220  # millimetres, which fit on a page
@@ -30,11 +30,6 @@ _VALUES: dict[str, tuple[str, str, Callable[[str], Any]]] = {
     "type": ("one|all|true-false", "`one`, `all` or `true-false`", str),
     "shuffle": ("true|false", "`true` or `false`", lambda value: value == "true"),
 }
-
-
-def in_braces(braces: str) -> dict[str, Any]:
-    pairs = (word.replace("#", "id=", 1).partition("=") for word in braces.strip("{}").split())
-    return {name: value.strip("\"'“”‘’") for name, _, value in pairs}
 
 
 def typed(name: str, value: str) -> Any:

@@ -1,7 +1,6 @@
-"""The table of `:::` blocks. Parsing, editions, numbering and the writers all work from it.
+"""The table of the blocks that a paper is made of. Parsing, editions, numbering and the writers all work from it.
 
-A new block that has a name, perhaps a number, and some text is one more row with the look `aside`, and a phrase under
-its name in `words.yaml`.
+Callouts, theorems and the other blocks of notes are rows of the table in `asides.py`.
 """
 
 from dataclasses import dataclass
@@ -15,9 +14,7 @@ class Block:
     counter: str = ""  # its first number: 1, a or i. A block that follows others counts afresh in each
     follows: tuple[str, ...] = ()  # the blocks that it joins, whether it is written after one or inside it
     alone: bool = False  # whether it may stand with none of those
-    anywhere: bool = False  # whether it may be written inside any block
     held: bool = False  # whether it is left out until solutions are released
-    folded: bool = False  # whether an aside starts folded on the page
     place: int = 0  # within its question or part, blocks of a higher place come later
 
 
@@ -29,11 +26,11 @@ BLOCKS = {
     "part": Block("part", _OF_TASKS, titled=True, counter="a", follows=("question",)),
     "subpart": Block("part", _OF_TASKS, titled=True, counter="i", follows=("part",)),
     "choices": Block("choices", ("type", "shuffle"), follows=TASKS),
-    "hint": Block("aside", titled=True, follows=TASKS, folded=True),
+    "hint": Block("aside", titled=True, follows=TASKS),
     "answer": Block("answer", follows=TASKS, alone=True, place=1),
-    "solution": Block("solution", follows=TASKS, alone=True, held=True, place=2),
+    "solution": Block("solution", ("id",), follows=TASKS, alone=True, held=True, place=2),
 }
-HELD = tuple(name for name, block in BLOCKS.items() if block.held)
+HELD = (*(name for name, block in BLOCKS.items() if block.held), "fold")
 
 
 def any_held(names: list[str]) -> bool:

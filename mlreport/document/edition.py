@@ -22,6 +22,7 @@ def questions_only(tree: Node) -> Node:
             node.attrs.setdefault("lines", _usual_lines(node))
         elif node.kind in ("maths", "formula") and "<mphantom" in node.text:
             node.text = _without_phantom_text(node.text)
+            node.attrs.pop("latex", None)  # which would still have it
     return pruned
 
 

@@ -1,6 +1,7 @@
 """Markup with which other tools fold or hide text. mlreport would print that text, so a held guide may have none.
 
-Each is known by its form, whatever its title. Inside a solution it does no harm, since all of that is held.
+Each is known by its form, whatever its title. Inside a solution or a fold it does no harm, since all of that is held.
+The folds that mlreport itself sets are listed too, for when one is written in a way that it does not take for one.
 """
 
 import re
@@ -10,17 +11,21 @@ from markdown_it.token import Token
 
 from mlreport.base.faults import Fault
 from mlreport.document.blocks import any_held
+from mlreport.document.braces import ATTRIBUTES, SPAN_STYLES, in_braces, meaningful_classes
 from mlreport.document.markers import with_blocks
 from mlreport.document.syntax import without_literals
 
 _START = r"^(?:[>\s]|[-*+] |\d+[.)] |\[\^[^\]]*\]:)*?"  # of a line, within any quotations, lists and footnotes
-_PLAIN_LATEX = "text(?:bf|it|tt|sc|rm|sf)?|emph|underline|(?:eq|c|auto)?ref|cite[pt]?|label|url|href|[vh]space"
+_PLAIN_LATEX = "text(?:bf|it|tt|sc|rm|sf)?|emph|underline|(?:eq|c|auto)?ref|cite[pt]?|label|url|href|[vh]space|Cref"
+_PLAIN_LATEX += "|(?:paren|text)cite|footnote"
 _IN_PROSE = {
     "a collapsible block of MkDocs": _START + r"\?{3}(?!\?)(?:\+|\s*$|\s*[\w\"])",
     "a tab of MkDocs": _START + r"={3}[!+]{0,2} *[\"'“]",
     "a block of pymdownx or AsciiDoc": _START + r"(?:/{3,}\s*(?:\w|$)|\[%collapsible|ifn?def::)",
     "a callout that folds": r"\[![^\]\n]+\][-+]",
-    "a callout that holds an answer": r"(?i:(?:\[!|" + _START + r"!!!).*\b(?:answer|solution|spoiler)s?\b)",
+    "a callout that holds an answer": r"(?i:(?:\[!|"
+    + _START
+    + r"(?:!!!|:{3,}+ *+(?!(?:answer|question|part|subpart|hint)\b))).*\b(?:answer|solution|spoiler)s?\b)",
     "a comment of Obsidian": r"%%",
     "a comment of MyST or LaTeX": _START + r"%",
     "a comment of MDX": r"\{\s*/\*",
@@ -46,6 +51,8 @@ _IN_PROSE = {
     "an instruction or hidden data of HTML": r"<(?:\?\w|%|!\[CDATA)",
 }
 _DISCORD = {"a spoiler of Discord": r"\|\|[^|]+\|\|"}  # in a table, these are empty cells
+# A norm such as ||w|| or ||Ax - b||: symbols only, one of which is a usual name for a vector.
+_NORM = re.compile(r"\|\|(?=[^|]*(?:\b[A-Z]?[u-zWXα-ω]\b|\b[u-z]_))(?![^|]*(?:[a-z]{2}|=))[^|\n]{1,20}\|\|")
 _ANYWHERE = {
     "code that R Markdown or Quarto would run, and not show": r"(?<!`)`(?:r +(?:if\b|[\w.:]+\()|\{(?:r|python)\} )",
     "text in the colour of the page": r"\\(?:text)?color\s*\{\s*(?i:white|transparent|#?fff(?:fff)?)\s*\}",
@@ -65,6 +72,7 @@ _IN_COMMENT = {
 }
 _METADATA = re.compile(r"(?<=\n\n)---[ \t]*\n[\w-]+:.*\n(?:.+\n){0,50}?(?:---|\.\.\.)[ \t]*(?:\n|$)")
 
+_READ = ("inline", "marker", "code_block", "fence", "comment", "formula", "pseudocode", "hr", "tags")
 _TICKED = re.compile(r"[>\s]*(?:[-*+]|\d+[.)]) +\[[xX]\]\s")
 _TICKED_HINT = "put the list in a `::: choices` block, which shows the right choice only with the solutions"
 
@@ -74,7 +82,7 @@ _SHOWING_TAG = re.compile(
     "|figure|figcaption|blockquote|ul|ol|li|dl|dt|dd|table|caption|thead|tbody|tr|th|td|h[1-6]"
 )
 _HIDING_TAG = re.compile("(?i)details|summary|template|(no)?script|style|dialog|textarea|select|iframe|object|spoiler")
-_SHOWING_ATTRIBUTE = re.compile("(?i)href|src|alt|width|height|v?align|name|colspan|rowspan|border|target|start")
+_SHOWING_ATTRIBUTE = re.compile("(?i)href|src|alt|title|width|height|v?align|name|colspan|rowspan|border|target|start")
 _HIDING_FENCE = re.compile(r"(?i)ad-|.*(spoiler|hid(e|den)|answer|toggle|detail|collaps|fold|comment|dropdown)|tabs?$")
 _SHOWING_OPTIONS = re.compile(
     r"""(title|filename|linenums|hl_lines)=("[^"]*"|'[^']*'|[^\s}]+)|showLineNumbers|[\d,{}\s-]"""
@@ -86,16 +94,16 @@ def hidden_elsewhere(source: str, tokens: list[Token]) -> list[Fault]:
     """A fault for each line that another tool would not show."""
     lines = source.split("\n")
     found: dict[int, str] = {}
-    read: set[int] = set()
+    read: set[tuple[int, ...]] = set()
     ticked: list[Fault] = []
     in_table = False
     for token, inside in with_blocks(tokens):
         in_table = token.type == "table_open" or (in_table and token.type != "table_close")
-        if not token.map or token.type not in ("inline", "marker", "code_block", "fence", "comment", "formula", "hr"):
+        if not token.map or token.type not in _READ or token.nesting < 0:
             continue
         first = token.map[0]
-        if first not in read and not any_held(inside):  # the cells of a row share its line
-            read.add(first)
+        if tuple(token.map) not in read and not any_held(inside):  # the cells of a row share its line
+            read.add(tuple(token.map))
             if token.type == "inline" and "choices" not in inside and _TICKED.match(lines[first]):
                 ticked.append(Fault("students would see which item is ticked", _TICKED_HINT, line=first + 1))
             for offset, form in _forms(token, lines, source, in_table):
@@ -120,12 +128,25 @@ def _forms(token: Token, lines: list[str], source: str, in_table: bool) -> Itera
         yield from _matches(_IN_COMMENT, written)
     else:
         yield from _matches(_ANYWHERE | _IN_COMMENT, written)
-        if token.type != "formula":
-            prose = without_literals(written)
+        if token.type not in ("formula", "pseudocode"):
+            prose = _NORM.sub("x", without_literals(written))
+            if token.type != "code_block":
+                prose = ATTRIBUTES.sub(lambda braces: _unless_understood(braces[0], token), prose)
             yield from _matches(_IN_PROSE if in_table else _IN_PROSE | _DISCORD, prose)
             for tag in _TAG.finditer(prose):
-                if _may_hide(tag[1], tag[2], source):
+                is_fold = tag[1].lower() in ("details", "summary") and token.type != "code_block"  # or else refused
+                if not is_fold and _may_hide(tag[1], tag[2], source):
                     yield prose.count("\n", 0, tag.start()), f"HTML that can hide text, `<{tag[1]}>`"
+
+
+def _unless_understood(braces: str, token: Token) -> str:
+    """Attributes that are known to hide nothing leave only their title. A block's own classes are in the table."""
+    given = in_braces(braces)
+    classes = [] if token.type == "marker" else [name for name in meaningful_classes(given) if name not in SPAN_STYLES]
+    if classes or any(re.fullmatch(r"hidden|visibility|style|collapse|(when|unless)-\w+", key) for key in given):
+        return braces
+    names = given.get("class", "").replace("-", " ")
+    return f"{{ {names} {given.get('title', '')} }}" + "\n" * braces.count("\n")
 
 
 def _matches(forms: dict[str, str], written: str) -> Iterator[tuple[int, str]]:

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 
 from markdown_it.token import Token
 
-from mlreport.base.faults import Fault, raise_all, suggest
-from mlreport.document.blocks import BLOCKS, any_held
-from mlreport.document.syntax import marker_in
+from mlreport.base.faults import Fault
+from mlreport.document.blocks import any_held
+from mlreport.document.containers import COLONS, is_marker
 
 _LOOKS_LIKE = re.compile(
     r"^[\W\d_]{0,40}?([:：︰]\s?){2}|^\W{0,40}[:;：]\s*(solution|question)s?\W*$|;;;|[:：]{3}|[^\w\s:]::\s*solution",
     re.IGNORECASE,
 )
-# How other tools mark a solution: MyST, MkDocs, LaTeX, HTML, Obsidian and Jinja. And, even in code, nbgrader.
+# How other tools mark a solution: MyST, LaTeX, HTML and Jinja. And, even in code, nbgrader.
 _OTHER_TOOLS = re.compile(
-    r"\s*(([`~]{3,}\s*(\{\.?|\{\w+\}\s*)?|[!?]{3}\+?\s*|\\begin\{|>\s*\[!|\{%-?\s*"
-    r"|.*<summary>[\w\s]*|<\w+ class=\W)solution|\{%-?\s*if\b)",
+    r"\s*(([`~]{3,}\s*(\{\.?|\{\w+\}\s*)?|\\begin\{|\{%-?\s*|<(?!details)\w+ class=\W)solution|\{%-?\s*if\b)",
     re.IGNORECASE,
 )
 _SOLUTION_COMMENT = re.compile(r"\s*(<!--\s*(begin |start )?solution\s*-->|[#/%]+\s*begin solution)", re.IGNORECASE)
@@ -26,7 +25,7 @@ _LATE_SETTINGS = re.compile(
 _CODE = re.compile(r"(`+)[^`]+\1|\$[^\s$][^$]*\$")
 
 
-def check_markers(source: str, tokens: list[Token]) -> None:
+def marker_faults(source: str, tokens: list[Token]) -> list[Fault]:
     lines = source.split("\n")
     faults: list[Fault] = []
     understood: set[int] = set()
@@ -35,8 +34,11 @@ def check_markers(source: str, tokens: list[Token]) -> None:
     for token in tokens:
         span = range(*token.map) if token.map else range(0)
         whole_comment = token.type == "comment" and _balanced([lines[line] for line in span])
-        if whole_comment or (token.type == "marker" and token.level == 0):
+        if whole_comment or token.meta.get("pair") == COLONS:
             understood.update(span)
+        elif token.type == "inline":
+            for comment in (child for child in token.children or [] if child.type == "comment" and child.map):
+                _leave_out(comment, lines)
         elif token.type == "code_block":
             code.update(span)
         elif token.type == "fence":
@@ -54,7 +56,15 @@ def check_markers(source: str, tokens: list[Token]) -> None:
         if (number := source.count("\n", 0, late.start(1))) not in understood | fenced:
             hint = "settings go at the very top of the file, between two lines `---`"
             faults.append(Fault("this setting would hold nothing back here", hint, line=number + 1))
-    raise_all(faults or _unbalanced(tokens))
+    return faults
+
+
+def _leave_out(comment: Token, lines: list[str]) -> None:
+    """A comment within a paragraph may hold whole blocks too."""
+    pieces = comment.content.split("\n")
+    if COLONS in comment.content and comment.map and _balanced(pieces):
+        for number, piece in enumerate(pieces, comment.map[0]):
+            lines[number] = lines[number].replace(piece, "", 1)
 
 
 def _resembles_marker(line: str, in_code: bool) -> bool:
@@ -84,39 +94,19 @@ def with_blocks(tokens: list[Token]) -> Iterator[tuple[Token, list[str]]]:
 
 
 def _hint(line: str) -> str:
-    word = re.search(r"[^\W\d]+", line)
-    if marker_in(line):
+    if line.startswith(COLONS) and is_marker(line) and not re.search(r"\w.*:::|\{(?!.*\}$)", line):
         return (
             "it is inside a comment, a formula or a code block: close that first (to show it, use a `markdown` block)"
         )
-    if word and word[0].lower() not in BLOCKS and line.startswith(":"):
-        return suggest(word[0], BLOCKS)
-    return "a marker stands alone at the very start of its line: `::: question`, `::: solution` or `:::`"
+    return "a marker stands alone at the very start of its line: `::: question`, `::: {.callout-note}` or `:::`"
 
 
 def _balanced(lines: list[str]) -> bool:
     """Whether a comment holds only whole blocks, so that leaving it out changes the meaning of no other line."""
     depth = 0
     for line in lines:
-        for opening in re.findall(r":{3,}[ \t]*(\w?)", line):
+        for opening in re.findall(r":{3,}[ \t]*([\w{]?)", line):
             depth += 1 if opening else -1
             if depth < 0:
                 return False
     return depth == 0
-
-
-def _unbalanced(tokens: list[Token]) -> list[Fault]:
-    inside: list[tuple[str, int]] = []
-    for token in tokens:
-        if token.type != "marker" or not token.map:
-            continue
-        line = token.map[0] + 1
-        if not token.info and not inside:
-            return [Fault("this `:::` closes no block", "check the line that should open one", line=line)]
-        if not token.info:
-            inside.pop()
-        elif inside and not BLOCKS[token.info].anywhere and inside[-1][0] not in BLOCKS[token.info].follows:
-            break
-        else:
-            inside.append((token.info, line))
-    return [Fault(f"this {name} is never closed", "end it with a line `:::`", line=line) for name, line in inside[-1:]]

@@ -1,19 +1,31 @@
 """What Markdown leaves to convention: figures, captions, names, and the labels of blanks."""
 
 import re
+from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
 
 from mlreport.base.faults import Fault
-from mlreport.document import structure
-from mlreport.document.attributes import in_braces
+from mlreport.document import pictures, structure
 from mlreport.document.blocks import BLOCKS, HELD, TASKS
+from mlreport.document.braces import in_braces, meaningful_classes
 from mlreport.document.choices import read_choices
-from mlreport.document.syntax import ATTRIBUTES, split_row
-from mlreport.document.tree import Node
+from mlreport.document.dollars import CONTINUED
+from mlreport.document.formulas import name_formula
+from mlreport.document.syntax import split_row
+from mlreport.document.tree import Node, text
 
 INSERTED = ("document", "question", "figure", "table", "formula")  # blocks that can turn up inside a paragraph
-_NAME = re.compile(r"\s*\{#([\w.:-]+)\}\s*$")
+_NOT_IN_A_LINE = ("items", "terms", "codeblock", "quote", "rule", "heading", "aside", "fold", "algorithm", *BLOCKS)
+_OF_ATTRIBUTES = re.compile(r"id|class|width|height|style|hidden|visibility|collapse|(fig|tbl|layout|when|unless)-.*")
+# HTML can be written in any order. These nodes have a meaning only within others.
+_BELONGS_IN = {
+    "row": ("table",),
+    "cell": ("row",),
+    "item": ("items", "terms"),
+    "caption": ("figure", "table", "algorithm"),
+    "title": (*BLOCKS, "aside", "fold"),
+}
+_HOLDS_ONLY = {"row": ("cell",), "items": ("item",), "terms": ("item",), "table": ("row", "caption")}
 _NUMBERS = {  # by the decimal mark; where that is a comma, an author may still type a point
     ".": re.compile(r"[≈+−-]?\s?[\d,]+(\.\d+)?%?"),
     ",": re.compile(r"[≈+−-]?\s?[\d.]+?([.,]\d+)?%?"),
@@ -26,21 +38,30 @@ def finished(node: Node, decimal_mark: str) -> list[Node]:
     """What stands in the tree for a node whose children have all been read."""
     if node.kind == "paragraph":
         return _paragraphs(node)
-    if node.kind in ("heading", "title", "cell", "strong", "emphasis", "strike", "link"):
+    if node.kind in ("heading", "title", "cell", "strong", "emphasis", "strike", "link", "span", "caption"):
         for child in node.children:
             if child.kind == "formula":
                 child.kind, child.text = "maths", child.text.replace(' display="block"', "", 1)
+            elif child.kind in _NOT_IN_A_LINE:
+                raise Fault("only a line of text can stand here", "move lists, code and blocks out of it")
             elif child.kind in INSERTED:
                 raise Fault("a problem, table or figure cannot stand here", "give its `{{ }}` a paragraph of its own")
+    if node.kind in ("aside", "fold"):
+        return _block_of_notes(node)
+    if node.kind == "span" and node.attrs["style"] in ("", "code"):
+        return [Node("code", text=node.words())] if node.attrs["style"] else node.children
     if node.kind == "heading":
         _take_name(node)
     elif node.kind == "link":
         for image in node.find("image"):  # a link needs a name, even if its picture has none
             image.attrs["alt"], image.children = image.attrs["alt"] or node.attrs["to"], []
-    elif node.kind == "row":
+    elif node.kind == "row" and "source" in node.attrs:
+        if node.children[0].words().strip() == CONTINUED[1:]:
+            return []
         if len(split_row(node.attrs.pop("source"))) > len(node.children):
             raise Fault("this row has more cells than the table's header", "write `\\|` for a bar that is text")
     elif node.kind == "table":
+        _square(node)
         _align(node, decimal_mark)
     elif node.kind == "answer":
         _label_blanks(node)
@@ -65,7 +86,12 @@ def arranged(nodes: list[Node]) -> list[Node]:
             kept[-1] = Node("text", text=last.text[:-1] + node.text if unspaced else joined)
         elif (owner := _ending(last)).kind in ("table", "figure") and (caption := _caption(node, owner.kind)):
             _take_name(caption, owner)
-            owner.children = [caption, *(child for child in owner.children if child.kind != "caption")]
+            if caption.words().strip() or "id" in owner.attrs:
+                owner.children = [caption, *(child for child in owner.children if child.kind != "caption")]
+        elif last.kind == "formula" and node.kind == "paragraph" and (name := _name_in(node.children[0])):
+            name_formula(last, name)
+            rest = Node("paragraph", node.children[1:], attrs=node.attrs)
+            kept += _paragraphs(rest)
         elif node.kind not in BLOCKS or not structure.join(kept, node):
             kept.append(node)
     return kept
@@ -77,26 +103,95 @@ def _ending(node: Node) -> Node:
 
 
 def _caption(node: Node, kind: str) -> Node | None:
-    """A paragraph that starts `Table:` or `Figure:`."""
-    prefix = f"{kind.capitalize()}:"
-    if node.kind != "paragraph" or not node.children[0].text.startswith(prefix):
+    """A paragraph that starts `Table:` or `Figure:`; or, as Pandoc's tables have it, just `:`."""
+    if node.kind != "paragraph":
+        return node if node.kind == "caption" else None
+    prefix = re.match("Table:|:( |$)" if kind == "table" else "Figure:", node.children[0].text)
+    if not prefix or node.children[0].kind != "text":
         return None
-    node.children[0].text = node.children[0].text.removeprefix(prefix).lstrip()
+    node.children[0].text = node.children[0].text[prefix.end() :].lstrip()
     return Node("caption", node.children)
 
 
+def _name_in(node: Node) -> str:
+    return in_braces(node.text).get("id", "") if node.kind == "braces" else ""
+
+
 def _take_name(node: Node, owner: Node | None = None) -> None:
+    """From the braces that end a heading or a caption."""
     last = node.children[-1] if node.children else Node("")
-    if last.kind == "text" and (match := _NAME.search(last.text)):
-        last.text = last.text[: match.start()]
-        (owner or node).attrs["id"] = match[1]
+    given = in_braces(last.text) if last.kind == "braces" else {}
+    if not given or meaningful_classes(given) or any(not re.fullmatch("id|class|tbl-.*", key) for key in given):
+        return
+    node.children.pop()
+    if node.children and node.children[-1].kind == "text":
+        node.children[-1].text = node.children[-1].text.rstrip()
+    attrs = (owner or node).attrs
+    attrs |= {"id": given["id"]} if "id" in given else {}
+    attrs |= {"unnumbered": True} if "unnumbered" in given.get("class", "") else {}
+
+
+def _block_of_notes(block: Node) -> list[Node]:
+    """A `<summary>`, or a heading that opens a callout or a theorem, is its title."""
+    title, *body = arranged(block.children)
+    takes_heading = block.attrs["style"] not in ("plain", "margin") and not title.children
+    if body and (body[0].kind == "title" or (body[0].kind == "heading" and takes_heading)):
+        title.children = body.pop(0).children
+    if block.attrs["style"] == "hidden":
+        return []
+    if block.kind == "aside" and body and pictures.is_float(block):
+        return [pictures.as_float(block, body)]
+    block.children = [title, *body]
+    return [block]
+
+
+def _square(table: Node) -> None:
+    """A table in HTML may have short rows, and no header."""
+    rows = [row for row in table.children if row.kind == "row"]
+    if not any(row.children for row in rows) or any(cell.kind != "cell" for row in rows for cell in row.children):
+        raise Fault("this table has no cells, or text outside them", "put each cell's text in `<td>` and `</td>`")
+    if not any(cell.attrs.get("header") for cell in rows[0].children):
+        rows.insert(0, Node("row"))
+        table.children.insert(0, rows[0])
+    for row in rows:
+        missing = max(len(other.children) for other in rows) - len(row.children)
+        row.children += [Node("cell", attrs={"align": ""}) for _ in range(missing)]
+
+
+def task(item: Node) -> None:
+    """Note the box of an item that starts `[ ]` or `[x]`."""
+    first = item.children[0].children[0] if item.children and item.children[0].kind == "paragraph" else Node("")
+    if first.kind == "text" and (box := re.match(r"\[([ xX])\]\s+", first.text)):
+        item.attrs["done"], first.text = box[1] != " ", first.text[box.end() :]
+
+
+def leftovers(tree: Node) -> Iterator[Fault]:
+    """Settle the braces that nothing took, and find what is out of its place. A lone `{#name}` names where it is."""
+    line = 0
+    for parent in tree.walk():
+        for index, node in enumerate(parent.children):
+            line = node.attrs.get("line", parent.attrs.get("line", line))
+            given = in_braces(node.text) if node.kind == "braces" else {}
+            if given.keys() == {"id"}:
+                parent.children[index] = Node("anchor", attrs={"id": given["id"], "line": line})
+            elif node.kind == "braces":
+                parent.children[index] = text(node.text)
+                if any(map(_OF_ATTRIBUTES.fullmatch, given)):
+                    hint = "a heading takes `{#name .unnumbered}`, and an image `{#name width=50%}`; remove the rest"
+                    yield Fault(f"`{node.text[:60]}` has no meaning here", hint, line=line)
+            elif parent.kind not in _BELONGS_IN.get(node.kind, (parent.kind,)) or (node.kind == "title" and index):
+                yield Fault(f"this {node.kind} is not where it belongs", "check the order of the HTML tags", line=line)
+            elif node.kind not in _HOLDS_ONLY.get(parent.kind, (node.kind,)):
+                yield Fault("this is between the items of a list or a table", "check the order of the tags", line=line)
 
 
 def _paragraphs(paragraph: Node) -> list[Node]:
     """A paragraph, split at its display formulas; or the figure or inserted block that is all it holds."""
     parts = [part for part in paragraph.children if part.kind != "text" or part.text.strip()]
-    if figure := _figure(parts, paragraph.attrs):
+    if figure := pictures.figure_of(parts, paragraph.attrs):
         return [figure]
+    if "".join(part.text for part in parts).strip().upper() == "[TOC]":  # every page has its contents
+        return []
     blocks: list[Node] = []
     for is_block, group in groupby(paragraph.children, lambda part: part.kind in INSERTED):
         run = list(group)
@@ -109,20 +204,6 @@ def _paragraphs(paragraph: Node) -> list[Node]:
         hint = "give its `{{ }}` a paragraph of its own, or quote one value, as in `{{ name.key }}`"
         raise Fault("a problem, table or figure cannot stand in a sentence", hint)
     return blocks
-
-
-def _figure(parts: list[Node], attrs: dict[str, Any]) -> Node | None:
-    """An image that stands alone, perhaps with `{#name width=50%}` after it."""
-    after = ATTRIBUTES.fullmatch(parts[1].text.strip()) if len(parts) == 2 and parts[1].kind == "text" else None
-    if not parts or parts[0].kind != "image" or (len(parts) > 1 and not after):
-        return None
-    image, given = parts[0], in_braces(after[0]) if after else {}
-    width = given.pop("width", None)
-    if given.keys() - {"id"} or not re.fullmatch(r"(100|[1-9]\d?)%", width or "100%"):
-        raise Fault("an image takes a name and a share of the line, and no more", "write `{#name width=50%}`")
-    image.attrs |= {"percent": int(width[:-1])} if width else {}
-    caption, image.children = [Node("caption", image.children)] if image.children else [], []
-    return Node("figure", [*caption, image], attrs=attrs | given)
 
 
 def _trimmed(run: list[Node]) -> list[Node]:
@@ -155,7 +236,7 @@ def _label_blanks(answer: Node) -> None:
 
 def _align(table: Node, decimal_mark: str) -> None:
     """Line up columns of numbers on the decimal point, and note whether any cell is prose that can wrap."""
-    for head, *cells in zip(*(row.children for row in table.children), strict=True):
+    for head, *cells in zip(*(row.children for row in table.children if row.kind == "row"), strict=True):
         texts = [cell.words().strip() for cell in cells]
         table.attrs["prose"] = table.attrs.get("prose") or any(len(text) > LONG_CELL and " " in text for text in texts)
         numbers = [_NUMBERS[decimal_mark].fullmatch(text) for text in texts]

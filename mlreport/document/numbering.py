@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from mlreport.base.faults import Fault
 from mlreport.base.templates import fill
-from mlreport.document.blocks import BLOCKS, HELD, TASKS
+from mlreport.document.blocks import BLOCKS, TASKS
+from mlreport.document.formulas import fill_numbers
+from mlreport.document.lettered import numeral
 from mlreport.document.marking import marks_text
 from mlreport.document.structure import subtasks
 from mlreport.document.tree import Node, text
 
-ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+DEEPEST_NUMBERED = 3  # of the levels of sections
 
 
 def take_title(tree: Node, given: str) -> tuple[str, str]:
@@ -21,50 +24,63 @@ def take_title(tree: Node, given: str) -> tuple[str, str]:
         return given, ""
     if given and given != first.words().strip():
         return given, ""
-    tree.children = [node for node in tree.children if node is not first]
-    return first.words().strip(), first.attrs.get("id") or _slug(first.words().strip())
+    tree.children = [kept for node in tree.children for kept in (first.find("anchor") if node is first else [node])]
+    tree.attrs["unnumbered"] = first.attrs.get("unnumbered", False)
+    return first.words().strip(), first.attrs.get("id") or slug(first.words().strip())
 
 
-def _slug(words: str) -> str:
+def slug(words: str) -> str:
     return re.sub(r"[^\w\s-]", "", words.lower()).replace(" ", "-") or "section"
 
 
-def check_names(tree: Node) -> None:
-    """Two things that the author gave one name. A part of a problem may be inserted twice."""
+def name_faults(tree: Node) -> Iterator[Fault]:
+    """Two things that the author gave one name, though a part of a problem may be inserted twice; and any name that a
+    formula refers to in vain."""
     lines: dict[str, int] = {}
     for node in tree.walk():
         if "id" in node.attrs and "line" in node.attrs:
             name, line = node.attrs["id"], node.attrs["line"]
             if lines.setdefault(name, line) != line:
-                raise Fault(f"`#{name}` names two things, on lines {lines[name]} and {line}", "rename one", line=line)
+                yield Fault(f"`#{name}` names two things, on lines {lines[name]} and {line}", "rename one", line=line)
+    names = {node.attrs.get("id") for node in tree.walk()}
+    for node in tree.walk():
+        for name in (name for name in node.attrs.get("cited", []) if name not in names):
+            hint = "check the name; to refer to another guide, do so in the text beside the formula"
+            yield Fault(f"this guide has nothing named `{name}`", hint, line=node.attrs.get("line", 0))
 
 
-def number(tree: Node, words: Mapping[str, str]) -> dict[str, str]:
-    """Number the tree in place. Returns each anchor with the words that refer to it."""
+@dataclass
+class Numbers:
+    anchors: dict[str, str]  # each anchor, with the words that refer to it: Figure 2.1
+    bare: dict[str, str]  # and just its number, if it has one: 2.1
+
+
+def number(tree: Node, words: Mapping[str, str], chapter: str = "", sections: bool = False) -> Numbers:
+    """Number the tree in place; its headings too, if `sections`. Numbers start with that of the `chapter`, if any."""
     named = {node.attrs["id"] for node in tree.walk() if "id" in node.attrs}
-    numberer = _Numberer(words, named, tree.attrs.get("layout") == "exam")
+    numberer = _Numberer(words, named, tree.attrs.get("layout") == "exam", chapter, sections)
     numberer.visit(tree, tree, False)
-    return numberer.anchors
-
-
-def numeral(count: int, first: str) -> str:
-    """A count in the style that starts 1, a or i."""
-    if first == "a":
-        return chr(ord("a") + (count - 1) % 26) * ((count - 1) // 26 + 1)
-    return "x" * (count // 10) + ROMAN_UNITS[count % 10] if first == "i" else str(count)
+    for node in tree.walk():
+        if "cited" in node.attrs:
+            fill_numbers(node, lambda name: numberer.bare.get(name, words["elsewhere"]))
+    return Numbers(numberer.anchors, numberer.bare)
 
 
 class _Numberer:
-    def __init__(self, words: Mapping[str, str], named: set[str], exam: bool) -> None:
-        self.words, self.named, self.exam = words, named, exam
+    def __init__(self, words: Mapping[str, str], named: set[str], exam: bool, chapter: str, sections: bool) -> None:
+        self.words, self.named, self.exam, self.sections = words, named, exam, sections
+        self.prefix = f"{chapter}." if chapter else ""
         self.anchors: dict[str, str] = {}
+        self.bare: dict[str, str] = {}
         self.counts: Counter[str] = Counter()
-        self.parts: Counter[int] = Counter()  # by the identity of their question or part
+        self.parts: Counter[int] = Counter()  # by the identity of their question, part or figure
         self.notes: dict[str, int] = {}
         self.levels: list[int] = []  # the open sections' levels as typed, which may skip
+        self.section: list[int] = []  # the number of the latest
+        self.blocks = 0  # how many are open
 
     def visit(self, node: Node, parent: Node, in_solution: bool) -> None:
-        outer = list(self.levels)
+        outer, is_block = list(self.levels), node.kind in (*BLOCKS, "aside", "fold")
         if node.kind in TASKS:
             node.attrs["named"] = "id" in node.attrs
         if node.kind == "question":
@@ -74,28 +90,69 @@ class _Numberer:
         elif node.kind == "heading":
             self.heading(node)
         elif node.kind == "solution":
-            count = self.counts["question"] * (parent.kind == "question" or parent.kind not in TASKS)
-            node.attrs["title"] = fill(self.words["solution"], number=count) if count else self.words["lone_solution"]
+            self.solution(node, parent)
         elif node.kind == "marks":
             node.text = fill(self.words["marks_shown"], marks=marks_text(node.attrs["marks"], self.words))
-        elif node.kind in BLOCKS and BLOCKS[node.kind].look == "aside":
+        elif node.kind == "hint":
+            title = node.children[0].children
+            node.children[0] = Node("paragraph", [text(self.words["hint"] + ": " * bool(title)), *title])
+        elif node.kind in ("aside", "fold"):
             self.aside(node, in_solution)
-        elif node.kind in ("figure", "table") and node.child("caption"):
-            self.captioned(node, in_solution)
+        elif node.kind in ("figure", "table", "algorithm") and node.child("caption"):
+            self.captioned(node, parent, in_solution)
+        elif node.attrs.get("equation") or (node.kind == "formula" and node.attrs.keys() & {"id", "tag"}):
+            self.equation(node, in_solution)
         elif node.kind == "note":
             node.attrs["number"] = self.notes.setdefault(node.attrs.pop("label"), len(self.notes) + 1)
+        elif node.kind == "strong" and "phrase" in node.attrs:
+            node.children = [text(self.words[node.attrs["phrase"]])]
+        elif node.kind in ("anchor", "item", "algorithm", "figure") and "id" in node.attrs:
+            self.place(node, parent)
+        self.blocks += is_block
         for child in node.children:
-            self.visit(child, node, in_solution or node.kind in HELD)
-        if node.kind in BLOCKS:
+            self.visit(child, node, in_solution or node.kind == "solution")
+        self.blocks -= is_block
+        if is_block:
             self.levels = outer
 
-    def captioned(self, node: Node, in_solution: bool) -> None:
-        """A marking scheme's own tables and figures are S1, S2, …, so the others are numbered as on the paper."""
-        series = "S" if in_solution and self.exam else ""
-        self.counts[series + node.kind] += 1
-        count = f"{series}{self.counts[series + node.kind]}"
-        node.attrs["label"] = fill(self.words[node.kind], number=count)
-        self.anchor(node, f"{node.kind}-{count}", node.attrs["label"].replace(" ", "\u00a0"))
+    def count(self, series: str, apart: bool) -> str:
+        """The next number. What is counted `apart` is S1, S2, …, so that both editions number the rest alike."""
+        self.counts["S" * apart + series] += 1
+        return f"{self.prefix}{'S' * apart}{self.counts['S' * apart + series]}"
+
+    def solution(self, node: Node, parent: Node) -> None:
+        count = self.counts["question"] * (parent.kind == "question" or parent.kind not in TASKS)
+        node.attrs["title"] = fill(self.words["solution"], number=count) if count else self.words["lone_solution"]
+        if "id" in node.attrs:
+            node.children.insert(0, Node("anchor", attrs={"id": node.attrs.pop("id"), "label": node.attrs["title"]}))
+
+    def captioned(self, node: Node, parent: Node, in_solution: bool) -> None:
+        if parent.kind == "figure" and "label" in parent.attrs:  # one of several under a caption
+            self.parts[id(parent)] += 1
+            letter = node.attrs["letter"] = fill(self.words["part"], number=numeral(self.parts[id(parent)], "a"))
+            whole = parent.attrs["id"]
+            self.anchor(node, whole + slug(letter), self.anchors[whole] + letter, self.bare[whole] + letter)
+            return
+        series = node.attrs.get("series", node.kind)
+        count = self.count(series, in_solution and self.exam)
+        node.attrs["label"] = fill(self.words["block_algorithm" if series == "algorithm" else series], number=count)
+        self.anchor(node, f"{series}-{count}", node.attrs["label"].replace(" ", "\u00a0"), count)
+
+    def equation(self, node: Node, in_solution: bool) -> None:
+        count = node.attrs.get("tag") or self.count("equation", in_solution)
+        node.attrs["label"] = fill(self.words["equation_number"], number=count)
+        if "id" in node.attrs:
+            self.anchor(node, "", fill(self.words["equation"], number=count).replace(" ", "\u00a0"), count)
+
+    def place(self, node: Node, parent: Node) -> None:
+        """Something that has only a name. In a formula or a line of pseudo-code, it is another name for that."""
+        if parent.kind == "formula" and "id" in parent.attrs:
+            self.anchor(node, "", self.anchors[parent.attrs["id"]], self.bare[parent.attrs["id"]])
+        elif parent.kind == "line" and "number" in parent.attrs:
+            count = str(parent.attrs["number"])
+            self.anchor(node, "", fill(self.words["code_line"], number=count), count)
+        else:
+            self.anchor(node, "", node.attrs.pop("label", node.attrs["id"]))
 
     def question(self, node: Node, in_solution: bool) -> None:
         """A question inside a solution takes no number, so that both editions number the others alike."""
@@ -139,30 +196,48 @@ class _Numberer:
             node.children[end - 1].children.append(Node("marks", attrs={"marks": node.attrs["marks"]}))
         if not in_solution or "id" in node.attrs:
             name = fill(self.words["question"], number=node.attrs["number"])
-            self.anchor(node, _slug(name.replace("(", " ")), name)
+            self.anchor(node, slug(name.replace("(", " ")), name)
 
     def aside(self, node: Node, in_solution: bool) -> None:
-        """It opens with a paragraph of its name and title. As with questions, one in a solution takes no number."""
-        block = BLOCKS[node.kind]
-        counted = bool(block.counter) and not in_solution
-        self.counts[node.kind] += counted
-        count = numeral(self.counts[node.kind], block.counter) if counted else ""
-        label = fill(self.words[node.kind], number=count).strip()
-        title = node.children.pop(0).children if block.titled else []
-        node.children.insert(0, Node("paragraph", [text(label + ": " * bool(title)), *title]))
-        if counted or "id" in node.attrs:
-            self.anchor(node, _slug(label), label)
+        """Its first child becomes the paragraph that heads it, which is empty if its name runs into its text."""
+        attrs, title = node.attrs, node.children[0].children
+        phrase = attrs["label"] or self.words.get(attrs["phrase"], "")
+        phrase += " {number}" * (attrs["numbered"] and "{number}" not in phrase)
+        count = self.count(attrs["name"], in_solution) if attrs["numbered"] else ""
+        label = " ".join(fill(phrase, number=count).split())
+        if count or "id" in attrs:
+            self.anchor(node, slug(label), label if count else node.children[0].words().strip() or label, count)
+        if attrs["style"] in ("theorem", "proof") and not attrs["foldable"]:
+            named = [text(" ("), *title, text(")")] if title else []
+            opening = Node("emphasis" if attrs["style"] == "proof" else "strong", [text(label), *named, text(".")])
+            if len(node.children) < 2 or node.children[1].kind != "paragraph":
+                node.children.insert(1, Node("paragraph"))
+            node.children[1].children[:0], title = [opening, text(" ")], []
+        elif count or (not title and (label or attrs["foldable"])):
+            title = [text((label or self.words["block_details"]) + ": " * bool(title)), *title]
+        node.children[0] = Node("paragraph", title)
+        if attrs["style"] == "proof":
+            if node.children[-1].kind != "paragraph":
+                node.children.append(Node("paragraph"))
+            node.children[-1].children.append(Node("span", [text(self.words["proved"])], attrs={"style": "end"}))
 
     def heading(self, node: Node) -> None:
         level = node.attrs["level"]
         while level and self.levels and self.levels[-1] >= level:
             self.levels.pop()
         self.levels.append(level)
-        node.attrs["depth"] = min(len(self.levels), 5)
+        depth = node.attrs["depth"] = min(len(self.levels), 5)
         label = node.attrs.get("label") or node.words().strip()
-        self.anchor(node, _slug(label), label)
+        counted = self.sections and level and not self.blocks and not node.attrs.get("unnumbered")
+        if not counted or depth > min(DEEPEST_NUMBERED, len(self.section) + 1):
+            self.anchor(node, slug(label), label)
+            return
+        self.section = [*self.section[: depth - 1], [*self.section, 0][depth - 1] + 1]
+        count = self.prefix + ".".join(map(str, self.section))
+        self.anchor(node, slug(label), fill(self.words["section"], number=count).replace(" ", "\u00a0"), count)
+        node.children[:0] = [Node("label", [text(count)]), text(" ")]
 
-    def anchor(self, node: Node, fallback: str, label: str) -> None:
+    def anchor(self, node: Node, fallback: str, label: str, count: str = "") -> None:
         wanted = node.attrs.get("id", fallback)
         name = wanted
         while name in self.anchors or (name in self.named and "id" not in node.attrs):
@@ -170,3 +245,4 @@ class _Numberer:
             name = f"{wanted}-{self.counts[f'#{wanted}']}"
         node.attrs["id"] = name
         self.anchors[name] = label
+        self.bare |= {name: count} if count else {}

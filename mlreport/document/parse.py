@@ -1,6 +1,7 @@
 """Markdown to a document tree. Values are looked up only after parsing, so none can change the structure."""
 
 import re
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -9,24 +10,35 @@ from markdown_it.token import Token
 
 from mlreport.base.faults import Fault, at, gathering, raise_all
 from mlreport.base.language import has_comma, quotation_marks
-from mlreport.document import normalise, structure
+from mlreport.document import normalise, pictures, pseudocode, referring, structure
+from mlreport.document.asides import ASIDES, Aside
 from mlreport.document.attributes import title_and_attributes, typed
 from mlreport.document.blocks import BLOCKS, TASKS, any_held
+from mlreport.document.braces import HIDING_STYLE, SPAN_STYLES, in_braces, meaningful_classes
 from mlreport.document.choices import offer
+from mlreport.document.citations import Bibliography
+from mlreport.document.commands import set_command
+from mlreport.document.dollars import with_bars
 from mlreport.document.folding import hidden_elsewhere
-from mlreport.document.markers import check_markers, secret_addresses, with_blocks
-from mlreport.document.syntax import PIPE, check_nesting, inline_tokens, tokens_of
+from mlreport.document.foreign import fence_advice
+from mlreport.document.formulas import formula_node, name_formula
+from mlreport.document.markers import marker_faults, secret_addresses, with_blocks
+from mlreport.document.rules import PIPE, line_ends
+from mlreport.document.syntax import inline_tokens, tokens_of
 from mlreport.document.tree import Node, text
 from mlreport.document.values import RELATIONS, Display
 from mlreport.maths.commas import with_commas, with_semicolons
-from mlreport.maths.latex import to_mathml
+from mlreport.maths.tokens import DEFINERS, definitions_in
 
+MOST_FRAGMENTS = 20  # within one another: a macro in a title in a footnote, and so on
 SLOT = "\ue000"  # starts the expression that a kind's template leaves in place of a value
 _SLOT = re.compile(rf"\{{\{{({SLOT}\d+)\}}\}}")
 _IN_MATHS = re.compile(rf"{_SLOT.pattern}|\\val(?![a-zA-Z])\s*(?:\{{([^{{}}]*)\}})?|\\\\")
 _FORMULA_IN_TEXT = re.compile(r"""(\$(?![\s$])[^$"]+(?<!\s)\$(?!\d))""")
 _ARGUMENT = re.compile(r"([_^]|sqrt|frac|frac\S*\})\s*$")
 _BREAKABLE = re.compile(r"[,;] | ([+−=-]|\\approx|\\leftarrow) ")
+_WITHOUT_SCHEME = re.compile(r"www\.\w+\.|[\w.-]+\.(org|com|edu|net)/")
+_RUNS_CODE = re.compile(r"(?i)(javascript|vbscript|data):")
 _CONTAINERS = {
     "paragraph": "paragraph",
     "heading": "heading",
@@ -42,6 +54,12 @@ _CONTAINERS = {
     "em": "emphasis",
     "s": "strike",
     "link": "link",
+    "span": "span",
+    "dl": "terms",
+    "dt": "item",
+    "dd": "item",
+    "title": "title",
+    "caption": "caption",
 }
 
 
@@ -69,18 +87,44 @@ class Parsed:
     tree: Node
     exposed: list[tuple[str, int]]  # results that are quoted outside a solution, with their lines
     uses: list[Use] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)  # if there are any, the tree is only what could be read
 
 
-def parse(source: str, file: str, values: Values, macros: Mapping[str, str], held: bool = False) -> Parsed:
-    """If solutions are `held`, the text may have nothing that another tool would hide."""
+@dataclass
+class Dialect:
+    """What a course adds to the language of its guides."""
+
+    macros: Mapping[str, str]
+    asides: Mapping[str, Aside] = field(default_factory=lambda: ASIDES)
+    bibliography: Bibliography | None = None
+
+
+def parse(source: str, file: str, values: Values, macros: Mapping[str, str]) -> Parsed:
+    """For a kind's template."""
+    parsed = read(source, file, values, Dialect(macros), held=False)
     with at(file):
-        tokens, definitions = tokens_of(source, quotation_marks(values.display.words))
-        check_markers(source, tokens)
-        reader = _Reader(source.split("\n"), file, values, macros, secret_addresses(tokens, definitions))
+        raise_all(parsed.faults)
+    return parsed
+
+
+def read(source: str, file: str, values: Values, dialect: Dialect, held: bool) -> Parsed:
+    """If solutions are `held`, the text may have nothing that another tool would hide and that is not held here."""
+    with at(file):
+        tokens, definitions = tokens_of(source, quotation_marks(values.display.words), dialect.asides)
+    macros: ChainMap[str, str] = ChainMap({}, dialect.macros)  # type: ignore[arg-type]
+    secret = secret_addresses(tokens, definitions)
+    reader = _Reader(source.split("\n"), file, values, macros, secret, dialect.bibliography)
+    try:
         tree = Node("document", reader.blocks(reader.without_notes(tokens)))
-        hidden = hidden_elsewhere(source, tokens) if held else []
-        raise_all(hidden + reader.faults or structure.strays(tree))
-    return Parsed(tree, reader.exposed, reader.uses)
+    except RecursionError:
+        raise Fault("this is nested too deeply", "flatten it; a macro may not use itself", line=reader.line) from None
+    slips = reader.faults + list(normalise.leftovers(tree))
+    # A line that would give something away is reported for that alone.
+    faults = {fault.line: fault for fault in hidden_elsewhere(source, tokens)} if held else {}
+    faults |= {fault.line: fault for fault in marker_faults(source, tokens)}
+    found = [*faults.values(), *(fault for fault in slips if fault.line not in faults)]
+    found = sorted(found, key=lambda fault: fault.line) or list(structure.strays(tree))
+    return Parsed(tree, reader.exposed, reader.uses, found)
 
 
 @dataclass
@@ -88,9 +132,12 @@ class _Reader:
     lines: list[str]
     file: str
     values: Values
-    macros: Mapping[str, str]
+    macros: ChainMap[str, str]  # those that the guide has defined so far, and then the course's
     secret_addresses: set[str]
+    bibliography: Bibliography | None
     line: int = 1
+    in_table: bool = False  # of Markdown's, where a bar has to be escaped
+    fragments: int = 0
     inside: list[str] = field(default_factory=list)  # the open blocks and footnotes
     notes: dict[str, tuple[list[Token], bool]] = field(default_factory=dict)
     exposed: list[tuple[str, int]] = field(default_factory=list)
@@ -118,14 +165,17 @@ class _Reader:
         stack = [Node("document")]
         for token in tokens:
             self.line = token.map[0] + 1 if token.map else self.line
-            check_nesting(token, self.line)
-            name, _, side = token.type.rpartition("_")
+            name = token.type.rpartition("_")[0]
+            if name == "table":
+                self.in_table = token.nesting > 0 and "pair" not in token.meta
             if token.type == "marker" and token.info:
                 stack.append(self.marker(token))
-            elif token.type == "marker" or (name in _CONTAINERS and side == "close"):
+            elif token.nesting < 0 and (token.type == "marker" or name in _CONTAINERS):
                 node = stack.pop()
                 if token.type == "marker":
                     self.inside.pop()
+                elif node.kind == "item" and "choices" not in self.inside:
+                    normalise.task(node)
                 with gathering(self.faults), at(self.file, node.attrs.get("line", self.line)):
                     stack[-1].children += normalise.finished(node, self.values.display.words["decimal_mark"])
             elif name in _CONTAINERS:
@@ -133,38 +183,60 @@ class _Reader:
             elif token.type == "inline":
                 stack[-1].children += self.blocks(token.children or [])
             elif name not in ("thead", "tbody"):
-                with gathering(self.faults), at(self.file, self.line):
-                    stack[-1].children += self.leaf(token)
-                self.line += token.meta.get("lines", 0) + token.type.endswith("break")
+                line = self.line
+                with gathering(self.faults), at(self.file, line):
+                    if token.type != "braces" or not _attach(token.content, stack[-1].children):
+                        stack[-1].children += self.leaf(token)
+                self.line = line + line_ends(token)
         return normalise.arranged(stack[0].children)
 
-    def inline(self, source: str) -> list[Node]:
-        return self.blocks(inline_tokens(source, quotation_marks(self.values.display.words)))
+    def inline(self, markdown: str, lines_down: int = 0) -> list[Node]:
+        """A fragment, such as a title or the argument of a command."""
+        if self.fragments >= MOST_FRAGMENTS:
+            raise RecursionError
+        line = self.line
+        self.line, self.fragments = line + lines_down, self.fragments + 1
+        try:
+            return self.blocks(inline_tokens(markdown, quotation_marks(self.values.display.words)))
+        finally:
+            self.line, self.fragments = line, self.fragments - 1
 
     def marker(self, token: Token) -> Node:
         self.inside.append(token.info)
-        node = Node(token.info, attrs={"line": self.line})
-        title = ""
+        node = Node(token.info, attrs={"line": self.line, **token.meta.get("attrs", {})})
+        title = "" if token.info in BLOCKS else token.content
         with gathering(self.faults), at(self.file, self.line):
-            title, attrs = title_and_attributes(token.info, token.content)
-            node.attrs |= attrs
-        if BLOCKS[token.info].titled:
+            if "fault" in token.meta:
+                raise token.meta["fault"]
+            if token.info in BLOCKS:
+                title, attrs = title_and_attributes(token.info, token.content)
+                node.attrs |= attrs
+        if token.info not in BLOCKS or BLOCKS[token.info].titled:
             kind = "heading" if token.info == "question" else "title"
             node.children.append(Node(kind, self.inline(title), attrs={"line": self.line}))
         return node
 
     def container(self, kind: str, token: Token) -> Node:
-        attrs: dict[str, Any] = {"line": self.line}
+        attrs: dict[str, Any] = {"line": self.line, **token.meta.get("attrs", {})}
+        given = token.meta.get("given", {})  # the attributes of an HTML tag
         if kind == "heading":
             attrs["level"] = int(token.tag[1])
         elif token.type == "ordered_list_open":
-            attrs["start"] = int(token.attrs.get("start", 1))
+            start = str(token.attrs.get("start", given.get("start", "")))
+            attrs["start"] = int(start) if re.fullmatch("[0-9]{1,9}", start) else 1
+            attrs |= {"pattern": given["type"] + "."} if given.get("type") in ("a", "A", "i", "I") else {}
         elif kind == "cell":
-            attrs = {"align": str(token.attrs.get("style", "")).removeprefix("text-align:")}
-        elif kind == "row":
+            align = given.get("align", str(token.attrs.get("style", "")).removeprefix("text-align:"))
+            attrs = {"align": align if align in ("left", "center", "right") else ""}
+            attrs |= {"header": True} if token.tag == "th" else {}
+        elif kind == "row" and "pair" not in token.meta:
             attrs["source"] = self.lines[self.line - 1]
         elif kind == "link":
             attrs["to"] = self.address(token, "href")
+        elif kind == "span":
+            attrs["style"] = token.meta["style"]
+        elif token.type == "dt_open":
+            attrs["term"] = True
         return Node(kind, attrs=attrs)
 
     def address(self, token: Token, attribute: str) -> str:
@@ -173,7 +245,9 @@ class _Reader:
             self.faults.append(
                 Fault("this link's address is defined inside a solution", "move the definition out", line=self.line)
             )
-        return address.replace(PIPE, "|")
+        if token.type == "link_open" and _RUNS_CODE.match(re.sub(r"[\x00- ]", "", address)):
+            self.faults.append(Fault("a link cannot run a script", "link to a page or a file", line=self.line))
+        return "https://" * bool(_WITHOUT_SCHEME.match(address)) + address.replace(PIPE, "|")
 
     def leaf(self, token: Token) -> list[Node]:
         content = token.content.replace(PIPE, "|")
@@ -182,7 +256,7 @@ class _Reader:
                 return [text(content)] if content else []
             case "softbreak":
                 return [text("\n")]
-            case "hardbreak":
+            case "hardbreak" | "newline":
                 return [Node("newline")]
             case "pagebreak":
                 return [Node("pagebreak")]
@@ -196,10 +270,11 @@ class _Reader:
             case "code_inline":
                 return [Node("code", text=self.filled(content))]
             case "fence" | "code_block":
-                language = token.info.split()[0].strip("{}.") if token.info.split() else ""
-                return [Node("codeblock", text=self.filled(content).rstrip("\n"), attrs={"language": language})]
+                return self.fenced(token.info, content)
+            case "pseudocode":
+                return [self.algorithm(content)]
             case "maths" | "formula":
-                return [self.maths(content, token.type == "formula")]
+                return self.formula(with_bars(content) if self.in_table else content, token.type == "formula")
             case "value":
                 value = self.value(content)
                 return [value if isinstance(value, Node) else text(self.values.display.show(value).text)]
@@ -208,8 +283,87 @@ class _Reader:
             case "footnote_ref":
                 return [self.note(token.meta["label"])]
             case "slip":
-                raise Fault(*content.split("\0"))
+                raise Fault(content, token.meta["hint"])
+        return self.of_notes(token, content)
+
+    def of_notes(self, token: Token, content: str) -> list[Node]:
+        meta, line = token.meta, self.line
+        match token.type:
+            case "anchor":
+                return [Node("anchor", attrs={"id": content, "line": line})]
+            case "braces":  # a choice takes its name from its text
+                return [
+                    text(content) if "choices" in self.inside else Node("braces", text=content, attrs={"line": line})
+                ]
+            case "styled":
+                return [Node("span", self.inline(content), attrs={"style": meta["style"]})]
+            case "bracketed":
+                return self.bracketed(content, in_braces(meta["braces"]))
+            case "inline_note":
+                return [self.inline_note(content)]
+            case "mention":
+                return [referring.mention(content, self.bibliography, line)]
+            case "cited":
+                return referring.bracketed(meta["items"], self.bibliography, line)
+            case "wiki":
+                return [referring.wiki(content, meta["embeds"], self.inline(meta["shown"]), line)]
+            case "command":
+                return self.command(content, [group.replace(PIPE, "|") for group in meta["groups"]], meta["options"])
         return []
+
+    def command(self, name: str, groups: list[str], options: list[str]) -> list[Node]:
+        if name in referring.COMMANDS and groups:
+            return referring.by_command(name, groups[0], options, self.bibliography, self.line)
+        if name == "footnote" and groups:
+            return [self.inline_note(groups[0])]
+        return set_command(name, groups, options, self.macros, self.inline)
+
+    def bracketed(self, words: str, given: dict[str, str]) -> list[Node]:
+        """`[text]{.class #name}`"""
+        nodes = self.inline(words)
+        for name in [*meaningful_classes(given), *sorted(given.keys() - {"id", "class", "style", "lang"})]:
+            if name in ("aside", "column-margin"):
+                return [self.inline_note(words)]
+            if name not in SPAN_STYLES:
+                raise Fault(
+                    f"a span of text takes no `{name}`", "it takes `.underline`, `.mark`, `.smallcaps` or `#name`"
+                )
+            nodes = [Node("span", nodes, attrs={"style": SPAN_STYLES[name]})]
+        if HIDING_STYLE.search(given.get("style", "")):
+            raise Fault("a style cannot hide text", "write `<!-- … -->` to leave it out")
+        return [Node("anchor", attrs={"id": given["id"], "line": self.line}), *nodes] if "id" in given else nodes
+
+    def fenced(self, info: str, content: str) -> list[Node]:
+        if advice := fence_advice(info):
+            raise Fault(*advice)
+        language = info.split()[0].strip("{}.") if info.split() else ""
+        if language == "math" or pseudocode.is_pseudocode(language, content):
+            self.line += 1
+            latex = re.sub(r"(?s)^\s*\$\$(.*)\$\$\s*$", r"\1", content)
+            return self.formula(latex, True) if language == "math" else [self.algorithm(content)]
+        return [Node("codeblock", text=self.filled(content).rstrip("\n"), attrs={"language": language})]
+
+    def algorithm(self, source: str) -> Node:
+        try:
+            node = pseudocode.algorithm(source, self.inline)
+        except Fault as fault:
+            fault.line += self.line
+            raise
+        node.attrs["line"] = self.line
+        return node
+
+    def formula(self, latex: str, display: bool) -> list[Node]:
+        """One that only defines macros prints nothing, and they last to the end of the guide."""
+        if any(definer in latex for definer in DEFINERS):
+            try:
+                defined, rest = definitions_in(latex)
+            except Fault as fault:
+                fault.line += self.line
+                raise
+            if not rest:
+                self.macros.update(defined)
+                return []
+        return [self.maths(latex, display)]
 
     def value(self, expression: str) -> Any:
         value, secret = self.values.look_up(_FORMULA_IN_TEXT.sub(_with_backslashes, expression.strip()))
@@ -257,16 +411,31 @@ class _Reader:
         if commas and self.file.startswith("templates/"):
             latex = with_commas(latex)
         try:
-            return Node("formula" if display else "maths", text=to_mathml(latex, display, self.macros))
+            node = formula_node(latex, display, self.macros)
         except Fault as fault:
             fault.line += self.line
             raise
+        node.attrs |= {"line": self.line} if node.attrs.keys() & {"id", "cited"} else {}
+        return node
 
     def image(self, token: Token) -> Node:
-        described = self.blocks(token.children or [])
-        title = self.inline(str(token.attrs.get("title", "")))
-        attrs = {"path": self.address(token, "src"), "alt": Node("", described).words(), "line": self.line}
-        return Node("image", title or described, attrs=attrs)
+        """Its children are its caption, should it stand alone. The `alt` of an `<img>` is no caption."""
+        described, title = self.inline(token.content), self.inline(str(token.attrs.get("title", "")))
+        given = token.meta.get("given", {})
+        alt = given.get("alt") or Node("", described).words()
+        image = Node(
+            "image", title or described, attrs={"path": self.address(token, "src"), "alt": alt, "line": self.line}
+        )
+        pictures.size(image, given)
+        return image
+
+    def inline_note(self, words: str) -> Node:
+        if "note" in self.inside:
+            raise Fault("a footnote cannot have a footnote", "move its text into this one")
+        self.inside.append("note")
+        paragraph = Node("paragraph", self.inline(words), attrs={"line": self.line})
+        self.inside.pop()
+        return Node("note", normalise.finished(paragraph, ""), attrs={"label": f"{self.file}:{self.line}:{words}"})
 
     def note(self, label: str) -> Node:
         if label not in self.notes:
@@ -282,6 +451,21 @@ class _Reader:
         self.inside.pop()
         self.line = line
         return note
+
+
+def _attach(braces: str, before: list[Node]) -> bool:
+    """Give attributes to the image, formula or link that they follow, if they follow one."""
+    spaced = len(before) > 1 and before[-1].kind == "text" and not before[-1].text.strip()
+    owner, given = before[-1 - spaced] if before else Node(""), in_braces(braces)
+    if owner.kind == "image":
+        pictures.give_attributes(owner, given)
+    elif owner.kind == "formula" and given.keys() == {"id"}:
+        name_formula(owner, given["id"])
+    elif owner.kind == "link" and not spaced:
+        return given.keys() <= {"class", "target", "rel", "title"} and not meaningful_classes(given)
+    else:
+        return False
+    return True
 
 
 def _with_backslashes(formula: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ from mlreport.document.tree import Node
 FLAG = re.compile("\ue002([^\ue003]*):(\\d+)\ue003")
 DISCLOSING_FILTERS = ("ask", "given", "name")
 ITERATING_CALLS = ("table", "each")  # they print only what their caller does
-_BLOCK_MARKER = re.compile(r":{3,}[ \t]*(\w*)")
+_BLOCK_MARKER = re.compile(r":{3,}+[ \t]*(\w+|\S?)")
 
 
 def flag_secrets(template: nodes.Template, file: str) -> None:

@@ -16,6 +16,7 @@ KINDS = (
     *("figure", "table", "row", "cell", "caption", "option", "cover", "end"),
     *("text", "strong", "emphasis", "strike", "code", "newline", "label", "maths", "image", "link", "note"),
     *("blank", "marks", "attachment"),
+    *("aside", "fold", "algorithm", "line", "terms", "references", "citation", "span", "anchor"),
 )
 PARTS = {"question": "questions", "table": "tables", "figure": "figures"}
 
@@ -56,7 +57,7 @@ class Node:
         if self.kind in ("note", "blank", "marks"):
             return ""
         inner = self.text + "".join(child.words() for child in self.children)
-        return inner + " " if self.kind in ("newline", "paragraph", "cell", "heading", "caption") else inner
+        return inner + " " if self.kind in ("newline", "paragraph", "cell", "heading", "caption", "line") else inner
 
     def dump(self) -> list[Any]:
         return [self.kind, [child.dump() for child in self.children], self.text, self.attrs]

@@ -69,6 +69,11 @@ class _Rewriter:
             case "{":
                 reader.push([token])
                 return like(token, "{", self._group(reader.argument(token), token), "}")
+            case "_" | "^" if reader.peek() == "{":
+                script = reader.argument(token)
+                if "\\\\" in (texts := {part.text for part in script}) and r"\begin" not in texts:
+                    script = like(token, r"\begin{subarray}{c}", script, r"\end{subarray}")
+                return like(token, [token], "{", self._group(script, token), "}")
             case "\\\\" | "&":
                 hint = r"close the group first, or use `\begin{aligned}`; `\&` is an ampersand"
                 raise Fault(f"`{token.text}` cannot stand inside braces or brackets", hint, line=token.line)
@@ -93,10 +98,6 @@ class _Rewriter:
             case r"\smash":
                 reader.option(token)
                 return []
-            case r"\eqref" | r"\ref":
-                raise Fault(
-                    f"`{token.text}` is not supported", r"number it with `\tag{1}`, and type (1)", line=token.line
-                )
             case r"\color":
                 return _colour(token, reader)
             case r"\textcolor":

@@ -79,7 +79,7 @@ def _try_macro(name: str, macros: Macros) -> None:
     body, defined = dict(macros)[name], _known(macros)[command]
     if re.search("[\t\x07\x08\x0b\x0c\r\x1b]", body):
         raise Fault("YAML has read a backslash in it as an escape", "put it in 'single quotes'")
-    call = command + "{1}" * defined.arguments
+    call = command + "{1}" * (defined.arguments - (defined.default is not None))
     expand(tokenise(call), _known(macros))
     # A macro may be a fragment, such as `\mathbf` or `\left(`, so only what is wrong in any setting is reported.
     if sum((token.text == "{") - (token.text == "}") for token in defined.body):

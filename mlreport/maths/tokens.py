@@ -47,8 +47,13 @@ def spell(tokens: list[Token]) -> str:
 
 
 def macro(body: str) -> Macro:
-    """A macro that takes as many arguments as its body mentions."""
+    """A macro that takes as many arguments as its body mentions; or, if that is a `\\newcommand`, what it defines."""
     tokens = tokenise(body)
+    if tokens and tokens[0].text in DEFINERS:
+        reader = Reader(tokens[1:])
+        _, defined = _definition(tokens[0], reader)
+        if not reader.peek():
+            return defined
     return Macro(max(map(_parameter, tokens), default=0), tokens)
 
 
@@ -121,6 +126,26 @@ def expand(tokens: list[Token], macros: Mapping[str, Macro]) -> list[Token]:
     return result
 
 
+def definitions_in(latex: str) -> tuple[dict[str, str], list[Token]]:
+    """Each definition as LaTeX, by the name that it defines; and the tokens that belong to none."""
+    reader, found, rest = Reader(tokenise(latex)), {}, []
+    while reader:
+        token = reader.take()
+        if token.text in (*DEFINERS, r"\let"):
+            name, (arguments, body, default) = _definition(token, reader)
+            option = "" if default is None else f"[{written(default)}]"
+            found[name[1:]] = rf"\newcommand{{{name}}}[{arguments}]{option}{{{written(body)}}}"
+        elif token.text != " ":
+            rest.append(token)
+    return found, rest
+
+
+def written(tokens: list[Token]) -> str:
+    """Tokens as LaTeX that gives them again."""
+    following = [*(token.text for token in tokens[1:]), ""]
+    return "".join(t.text + " " * (t.is_word and after.isalpha()) for t, after in zip(tokens, following, strict=False))
+
+
 def _call(call: Token, called: Macro, reader: Reader, budget: int) -> list[Token]:
     given = []
     if called.default is not None:
@@ -142,6 +167,8 @@ def _definition(definer: Token, reader: Reader) -> tuple[str, Macro]:
     name = spell(reader.argument(definer)).strip()
     if definer.text == r"\DeclareMathOperator":
         return name, Macro(0, [*tokenise(rf"\operatorname{star}{{"), *reader.argument(definer), Token("}", 0)])
+    if definer.text == r"\let":
+        reader.skip("=")
     count = spell(reader.option(definer) or []) or "0"
     default = reader.option(definer)
     while reader.peek().startswith("#"):

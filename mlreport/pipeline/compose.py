@@ -1,29 +1,29 @@
 """One guide, from its Markdown to the tree of each edition and an outline of what that needs."""
 
-import io
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
-from urllib.parse import unquote
-from xml.etree import ElementTree
 
 from mlreport.base.faults import Fault, at, gathering, raise_all
-from mlreport.base.files import Files, relative
+from mlreport.base.files import Files
 from mlreport.base.serialise import unpack
+from mlreport.base.templates import fill
 from mlreport.course.course import PLAIN_PAPER
 from mlreport.course.front_matter import split_front_matter
 from mlreport.document import choices
+from mlreport.document.asides import table_with
 from mlreport.document.blocks import HELD, TASKS
+from mlreport.document.citations import Bibliography, cite
 from mlreport.document.edition import questions_only
 from mlreport.document.expressions import Problem, Quoter
-from mlreport.document.numbering import check_names, number, take_title
+from mlreport.document.numbering import Numbers, name_faults, number, slug, take_title
 from mlreport.document.paper import lay_out
-from mlreport.document.parse import Parsed, parse
+from mlreport.document.parse import Dialect, Parsed, read
 from mlreport.document.secrecy import exposed_places
 from mlreport.document.tree import Node, text
-from mlreport.figures.marks import panel_width
-from mlreport.pipeline.links import EXTERNAL, read_public
+from mlreport.pipeline.images import file_image
+from mlreport.pipeline.links import EXTERNAL
 from mlreport.pipeline.secrecy import experiments_used
 from mlreport.pipeline.store import Store
 from mlreport.writers.site import search_entries
@@ -42,9 +42,11 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
     problems = {name: blob and load_problem(store, blob) for name, blob in solved.items()}
     file, paper, words = guide["file"] or "", guide.get("paper", PLAIN_PAPER), theme["words"]
     quoter = Quoter(files, words, problems)
+    bibliography = Bibliography(files, paper["bibliography"], paper["citation_style"], theme["language"])
+    dialect = Dialect(theme["macros"], table_with(theme["blocks"]), bibliography)
     with at(file):
         if file:
-            parsed = parse(split_front_matter(files.text(file))[1], file, quoter, theme["macros"], strict)
+            parsed = read(split_front_matter(files.text(file))[1], file, quoter, dialect, strict)
             title, top = take_title(parsed.tree, paper["title"])
         else:
             problem = problems[guide["name"]]
@@ -54,35 +56,64 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
         instructions = Parsed(Node("document"), [])
         if paper["instructions"]:
             source = "\n" * (paper["places"].get("instructions", 1) - 1) + paper["instructions"]
-            instructions = parse(source, file, quoter, theme["macros"], strict)
-        faults: list[Fault] = []
-        with gathering(faults):
-            lay_out(parsed.tree, paper, instructions.tree.children, words)
+            instructions = read(source, file, quoter, dialect, strict)
+        faults = parsed.faults + instructions.faults
+        if not faults:  # or these might only be echoes
+            faults += _hollow_blocks(parsed.tree)
+            with gathering(faults):
+                lay_out(parsed.tree, paper, instructions.tree.children, words)
         faults += _given_away(parsed.tree, parsed.exposed + instructions.exposed) if strict else []
-        faults += _hollow_blocks(parsed.tree)
-        with gathering(faults):
-            check_names(parsed.tree)
+        faults += name_faults(parsed.tree)
+        if paper["chapter"] and parsed.tree.attrs.get("unnumbered"):
+            hint = "give it `numbered: false`, in its front matter or its entry in the config"
+            faults.append(Fault("the title is `.unnumbered`, but the course counts this guide", hint, line=1))
         for image in parsed.tree.find("image"):
             with gathering(faults), at(file, image.attrs.get("line", 0)):
-                _file_image(image, file, files, store)
+                file_image(image, file, files, store)
+        _localise_references(parsed.tree)
+        chapter_name = fill(words["appendix" if paper["appendix"] else "chapter"], number=paper["chapter"])
+        about = {"top": top, "chapter": paper["chapter"], "chapter_name": chapter_name if paper["chapter"] else ""}
+        about["title"] = (
+            fill(words["chapter_title"], number=paper["chapter"], title=title) if paper["chapter"] else title
+        )
+        if faults:
+            faults[0].salvaged = about | _salvaged(parsed.tree, editions)
         raise_all(faults)
     if "student" in guide:
         choices.shuffle(parsed.tree, words, guide["student"])
     choices.letter(parsed.tree, words)
     trees = {"solved": parsed.tree.copy(), "questions": questions_only(parsed.tree)}
-    anchors = {edition: number(tree, words) for edition, tree in trees.items()}
+    for tree in trees.values():
+        with at(file):
+            cite(tree, bibliography, words)
+    numbers = {edition: number(tree, words, paper["chapter"], paper["numbered"]) for edition, tree in trees.items()}
     quotes = [[use.line, use.expression, use.shown] for use in parsed.uses + instructions.uses]
     return {
-        "title": title,
-        "top": top,
+        **about,
         "uses": experiments_used(parsed.uses + instructions.uses, problems),
         "quotes": quotes if file else [[0, guide["name"], True]],
-        "all_anchors": list(anchors["solved"]),
+        "all_anchors": list(numbers["solved"].anchors),
         "all_links": _links(trees["solved"]),
         "answers": _answers(trees["solved"], words),
         "orders": choices.orders(parsed.tree),
-        "editions": {edition: _outline(trees[edition], anchors[edition], title, store) for edition in editions},
+        "editions": {edition: _outline(trees[edition], numbers[edition], title, store) for edition in editions},
     }
+
+
+def _localise_references(tree: Node) -> None:
+    """A reference means this guide's own figure or section if it has one of that name, and else another guide's."""
+    names = {node.attrs.get("id") for node in tree.walk()}
+    for link in tree.find("link"):
+        if "form" in link.attrs and link.attrs["to"][1:] in names:
+            link.attrs["to"] = "#" + link.attrs["to"][1:]
+
+
+def _salvaged(tree: Node, editions: list[str]) -> dict[str, Any]:
+    """Enough of the outline of a guide that is at fault to check links to and from it in the same run."""
+    names = [node.attrs["id"] for node in tree.walk() if "id" in node.attrs]
+    names += [slug(heading.words().strip()) for heading in tree.find("heading")]
+    outlines: dict[str, Any] = {edition: {"anchors": {}, "numbers": {}, "links": []} for edition in editions}
+    return {"all_anchors": names, "all_links": _links(tree), "editions": outlines, "unsound": True}
 
 
 def _given_away(tree: Node, exposed: list[tuple[str, int]]) -> Iterator[Fault]:
@@ -105,38 +136,9 @@ def _hollow_blocks(tree: Node) -> Iterator[Fault]:
         if node.kind == "answer" and not node.find("blank"):
             hint = "use `::: solution` for a solution; an `answer` holds blanks, as in `{{ name.key | ask }}`"
             yield Fault("students see an `answer` block, and this one has no blank", hint, line=node.attrs["line"])
-        elif node.kind in HELD and not node.children:
-            hint = "put its text before the closing `:::`, or remove the block"
+        elif node.kind in HELD and all(child.kind == "title" for child in node.children):
+            hint = "put its text inside it, or remove the block"
             yield Fault(f"this {node.kind} is empty", hint, line=node.attrs["line"])
-
-
-def _file_image(image: Node, guide: str, files: Files, store: Store) -> None:
-    """Put an image, or what to draw, in the store. Its name in the site says nothing about it."""
-    if "panel" in image.attrs:
-        panel = image.attrs.pop("panel")
-        name = store.put(json.dumps(panel).encode())
-        image.attrs |= {"file": f"figures/{name[:16]}.svg", "panel": name, "width": panel_width(panel)}
-        return
-    path = image.attrs["path"]
-    if EXTERNAL.match(path):
-        raise Fault("an image must be a file in the course", "save it beside the guide, and give its path")
-    path = relative(path if files.watch(relative(path, guide)).is_file() else unquote(path), guide)
-    content = read_public(files, path)
-    name = store.put(content)
-    image.attrs |= {"file": f"figures/{name[:16]}.{_image_format(path, content)}", "blob": name}
-
-
-def _image_format(path: str, content: bytes) -> str:
-    from PIL import Image
-
-    try:
-        if path.lower().endswith(".svg") and ElementTree.fromstring(content).tag.endswith("svg"):
-            return "svg"
-        with Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:
-            image.verify()
-            return str(image.format).lower().replace("mpo", "jpeg")  # a camera's JPEG
-    except (OSError, LookupError, SyntaxError, ValueError, Image.DecompressionBombError):
-        raise Fault(f"`{path}` cannot be read as an image", "save it as PNG, JPEG, GIF, WebP or SVG") from None
 
 
 def _links(tree: Node) -> dict[str, int | None]:
@@ -159,12 +161,13 @@ def _answers(tree: Node, words: Mapping[str, str]) -> dict[str, Any]:
     return answers
 
 
-def _outline(tree: Node, anchors: dict[str, str], title: str, store: Store) -> dict[str, Any]:
+def _outline(tree: Node, numbers: Numbers, title: str, store: Store) -> dict[str, Any]:
     images = [image.attrs for image in tree.find("image")]
     return {
         "tree": store.put(json.dumps(tree.dump()).encode()),
         "search": store.put(json.dumps(search_entries(tree, title), ensure_ascii=False).encode()),
-        "anchors": anchors,
+        "anchors": numbers.anchors,
+        "numbers": numbers.bare,
         "links": list(_links(tree)),
         "panels": {image["file"]: image["panel"] for image in images if "panel" in image},
         "images": {image["file"]: image["blob"] for image in images if "blob" in image},
@@ -177,5 +180,11 @@ def linked(dumped: list[Any], links: dict[str, dict[str, str]]) -> Node:
     for link in tree.find("link"):
         to = link.attrs["to"]
         link.attrs |= links.get(to) or {"href": to, "in_pdf": to, "text": to}
-        link.children = link.children or [text(link.attrs["text"])]
+        link.children = link.children or [text(_words_of(link.attrs))]
     return tree
+
+
+def _words_of(link: Mapping[str, str]) -> str:
+    if link.get("form") in ("number", "bracketed") and link.get("number"):
+        return link[link["form"]]
+    return link.get("name", link["text"]) if "form" in link else link["text"]

@@ -40,13 +40,13 @@ class Site:
         self.course, self.theme = open_course(runner, faults)
         self.words = self.course["theme"]["words"]
         problems = solve_all(runner, self.course, self.theme, faults)
-        self.all_guides = self._compose(problems, faults)
+        self.all_guides, unsound = self._compose(problems, faults)
         self.published = [guide for guide in self.all_guides if not guide["withheld"]]
         self.guides = [guide for guide in self.published if guide["name"] != HOME]
         faults += given_away(self.all_guides)
         self.downloads: dict[str, str] = {}
-        if len(self.all_guides) == len(self.course["guides"]):
-            self._link(faults)
+        if len(self.all_guides + unsound) == len(self.course["guide_files"] or self.course["guides"]):
+            self._link(self.all_guides + unsound, faults)
         reported(faults, problems)
         self.assets = runner.run(tasks.assets)
         self.mark = self.words["staff"] if edition.staff else ""
@@ -115,7 +115,8 @@ class Site:
     def _source(self, guide: Any) -> str:
         return guide["file"] or self.runner.config
 
-    def _compose(self, problems: dict[str, str | None], faults: list[Fault]) -> list[dict[str, Any]]:
+    def _compose(self, problems: dict[str, str | None], faults: list[Fault]) -> tuple[list[Any], list[Any]]:
+        """The guides that are sound, and what could be made out of the others."""
         guides, calls = [], []
         for entry in self.course["guides"]:
             with gathering(faults):
@@ -130,6 +131,8 @@ class Site:
                     guides.append(guide)
         composed = self.runner.attempt_all("Reading guides", tasks.compose, calls)
         faults += [one for one in composed if isinstance(one, Fault)]
+        failed = [(guide, one) for guide, one in zip(guides, composed, strict=True) if isinstance(one, Fault)]
+        unsound = [guide | fault.salvaged for guide, fault in failed if fault.salvaged]
         guides = [guide | one for guide, one in zip(guides, composed, strict=True) if not isinstance(one, Fault)]
         titles = Counter(guide["title"] for guide in guides)
         for guide in guides:
@@ -139,7 +142,7 @@ class Site:
                 guide["title"] = fill(
                     self.words["numbered_title"], title=guide["title"], name=guide["name"].replace("_", " ")
                 )
-        return guides
+        return guides, unsound
 
     def _plan(self, entry: Any) -> dict[str, Any]:
         """Which edition of a guide is on its page and in each of its PDFs, and how they are announced."""
@@ -178,20 +181,20 @@ class Site:
         elif edition == "questions":
             waiting = guide["release"] and self.edition.now < guide["release"]
             notes.append(fill(self.words["held_until"], date=guide["release_text"]) if waiting else self.words["held"])
-        return [note for note in notes if note]
+        return [note for note in guide["paper"]["byline"] + notes if note]
 
-    def _link(self, faults: list[Fault]) -> None:
+    def _link(self, guides: list[Any], faults: list[Fault]) -> None:
         """Check every link, those in held solutions too; and resolve those that are published."""
-        names = [(guide["name"], ["", "-questions"] if guide["question_sheet"] else [""]) for guide in self.all_guides]
+        names = [(guide["name"], ["", "-questions"] if guide["question_sheet"] else [""]) for guide in guides]
         pages = {"index.html", *(f"{name}{end}.pdf" for name, ends in names if name != HOME for end in ends)}
         linker = Linker(
             self.runner.files,
             self.runner.store,
-            self.all_guides,
+            guides,
             pages | ({BOOK} if self.edition.book else set()),
             self.words,
         )
-        for guide in self.all_guides:
+        for guide in guides:
             for edition, outline in guide["editions"].items():
                 published, outline["links"] = outline["links"], {}
                 for to, line in guide["all_links"].items():

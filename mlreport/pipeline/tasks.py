@@ -24,15 +24,9 @@ def keep(store: Store, value: Any) -> str:
 def read_course(files: Files, _store: Store, config: str, fronts: dict[str, str]) -> Any:
     """The course, and the faults that did not stop it from being read. `fronts` has its guides' front matter."""
     from mlreport.course.load import load_course
-    from mlreport.maths.latex import check_macros
 
     faults: list[Fault] = []
     course = load_course(files, config, faults, fronts)
-    try:
-        with under("macros"):
-            check_macros(course["theme"]["macros"])
-    except Fault as fault:  # any formula may use a macro, so to go on would only find this fault again
-        raise_all([*faults, fault])
     return course, [[one.cause, one.hint, one.key, one.file, one.line] for fault in faults for one in fault.each()]
 
 

@@ -6,13 +6,13 @@ from html import escape
 from typing import Any
 from urllib.parse import quote
 
-from mlreport.document.blocks import BLOCKS
 from mlreport.document.choices import PROMPTS
 from mlreport.document.tree import Node
 from mlreport.maths.html import to_html
 from mlreport.writers.protocol import Writer
 
 PHONE_FIGURE = 33  # ems: a wider figure would have illegible labels if it shrank to fit a phone
+SPAN_TAGS = {"sub": "sub", "sup": "sup", "underline": "u", "mark": "mark", "small": "small"}
 
 
 def element(tag: str, content: str | None, **attrs: Any) -> str:
@@ -72,6 +72,21 @@ class HtmlWriter(Writer):
     def strike(self, node: Node) -> str:
         return element("s", self.inner(node))
 
+    def span(self, node: Node) -> str:
+        style = node.attrs["style"]
+        if style in SPAN_TAGS:
+            return element(SPAN_TAGS[style], self.inner(node))
+        return element("span", self.inner(node), class_=f"span-{style}")
+
+    def anchor(self, node: Node) -> str:
+        return element("span", "", id=node.attrs["id"])
+
+    def citation(self, node: Node) -> str:
+        return self.inner(node)
+
+    def references(self, node: Node) -> str:
+        return element("ul", self.inner(node), class_="references")
+
     def quote(self, node: Node) -> str:
         return element("blockquote", self.inner(node))
 
@@ -108,14 +123,29 @@ class HtmlWriter(Writer):
         return to_html(node.text)
 
     def formula(self, node: Node) -> str:
-        return element("div", to_html(node.text), class_="formula", tabindex=0)
+        formula = element("div", to_html(node.text), class_="formula", tabindex=0)
+        if "label" not in node.attrs:
+            return self.inner(node) + formula
+        label = element("span", escape(node.attrs["label"]), class_="label")
+        return self.inner(node) + element("div", formula + label, class_="equation", id=node.attrs.get("id"))
 
     def items(self, node: Node) -> str:
         start = node.attrs.get("start")
+        if pattern := node.attrs.get("pattern"):
+            return element("ol", self.inner(node), start=start, type=pattern.strip("()."), data_pattern=pattern)
         return element("ul" if start is None else "ol", self.inner(node), start=start)
 
+    def terms(self, node: Node) -> str:
+        parts = (element("dt" if part.attrs.get("term") else "dd", self.inner(part)) for part in node.children)
+        return element("dl", "".join(parts))
+
     def item(self, node: Node) -> str:
-        return element("li", self.inner(node))
+        if "done" not in node.attrs:
+            return element("li", self.inner(node), id=node.attrs.get("id"))
+        first, *rest = node.children
+        name = self.words["task_done" if node.attrs["done"] else "task_open"]
+        box = element("input", None, type="checkbox", disabled=True, checked=node.attrs["done"], aria_label=name)
+        return element("li", element("p", box + self.inner(first)) + "".join(map(self.write, rest)), class_="task")
 
     def link(self, node: Node) -> str:
         href = node.attrs.get("href")
@@ -130,7 +160,9 @@ class HtmlWriter(Writer):
     def image(self, node: Node) -> str:
         width = node.attrs.get("width")
         style = _drawn_size(width / 11) if width else None
-        style = f"width:{node.attrs['percent']}%" if "percent" in node.attrs else style
+        if percent := node.attrs.get("percent"):  # of a wide screen's line, so that it is no smaller on a phone
+            style = f"width:{percent}%;min-width:min(100%,{0.36 * percent:.1f}rem)"
+            style = f"width:{0.43 * percent:.1f}rem" if self.in_cell else style
         drawn = "drawn" if width else None
         return element("img", None, src=node.attrs["file"], alt=node.attrs["alt"], class_=drawn, style=style)
 
@@ -140,18 +172,31 @@ class HtmlWriter(Writer):
     def captioned(self, node: Node, body: str) -> str:
         caption = node.child("caption")
         label = element("span", escape(node.attrs.get("label", "")), class_="label")
+        label = element("span", escape(node.attrs["letter"]), class_="letter") if "letter" in node.attrs else label
         text = element("figcaption", f"{label} {self.write(caption)}") if caption else ""
-        content = text + body if node.kind == "table" else body + text
+        content = text + body if node.kind != "figure" else body + text
         return element("figure", content, id=node.attrs.get("id"), class_=node.kind) + "\n"
 
     def figure(self, node: Node) -> str:
         images = "".join(self.write(child) for child in node.children if child.kind != "caption")
+        if columns := node.attrs.get("columns"):
+            return self.captioned(node, element("div", images, class_="panel-grid", style=f"--columns:{columns}"))
         return self.captioned(node, element("div", images, class_="panels", tabindex=0))
+
+    def algorithm(self, node: Node) -> str:
+        lines = "".join(self.write(line) for line in node.children if line.kind == "line")
+        return self.captioned(node, element("div", lines, class_="steps"))
+
+    def line(self, node: Node) -> str:
+        number = element("span", str(node.attrs.get("number", "")), class_="label")
+        content = f"{number} {element('span', self.inner(node))}"
+        return element("div", content, class_="step", style=f"--depth:{node.attrs['depth']}") + "\n"
 
     def table(self, node: Node) -> str:
         head, *rows = (row for row in node.children if row.kind == "row")
         header = "".join(self.cell(cell, "th" if cell.children else "td") for cell in head.children)
-        body = element("thead", element("tr", header)) + element("tbody", "\n".join(map(self.write, rows)))
+        body = element("thead", element("tr", header)) if any(cell.children for cell in head.children) else ""
+        body += element("tbody", "\n".join(map(self.write, rows)))
         table = element("table", body, class_="prose" if node.attrs.get("prose") else None)
         return self.captioned(node, element("div", table, class_="scroll", tabindex=0))
 
@@ -177,13 +222,25 @@ class HtmlWriter(Writer):
     def marks(self, node: Node) -> str:
         return " " + element("span", escape(node.text), class_="marks")
 
-    def aside(self, node: Node) -> str:
+    def hint(self, node: Node) -> str:
         title, *body = node.children
-        common = {"class_": node.kind, "id": node.attrs.get("id")}
-        if BLOCKS[node.kind].folded:
-            return element("details", element("summary", self.inner(title)) + "".join(map(self.write, body)), **common)
-        opening = element("p", element("strong", self.inner(title)))
-        return element("div", opening + "".join(map(self.write, body)), role="note", **common)
+        return element("details", element("summary", self.inner(title)) + "".join(map(self.write, body)), class_="hint")
+
+    def aside(self, node: Node) -> str:
+        if node.kind == "hint":
+            return self.hint(node)
+        (title, *body), attrs = node.children, node.attrs
+        tag = "summary" if attrs["foldable"] else "p"
+        content = element(tag, self.named(title), class_="block-title") if title.children else ""
+        content += "".join(map(self.write, body))
+        classes = f"{attrs['style']} tone-{attrs['tone']} block-is-{attrs['name']}"
+        if attrs["foldable"]:
+            return element("details", content, class_=classes, id=attrs.get("id"), open=attrs["open"]) + "\n"
+        role = "note" if attrs["style"] in ("callout", "margin") else None
+        return element("div", content, class_=classes, id=attrs.get("id"), role=role) + "\n"
+
+    def fold(self, node: Node) -> str:
+        return self.aside(node)
 
     def solution(self, node: Node) -> str:
         content = element("summary", escape(node.attrs["title"])) + self.inner(node)

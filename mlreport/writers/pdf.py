@@ -19,7 +19,7 @@ from mlreport.figures.fonts import course_fonts, covering
 from mlreport.writers.typst import TypstWriter, array, value
 
 Chapter = tuple[dict[str, Any], Node]  # a guide's name, title and notes; and its tree
-TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ", "pdf/paper.typ")
+TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ", "pdf/paper.typ", "pdf/notes.typ")
 _UNSET = re.compile(r'the text `"(.+)"` could not be displayed')
 _PLACE = re.compile(r"\.typ:(\d+):\d+")
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")

@@ -22,7 +22,7 @@ def guide_page(files: Files, theme: Any, tree: Node, guide: dict[str, Any], **va
     writer = HtmlWriter(theme["words"], guide["folded"])
     body = Markup(writer.write(tree))
     notes = [(number, Markup(note)) for number, note in writer.footnotes()]
-    headings = [node for node in tree.walk(skip=("solution", "answer")) if node.kind == "heading"]
+    headings = [node for node in tree.walk(skip=("solution", "answer", "aside", "fold")) if node.kind == "heading"]
     contents = [
         {"id": node.attrs["id"], "depth": node.attrs["depth"], "html": Markup(writer.named(_unlinked(node)))}
         for node in headings
@@ -33,7 +33,7 @@ def guide_page(files: Files, theme: Any, tree: Node, guide: dict[str, Any], **va
 
 
 def _unlinked(heading: Node) -> Node:
-    copy = heading.keeping(lambda node: node.kind != "note")
+    copy = heading.keeping(lambda node: node.kind not in ("note", "anchor"))
     for link in copy.find("link"):
         link.attrs.pop("href", None)
     return copy
@@ -49,6 +49,6 @@ def search_entries(tree: Node, title: str) -> list[list[str]]:
     for node in tree.walk(skip=("answer",)):
         if node.kind == "heading":
             sections.append((node.attrs["id"], node.words().strip(), []))
-        elif node.kind in ("paragraph", "formula", "caption", "codeblock", "row"):
+        elif node.kind in ("paragraph", "formula", "caption", "codeblock", "row", "line"):
             sections[-1][2].append(node.words())
     return [[anchor, heading, " ".join(" ".join(texts).split())] for anchor, heading, texts in sections]

@@ -12,6 +12,7 @@ from mlreport.maths.typst import literal, to_typst
 from mlreport.writers.columns import bands, least_widths
 from mlreport.writers.protocol import Writer
 
+SHORT_BLOCK = 600  # characters, up to which a callout or a theorem stays on one page
 SHORT_OFFER = 60  # characters in all the choices of a blank, up to which they share its line
 
 
@@ -76,7 +77,12 @@ class TypstWriter(Writer):
 
     def heading(self, node: Node) -> str:
         level = node.attrs["depth"] + self.in_book
-        if not node.find("maths") and not node.find("note"):
+        anchors = "".join(f"{self.anchor(anchor)} + " for anchor in node.find("anchor"))
+        node = node.keeping(lambda part: part.kind != "anchor")  # a heading is set again in the contents
+        return anchors + self.bare_heading(node, level)
+
+    def bare_heading(self, node: Node, level: int) -> str:
+        if not any(node.find(kind) for kind in ("maths", "note", "image", "link")):
             return self.anchored(
                 node, f"heading(level: {level}, {self.inner(node) if node.children else literal('—')})"
             )
@@ -93,6 +99,18 @@ class TypstWriter(Writer):
 
     def strike(self, node: Node) -> str:
         return f"strike({self.inner(node)})"
+
+    def span(self, node: Node) -> str:
+        return f"spans.at({literal(node.attrs['style'])})({self.inner(node)})"
+
+    def anchor(self, node: Node) -> str:
+        return self.anchored(node, "metadata(none)")
+
+    def citation(self, node: Node) -> str:
+        return self.inner(node)
+
+    def references(self, node: Node) -> str:
+        return f"references({array(f'{self.anchor(entry)} + {self.inner(entry)}' for entry in node.children)})"
 
     def quote(self, node: Node) -> str:
         return f"quotation({self.inner(node)})"
@@ -125,14 +143,29 @@ class TypstWriter(Writer):
         return f"tall({equation})" if "<mfrac" in node.text or "<mtable" in node.text else equation
 
     def formula(self, node: Node) -> str:
-        return f"formula({literal(spoken(node.text, self.speech))}, {to_typst(node.text)})"
+        formula = f"formula({literal(spoken(node.text, self.speech))}, {to_typst(node.text)})"
+        if "label" in node.attrs:
+            formula = self.anchored(node, f"numbered-formula({literal(node.attrs['label'])}, {formula})")
+        return f"({self.inner(node)} + {formula})" if node.children else formula
 
     def items(self, node: Node) -> str:
         items = array(map(self.write, node.children))
-        return f"enum(start: {node.attrs['start']}, ..{items})" if "start" in node.attrs else f"list(..{items})"
+        if "start" in node.attrs:
+            pattern = f"numbering: {literal(node.attrs['pattern'])}, " if "pattern" in node.attrs else ""
+            return f"enum(start: {node.attrs['start']}, {pattern}..{items})"
+        return f"list({'marker: [], ' * all('done' in item.attrs for item in node.children)}..{items})"
+
+    def terms(self, node: Node) -> str:
+        looks = {True: "block(sticky: true, below: 0.7em, strong({}))", False: "pad(left: 1.4em, {})"}
+        parts = (looks[bool(part.attrs.get("term"))].format(self.inner(part)) for part in node.children)
+        return f"{array(parts)}.join(default: [])"
 
     def item(self, node: Node) -> str:
-        return self.inner(node)
+        if "done" not in node.attrs:
+            return self.inner(node)
+        first, *rest = node.children
+        box = "task-box" + value([node.attrs["done"], self.words["task_done" if node.attrs["done"] else "task_open"]])
+        return f"par({box} + {self.inner(first)}) + {self.inner(Node('item', rest))}"
 
     def link(self, node: Node) -> str:
         label, address = node.attrs.get("label"), node.attrs.get("in_pdf")
@@ -159,11 +192,21 @@ class TypstWriter(Writer):
 
     def caption_of(self, node: Node) -> str:
         caption = node.child("caption")
-        return f"({literal(node.attrs['label'])}, {self.write(caption)})" if caption else "none"
+        label = node.attrs.get("letter") or node.attrs.get("label", "")
+        return f"({literal(label)}, {self.write(caption)})" if caption else "none"
 
     def figure(self, node: Node) -> str:
         images = array(self.write(child) for child in node.children if child.kind != "caption")
+        if columns := node.attrs.get("columns"):
+            return self.anchored(node, f"figure-grid({self.caption_of(node)}, {columns}, {images})")
         return self.anchored(node, f"illustration({self.caption_of(node)}, {images})")
+
+    def algorithm(self, node: Node) -> str:
+        lines = array(self.write(line) for line in node.children if line.kind == "line")
+        return self.anchored(node, f"algorithm({self.caption_of(node)}, {lines})")
+
+    def line(self, node: Node) -> str:
+        return f"({literal(str(node.attrs.get('number', '')))}, {node.attrs['depth']}, {self.inner(node)})"
 
     def table(self, node: Node) -> str:
         """A table that cannot wrap to the width of the page is set as several, each with some of its columns."""
@@ -235,12 +278,25 @@ class TypstWriter(Writer):
     def answer(self, node: Node) -> str:
         return f"answer({self.inner(node)})"
 
-    def aside(self, node: Node) -> str:
+    def hint(self, node: Node) -> str:
         """Its title runs into its first paragraph."""
         title, *body = node.children
         first = self.inner(body.pop(0)) if body and body[0].kind == "paragraph" else "[]"
         rest = self.inner(Node("document", body))
-        return self.anchored(node, f"aside({literal(node.kind)}, {self.inner(title)}, {first}, {rest})")
+        return f"aside({literal(node.kind)}, {self.inner(title)}, {first}, {rest})"
+
+    def aside(self, node: Node) -> str:
+        if node.kind == "hint":
+            return self.hint(node)
+        title, *body = node.children
+        tall = any(part.kind in ("image", "table", "codeblock", "algorithm", "pagebreak") for part in node.walk())
+        short = not tall and len(node.words()) + 150 * len(node.find("formula") + node.find("item")) < SHORT_BLOCK
+        look = ", ".join(map(value, [node.attrs["style"], node.attrs["tone"], short]))
+        heading = self.inner(title) if title.children else "none"
+        return self.anchored(node, f"note-block({look}, {heading}, {self.inner(Node('document', body))})")
+
+    def fold(self, node: Node) -> str:
+        return self.aside(node)
 
     def solution(self, node: Node) -> str:
         return f"solution({literal(node.attrs['title'])}, {self.inner(node)})"

@@ -37,7 +37,7 @@
   body
 })
 
-#let captioned(caption) = if caption != none { text(size: 0.92em, strong(caption.first() + ".") + " " + caption.last()) }
+#let captioned(caption) = if caption != none { text(size: 0.92em, strong(caption.first() + if not caption.first().ends-with(")") { "." }) + " " + caption.last()) }
 
 // `width` is a drawn figure's, in points. An image of the author's takes `percent` of the line, or keeps its own size if that fits.
 #let picture(path, alt, width, percent) = {

@@ -185,7 +185,7 @@ def test_labels_and_names_stay_text(course, seed):
         ("a\n\n![a](broken.png)", "g.md:3:"),
         ("a\n\n$$\nx", "g.md:3: this `$$` has no partner"),
         ("Thus $$\nx\n=\ny\n$$", "g.md:1: this `$$` has no partner"),
-        ("a\n\n\\[\nx\n\\]", "g.md:3: this LaTeX is not in a formula"),
+        ("a\n\n\\[\nx", "g.md:3: this `\\[` has no partner"),
         ("a\n\n\U0010fffd", "g.md:3: no font has"),
         ("$n % 2 = 0$", "would hide the rest"),
         ("a[^gone]", "no footnote `gone`"),

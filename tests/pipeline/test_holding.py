@@ -4,21 +4,38 @@ import pytest
 from harness import TOY, words
 
 HELD = "solutions: hidden"
-HIDDEN_ELSEWHERE = [
+FOLDS = [
     '??? success "Working"\n    quokka',
     '???+ note\n\n    quokka',
     '!!! question\n\n    Why?\n\n    ??? tip "Peek"\n\n        quokka',
     '- item\n  ??? note\n      quokka',
     '=== "Lösung"\n    quokka',
-    "/// details | Peek\nquokka\n///",
     "> [!success]- Peek\n> quokka",
     "> > [!faq]+\n> > quokka",
+    "<details><summary>Peek</summary>\nquokka\n</details>",
+    '::: {.callout-note collapse="true"}\nquokka\n:::',
+    '::: {.callout-tip collapse=false title="quokka"}\na\n:::',
+    '::: {#fig-a collapse="true"}\nquokka\n:::',
+    '::: panel-tabset\n## A\nquokka\n:::',
+    ':::spoiler\nquokka\n:::',
+    ':::{dropdown} Peek\nquokka\n:::',
+    '::: {.solution}\nquokka\n:::',
+    '!!! solution\n    quokka',
+    '> [!solution]\n> quokka',
+    '> [!tip]- Peek\nquokka, lazily',
+    '??? note\n    a\n\n\n\n    quokka',
+    '1. Why? <details><summary>quokka</summary>a</details> So.',
+    '<DETAILS\n  open>\n\n- quokka\n</DETAILS>',
+    '<details>\n<details>a</details>\n\nquokka\n</details>',
+    '- a\n\n  ::: {.callout-note collapse="true"}\n  quokka\n  :::',
+    '::: peek\nquokka\n:::',
+]  # fmt: skip
+HIDDEN_ELSEWHERE = [
+    "/// details | Peek\nquokka\n///",
     "> [!TIP] Answer\n> quokka",
     "a %% quokka %% b",
     "%%\nquokka\n\n%%",
     "% quokka",
-    "<details><summary>Peek</summary>\nquokka\n</details>",
-    "<DETAILS\n  open>quokka",
     "It costs $5 <span hidden>quokka</span>",
     '<div style="display: none">quokka</div>',
     "<p class=sr-only>quokka</p>",
@@ -64,19 +81,57 @@ HIDDEN_ELSEWHERE = [
     "<!-- begin key -->\n\nquokka\n\n<!-- end key -->",
     "text\n[//]: # (quokka)",
     "a\n\n---\nkey: quokka\n---",
+    '::: {.callout-tip title="Solution"}\nquokka\n:::',
+    '::: {.callout-note style="color: white"}\nquokka\n:::',
+    '[quokka]{style="opacity: 0"}',
+    '??? "Peek"\n    quokka',
+    '[!tip]- Peek\nquokka',
+    '    <details>quokka</details>',
+    'It is ||42||, quokka.',
+    '<details>a</details> <b class=key>quokka</b>',
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("markup", HIDDEN_ELSEWHERE)
-def test_what_another_tool_hides_stops_a_held_guide_and_no_other(course, markup):
-    assert "mlreport would show students" in course.guide(f"# Week\n\n{markup}", HELD).fault("build")
-    assert not course.site.exists()
-    assert "quokka" in words(course.guide(f"# Week\n\n{markup}").page())
+@pytest.mark.parametrize("markup", FOLDS)
+def test_a_fold_is_held_with_the_solutions(course, markup):
+    guide, blocks = f"# Week\n\n{markup}\n\nThe end.", "blocks: {peek: {label: Peek, folded: true}}\n"
+    held = course.guide(guide, blocks + HELD).build("--format", "html")
+    assert not any(b"quokka" in content for content in held.values())
+    assert "The end." in words(held["g.html"])
+    assert "quokka" in words(course.guide(guide, blocks).page())
 
 
 @pytest.mark.parametrize(
     "markup",
-    ["{::comment}\nquokka\n{:/}", "{{< details >}}\nquokka", "{{% expand %}}\nquokka", ":::spoiler\nquokka\n:::"],
+    [
+        "<details>\nquokka",
+        "<details foo>\nquokka\n</details>",
+        "- <details>\n\nquokka\n\n</details>",
+        "| a |\n|---|\n| <details>quokka</details> |",
+        "**<details>quokka</details>**",
+        "<summary>Peek</summary>\nquokka",
+        "??? note\n  quokka",
+        "> [!tip]- Peek\n\nquokka",
+        "::: {.callout-note colapse=true}\nquokka\n:::",
+        ":::{note}\n:class: dropdown\nquokka\n:::",
+        "::: {.content-hidden when-profile=student}\nquokka\n:::",
+        "a[^n]\n\n<details>\n\nb\n\n[^n]: quokka\n\n</details>",
+    ],
+)
+def test_a_fold_that_is_not_quite_one_stops_the_build(course, markup):
+    assert "g.md:" in course.guide(markup, HELD).fault("build")
+    assert not course.site.exists()
+
+
+@pytest.mark.parametrize("markup", HIDDEN_ELSEWHERE)
+def test_what_else_another_tool_hides_stops_a_held_guide(course, markup):
+    assert "mlreport would show students" in course.guide(f"# Week\n\n{markup}", HELD).fault("build")
+    assert not course.site.exists()
+
+
+@pytest.mark.parametrize(
+    "markup",
+    ["{::comment}\nquokka\n{:/}", "{{< details >}}\nquokka", "{{% expand %}}\nquokka", ":::secret\nquokka\n:::"],
 )
 def test_shortcodes_and_unknown_blocks_stop_any_guide(course, markup):
     assert "g.md:1:" in course.guide(markup).fault("build")
@@ -88,7 +143,7 @@ def test_the_fault_is_at_its_line_and_stops_sheets_too(course):
 
 
 def test_a_courses_own_template_is_checked_too(course):
-    course.write("templates/kinds/perceptron.md", "::: question\nWhy?\n<details>quokka</details>\n:::\n")
+    course.write("templates/kinds/perceptron.md", "::: question\nWhy?\n<p class=key>quokka</p>\n:::\n")
     assert "quokka" in course.guide("{{ one_epoch }}").page()
     assert course.guide("{{ one_epoch }}", HELD).fault().startswith("templates/kinds/perceptron.md:3: another tool")
 
@@ -118,9 +173,10 @@ def test_ordinary_text_passes_in_a_held_guide(course):
         x = a || b || c  # <details>
         ```
 
-        ```{r}
-        1
-        ```
+        ::: {.callout-tip #tip-a title="Norms"}
+        ## Both ||w|| and ||Ax - b|| {.unnumbered}
+        [Marked]{.mark}, and $ \\eta $.
+        :::
 
         ---
 

@@ -10,7 +10,7 @@ import pytest
 from harness import pdf_text, png, words
 from pypdf import PdfReader
 
-from mlreport.document.blocks import BLOCKS, Block
+from mlreport.document.blocks import BLOCKS
 from mlreport.document.tree import KINDS
 from mlreport.writers.html import HtmlWriter
 from mlreport.writers.quiz_html import QuizHtml
@@ -49,20 +49,6 @@ def test_every_node_of_a_guide_is_of_a_listed_kind(course, monkeypatch):
     guide += blocks("question", "a", "part", "b", "subpart {marks=1}", "c", "choices", "- [x] d\n- [ ] e", "hint", "f")
     course.guide(guide + blocks("answer", "{{ 1 | ask }}")).write("i.png", png()).build()
     assert {*BLOCKS} < seen <= {*KINDS, *BLOCKS}
-
-
-def test_a_new_block_is_one_more_row(course, monkeypatch):
-    monkeypatch.setitem(BLOCKS, "figure_it", Block("aside", ("id",), titled=True, counter="1", anywhere=True))
-    monkeypatch.setattr("mlreport.course.load.load_words", with_phrase("figure_it", "Puzzle {number}"))
-    course.guide(blocks("figure_it", "One.", "question", blocks("figure_it Hard {#p}", "Two.") + "See [](#p)."))
-    for shown in both(course):
-        assert re.search(r"Puzzle 1\.? One.*Puzzle 2: Hard\.? Two\. See Puzzle 2", shown)
-
-
-def with_phrase(name, phrase):
-    from mlreport.course.phrases import load_words
-
-    return lambda files, language: load_words(files, language) | {name: phrase}
 
 
 def test_parts_are_numbered_totalled_and_open_to_reference(course):
@@ -201,7 +187,7 @@ def test_bad_input_gets_an_error_at_its_line(course, guide, message):
         ("hint", "$\\val{one_epoch.updates}$"),
         ("choices", "- [x] {{ one_epoch.updates }}\n- [ ] 9"),
         ("part", "- [x] a\n- [ ] b"),
-        ("hint", "<details>a</details>"),
+        ("hint", "<p class=key>a</p>"),
     ],
 )
 def test_every_new_block_fails_closed(course, block):

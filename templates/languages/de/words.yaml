@@ -36,6 +36,82 @@ omitted_rows: Die senkrechten Punkte stehen für {count} Zeilen.
 omitted_columns: Die waagerechten Punkte stehen für {count} Spalten.
 scatter_plot: Ein Streudiagramm von {count} Beispielen nach {axes}.
 numbered_title: "{title}: {name}"
+# Notes
+equation: Gleichung {number}
+equation_number: "({number})"
+section: Abschnitt {number}
+chapter: Kapitel {number}
+appendix: Anhang {number}
+chapter_title: "{number}\u2002{title}"
+references: Literatur
+task_done: Erledigt
+task_open: Nicht erledigt
+proved: □
+block_note: Hinweis {number}
+block_info: Information {number}
+block_abstract: Zusammenfassung {number}
+block_todo: Zu erledigen {number}
+block_seealso: Siehe auch {number}
+block_quote: Zitat {number}
+block_tip: Tipp {number}
+block_success: Erfolg {number}
+block_important: Wichtig {number}
+block_warning: Warnung {number}
+block_caution: Vorsicht {number}
+block_danger: Gefahr {number}
+block_failure: Fehlschlag {number}
+block_bug: Fehler {number}
+block_theorem: Satz {number}
+block_lemma: Lemma {number}
+block_corollary: Korollar {number}
+block_proposition: Proposition {number}
+block_conjecture: Vermutung {number}
+block_definition: Definition {number}
+block_example: Beispiel {number}
+block_exercise: Übung {number}
+block_algorithm: Algorithmus {number}
+block_remark: Bemerkung {number}
+block_proof: Beweis
+block_details: Einzelheiten
+
+# Pseudo-code
+code_line: Zeile {number}
+code_require: "Voraussetzung:"
+code_ensure: "Ergebnis:"
+code_input: "Eingabe:"
+code_output: "Ausgabe:"
+code_if: if
+code_then: then
+code_else: else
+code_else_if: else if
+code_for: for
+code_for_all: for all
+code_for_each: for each
+code_do: do
+code_while: while
+code_loop: loop
+code_repeat: repeat
+code_until: until
+code_procedure: procedure
+code_function: function
+code_return: return
+code_print: print
+code_end_if: end if
+code_end_for: end for
+code_end_while: end while
+code_end_loop: end loop
+code_end_procedure: end procedure
+code_end_function: end function
+code_to: to
+code_downto: downto
+code_and: and
+code_or: or
+code_not: not
+code_true: "true"
+code_false: "false"
+code_break: break
+code_continue: continue
+
 duration: "Bearbeitungszeit: {duration}"
 choose_of_all: Bearbeiten Sie {count} der {of} Aufgaben.
 choose_of_optional: Bearbeiten Sie {count} der {of} optionalen Aufgaben und alle übrigen.

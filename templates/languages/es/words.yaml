@@ -36,6 +36,82 @@ omitted_rows: Los puntos verticales representan {count} filas.
 omitted_columns: Los puntos horizontales representan {count} columnas.
 scatter_plot: Un diagrama de dispersión de {count} ejemplos, según {axes}.
 numbered_title: "{title}: {name}"
+# Notes
+equation: Ecuación {number}
+equation_number: "({number})"
+section: Sección {number}
+chapter: Capítulo {number}
+appendix: Apéndice {number}
+chapter_title: "{number}\u2002{title}"
+references: Referencias
+task_done: Hecho
+task_open: Pendiente
+proved: □
+block_note: Nota {number}
+block_info: Información {number}
+block_abstract: Resumen {number}
+block_todo: Pendiente {number}
+block_seealso: Véase también {number}
+block_quote: Cita {number}
+block_tip: Consejo {number}
+block_success: Éxito {number}
+block_important: Importante {number}
+block_warning: Advertencia {number}
+block_caution: Precaución {number}
+block_danger: Peligro {number}
+block_failure: Fallo {number}
+block_bug: Error {number}
+block_theorem: Teorema {number}
+block_lemma: Lema {number}
+block_corollary: Corolario {number}
+block_proposition: Proposición {number}
+block_conjecture: Conjetura {number}
+block_definition: Definición {number}
+block_example: Ejemplo {number}
+block_exercise: Ejercicio {number}
+block_algorithm: Algoritmo {number}
+block_remark: Observación {number}
+block_proof: Demostración
+block_details: Detalles
+
+# Pseudo-code
+code_line: línea {number}
+code_require: "Precondición:"
+code_ensure: "Poscondición:"
+code_input: "Entrada:"
+code_output: "Salida:"
+code_if: si
+code_then: entonces
+code_else: si no
+code_else_if: si no, si
+code_for: para
+code_for_all: para todo
+code_for_each: para cada
+code_do: hacer
+code_while: mientras
+code_loop: bucle
+code_repeat: repetir
+code_until: hasta que
+code_procedure: procedimiento
+code_function: función
+code_return: devolver
+code_print: imprimir
+code_end_if: fin si
+code_end_for: fin para
+code_end_while: fin mientras
+code_end_loop: fin bucle
+code_end_procedure: fin procedimiento
+code_end_function: fin función
+code_to: hasta
+code_downto: bajando hasta
+code_and: y
+code_or: o
+code_not: "no"
+code_true: verdadero
+code_false: falso
+code_break: salir
+code_continue: continuar
+
 duration: "Duración: {duration}"
 choose_of_all: Responda a {count} de las {of} preguntas.
 choose_of_optional: Responda a {count} de las {of} preguntas opcionales y a todas las demás.

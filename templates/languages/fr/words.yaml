@@ -36,6 +36,82 @@ omitted_rows: Les points verticaux remplacent {count} lignes.
 omitted_columns: Les points horizontaux remplacent {count} colonnes.
 scatter_plot: Un nuage de points de {count} exemples, selon {axes}.
 numbered_title: "{title}\u00a0: {name}"
+# Notes
+equation: Équation {number}
+equation_number: "({number})"
+section: Section {number}
+chapter: Chapitre {number}
+appendix: Annexe {number}
+chapter_title: "{number}\u2002{title}"
+references: Références
+task_done: Fait
+task_open: À faire
+proved: □
+block_note: Note {number}
+block_info: Information {number}
+block_abstract: Résumé {number}
+block_todo: À faire {number}
+block_seealso: Voir aussi {number}
+block_quote: Citation {number}
+block_tip: Astuce {number}
+block_success: Réussite {number}
+block_important: Important {number}
+block_warning: Avertissement {number}
+block_caution: Attention {number}
+block_danger: Danger {number}
+block_failure: Échec {number}
+block_bug: Bogue {number}
+block_theorem: Théorème {number}
+block_lemma: Lemme {number}
+block_corollary: Corollaire {number}
+block_proposition: Proposition {number}
+block_conjecture: Conjecture {number}
+block_definition: Définition {number}
+block_example: Exemple {number}
+block_exercise: Exercice {number}
+block_algorithm: Algorithme {number}
+block_remark: Remarque {number}
+block_proof: Démonstration
+block_details: Détails
+
+# Pseudo-code
+code_line: ligne {number}
+code_require: "Précondition :"
+code_ensure: "Postcondition :"
+code_input: "Entrée :"
+code_output: "Sortie :"
+code_if: si
+code_then: alors
+code_else: sinon
+code_else_if: sinon si
+code_for: pour
+code_for_all: pour tout
+code_for_each: pour chaque
+code_do: faire
+code_while: tant que
+code_loop: boucle
+code_repeat: répéter
+code_until: jusqu’à
+code_procedure: procédure
+code_function: fonction
+code_return: renvoyer
+code_print: afficher
+code_end_if: fin si
+code_end_for: fin pour
+code_end_while: fin tant que
+code_end_loop: fin boucle
+code_end_procedure: fin procédure
+code_end_function: fin fonction
+code_to: à
+code_downto: en descendant à
+code_and: et
+code_or: ou
+code_not: non
+code_true: vrai
+code_false: faux
+code_break: sortir
+code_continue: continuer
+
 duration: "Durée\u00a0: {duration}"
 choose_of_all: Traitez {count} des {of} exercices.
 choose_of_optional: Traitez {count} des {of} exercices facultatifs, et tous les autres.

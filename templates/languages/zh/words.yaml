@@ -36,6 +36,82 @@ omitted_rows: 竖排省略号代表 {count} 行。
 omitted_columns: 横排省略号代表 {count} 列。
 scatter_plot: "{count} 个样本的散点图，坐标轴为 {axes}。"
 numbered_title: "{title}：{name}"
+# Notes
+equation: 式 {number}
+equation_number: "({number})"
+section: 第 {number} 节
+chapter: 第 {number} 章
+appendix: 附录 {number}
+chapter_title: "{number}\u2002{title}"
+references: 参考文献
+task_done: 已完成
+task_open: 未完成
+proved: □
+block_note: 注 {number}
+block_info: 信息 {number}
+block_abstract: 摘要 {number}
+block_todo: 待办 {number}
+block_seealso: 另见 {number}
+block_quote: 引文 {number}
+block_tip: 提示 {number}
+block_success: 成功 {number}
+block_important: 重要 {number}
+block_warning: 警告 {number}
+block_caution: 注意 {number}
+block_danger: 危险 {number}
+block_failure: 失败 {number}
+block_bug: 缺陷 {number}
+block_theorem: 定理 {number}
+block_lemma: 引理 {number}
+block_corollary: 推论 {number}
+block_proposition: 命题 {number}
+block_conjecture: 猜想 {number}
+block_definition: 定义 {number}
+block_example: 例 {number}
+block_exercise: 练习 {number}
+block_algorithm: 算法 {number}
+block_remark: 注记 {number}
+block_proof: 证明
+block_details: 详情
+
+# Pseudo-code
+code_line: 第 {number} 行
+code_require: 前提：
+code_ensure: 结果：
+code_input: 输入：
+code_output: 输出：
+code_if: if
+code_then: then
+code_else: else
+code_else_if: else if
+code_for: for
+code_for_all: for all
+code_for_each: for each
+code_do: do
+code_while: while
+code_loop: loop
+code_repeat: repeat
+code_until: until
+code_procedure: procedure
+code_function: function
+code_return: return
+code_print: print
+code_end_if: end if
+code_end_for: end for
+code_end_while: end while
+code_end_loop: end loop
+code_end_procedure: end procedure
+code_end_function: end function
+code_to: to
+code_downto: downto
+code_and: and
+code_or: or
+code_not: not
+code_true: "true"
+code_false: "false"
+code_break: break
+code_continue: continue
+
 duration: 考试时间：{duration}
 choose_of_all: 请从 {of} 道题中任选 {count} 道作答。
 choose_of_optional: 请从 {of} 道选做题中任选 {count} 道，其余各题均须作答。

@@ -37,7 +37,7 @@ def unmet(expected: Any, result: Any, key: Key = (), name: str = "") -> Iterator
         for index, (inner, found) in enumerate(zip(expected, result, strict=True)):
             yield from unmet(inner, found, (*key, index), f"{name}[{index}]")
     elif isinstance(expected, list) or not _matches(expected, result):
-        yield Fault(f"`{name}` is {_text(result)}, but {_text(expected)} is expected", HINT, key=key)
+        yield Fault(f"`{name}` is {as_text(result)}, but {as_text(expected)} is expected", HINT, key=key)
 
 
 def not_on_numbers(expected: Any, result: Any) -> Any:
@@ -85,9 +85,9 @@ def _matches(text: str, value: Any) -> bool:
     return abs(got - want) <= (1e-11 * max(1, abs(float(want))) if isinstance(value, float) else 0)
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, list):
-        return "[" + ", ".join(map(_text, value[:12])) + (", …]" if len(value) > 12 else "]")
+        return "[" + ", ".join(map(as_text, value[:12])) + (", …]" if len(value) > 12 else "]")
     if isinstance(value, dict):
         return "a mapping"
     if value is None or isinstance(value, bool):

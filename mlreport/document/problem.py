@@ -1,27 +1,31 @@
 """A kind's template and a result become a worked problem."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from jinja2 import nodes, pass_context
 from jinja2.compiler import CodeGenerator, Frame
+from markupsafe import Markup
 
 from mlreport.base.faults import Fault, raise_all, suggest
 from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
 from mlreport.base.language import ENGLISH, counted, list_separator
-from mlreport.base.numbers import Style
+from mlreport.base.numbers import Shown, Style
 from mlreport.base.templates import BUILT_IN, find_template, own_template
+from mlreport.document.distractors import offer_options
 from mlreport.document.folding import hidden_elsewhere
 from mlreport.document.layouts import Layouts, abridged, finish_tables
 from mlreport.document.parse import parse
 from mlreport.document.secrecy import flag_secrets, note_exposed, take_flags
+from mlreport.document.slips import Asked, Place, Recorder, find_slips, number_sites
 from mlreport.document.slots import PLACEHOLDER, Slots
 from mlreport.document.syntax import tokens_of
 from mlreport.document.tree import Node
 from mlreport.document.values import Display, as_typed
-from mlreport.document.vocabulary import reword
+from mlreport.document.vocabulary import reword, rewording
+from mlreport.document.wrong_rules import Slip, slips_of
 from mlreport.figures import marks
 from mlreport.working.symbols import symbol
 
@@ -64,6 +68,7 @@ class _Environment(Sandbox):
         if self.vocabulary:
             reword(template, self.vocabulary)
         flag_secrets(template, f"templates/{name}")
+        number_sites(template, name)
         return template
 
 
@@ -78,14 +83,26 @@ def _is_stale_copy(name: str, source: str, template: nodes.Template) -> bool:
     return uses_working or bool(shared) or name.count("/") > 1
 
 
-def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str], macros: Mapping[str, str]) -> Node:
-    """The problem as a document whose text is its title, and whose parts are named `name.part`."""
+def write_problem(
+    name: str,
+    solved: Any,
+    files: Files,
+    words: Mapping[str, str],
+    macros: Mapping[str, str],
+    slips: Sequence[Slip] = (),
+) -> Node:
+    """The problem as a document whose text is its title, and whose parts are named `name.part`.
+
+    Its blanks are told of `slips`. Multiple choice needs them, and finds them itself if they are not given.
+    """
     options = solved.options
     template = f"kinds/{options.kind}.md"
     language = words["language"] if own_template(files, template) else ENGLISH
     display = Display(words, Style(options.numbers, options.digits), language)
     slots = Slots(display, find_template(files, template) or "")
     jinja = _environment(files, slots, solved)
+    recorder = Recorder(jinja.filters["ask"])
+    jinja.filters["ask"] = recorder.ask
     with rendering(template):
         try:
             module = jinja.get_template(template).make_module()
@@ -105,6 +122,10 @@ def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str]
     finish_tables(tree)
     if own := own_template(files, template):
         note_exposed(tree, _hidden_text(source, own, f"templates/{template}"), "hidden")
+    if not slips and (options.multiple_choice or any(one.options for one in recorder.asked.values())):
+        slips = list(slips_of(solved))
+    find_slips(recorder.asked, slips, partial(_asked_in, files, display), rewording(options.vocabulary))
+    offer_options(tree, recorder.asked.values(), options.multiple_choice, display)
     _choose_questions(tree, options.questions)
     for node in tree.walk():
         node.attrs.pop("line", None)
@@ -113,6 +134,24 @@ def write_problem(name: str, solved: Any, files: Files, words: Mapping[str, str]
         if node.kind == "link" and node.attrs["to"].startswith("#"):
             node.attrs |= {"to": f"#{name}.{node.attrs['to'][1:]}", "optional": True}
     return tree
+
+
+def _asked_in(files: Files, display: Display, solved: Any) -> dict[Place, Asked]:
+    """The blanks of a problem, at a fraction of its cost: no working is set, no figure made and no Markdown parsed."""
+    recorder, slots, template = Recorder(), _NoSlots(display), f"kinds/{solved.options.kind}.md"
+    jinja = _environment(files, slots, solved)
+    jinja.filters |= dict.fromkeys(("worked", "rule", "substituted", "matrix"), lambda *_, **__: Shown("", ""))
+    jinja.filters["ask"] = recorder.ask
+    jinja.globals |= dict.fromkeys(("working", "figure"), lambda *_, **__: "")
+    with rendering(template):
+        jinja.get_template(template).make_module()
+    return recorder.asked
+
+
+class _NoSlots(Slots):
+    def hold(self, value: Any) -> Markup:
+        """Only text is kept, since a template may make a choice or a blank's name of it."""
+        return super().hold(value) if isinstance(value, str | int) else Markup("…")
 
 
 def _hidden_text(written: str, template: str, file: str) -> list[tuple[int, str, int]]:

@@ -1,7 +1,7 @@
 """A course's own words, such as "instance" for "example", put into the wording of a kind's template."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from jinja2 import nodes
 
@@ -10,8 +10,10 @@ from mlreport.document.values import plural_of
 _KEY_FILTERS = ("ask", "attr", "groupby", "map", "reject", "rejectattr", "select", "selectattr")
 
 
-def reword(template: nodes.Template, vocabulary: Mapping[str, str]) -> None:
-    """Plurals, capitals and "a" or "an" follow. Values, names and keys are left alone."""
+def rewording(vocabulary: Mapping[str, str]) -> Callable[[str], str]:
+    """What puts the course's words into a text. Plurals, capitals and "a" or "an" follow."""
+    if not vocabulary:
+        return str
     words = {plural_of(old.lower()): plural_of(new) for old, new in vocabulary.items()}
     words |= {old.lower(): new for old, new in vocabulary.items()}
     choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
@@ -25,11 +27,18 @@ def reword(template: nodes.Template, vocabulary: Mapping[str, str]) -> None:
         article = article[:1] + "n" * bool(article and re.match("(?i)[aeio]|u(?!ni|s)", new))
         return article + space + (new[0].upper() + new[1:] if old[0].isupper() else new)
 
+    return lambda text: pattern.sub(replace, text)
+
+
+def reword(template: nodes.Template, vocabulary: Mapping[str, str]) -> None:
+    """Values, names and keys are left alone."""
+    reworded = rewording(vocabulary)
+
     def visit(node: nodes.Node) -> None:
         if isinstance(node, nodes.TemplateData):
-            node.data = pattern.sub(replace, node.data)
+            node.data = reworded(node.data)
         elif isinstance(node, nodes.Const) and isinstance(node.value, str):
-            node.value = pattern.sub(replace, node.value)
+            node.value = reworded(node.value)
         for child in node.iter_child_nodes(exclude=_keys_of(node)):
             visit(child)
 

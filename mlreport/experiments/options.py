@@ -78,6 +78,8 @@ class KindOptions(Schema):
     """The title of its guide, in a course without `guides`."""
     questions: Names | None = None
     """Which of the kind's questions to ask, by name and in order. Default: all."""
+    multiple_choice: bool | Names = False
+    """Whether numeric answers are asked as multiple choice; or the questions in which they are."""
     numbers: Literal["auto", "decimals", "fractions"] = "auto"
     """How exact numbers are shown. `auto` gives 0.25 but 1/3."""
     digits: Annotated[int, Field(ge=1, le=12)] = 4
@@ -104,6 +106,8 @@ class Context:
     course_seed: int
     datasets: dict[str, Any]
     written: frozenset[str]  # the options that the experiment itself gives, as against conventions
+    job: Any = None  # the experiment as it was typed
+    variant: str = ""  # the name of a wrong rule to follow, from the kind's list of slips
 
     @cached_property
     def dataset(self) -> "Dataset":

@@ -72,7 +72,7 @@ def prepare(files: Files, job: Any) -> tuple[ModuleType, KindOptions, Context]:
                 one.key = ("/", "conventions", *([own["kind"]] if one.key[0] in specific else []), *one.key)
         raise
     seed = job["seed"] if options.seed is None else options.seed
-    return kind, options, Context(files, seed, job["seed"], job["datasets"], frozenset(own))
+    return kind, options, Context(files, seed, job["seed"], job["datasets"], frozenset(own), job)
 
 
 def _general_conventions(kind: ModuleType, conventions: dict[str, Any]) -> dict[str, Any]:

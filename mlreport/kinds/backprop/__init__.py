@@ -78,7 +78,7 @@ def solve(options: Options, context: Context) -> Result:
     check_loss(options)
     too_large = Fault("the network's values grow too large to work with", "use smaller numbers", key=("layers",))
     try:
-        result = _trained(options)
+        result = _trained(options, context.variant)
     except Undefined:
         raise too_large from None
     if max(result.loss, result.loss_after, abs(result.estimate)) > 1e300:
@@ -108,8 +108,8 @@ def lesson(result: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _trained(options: Options) -> Result:
-    network, everyone = Network(options), list(range(1, len(options.examples) + 1))
+def _trained(options: Options, variant: str) -> Result:
+    network, everyone = Network(options, variant), list(range(1, len(options.examples) + 1))
     if not network.learning:
         raise Fault("every weight is frozen", "leave at least one to be updated", key=("layers",))
     batches = [everyone] if options.update == "batch" else [[number] for number in everyone]

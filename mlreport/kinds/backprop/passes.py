@@ -65,8 +65,8 @@ class Step:
 
 
 class Network:
-    def __init__(self, options: Options) -> None:
-        self.options, self.symbols = options, options.symbols
+    def __init__(self, options: Options, variant: str = "") -> None:
+        self.options, self.symbols, self.variant = options, options.symbols, variant
         self.start: Weights = {}
         self.learning: list[Place] = []
         for depth, layer in enumerate(options.layers, 1):
@@ -116,7 +116,7 @@ class Network:
             depth, j = unit.layer, unit.number
             if depth < len(done.layers):
                 fed = [other for other in done.layers[depth] if (depth + 1, other.number, j) in w]
-                onward = sum(w[depth + 1, other.number, j] * other.delta for other in fed)
+                onward = sum(self._weight_back(w, done, (depth + 1, other.number, j)) * other.delta for other in fed)
                 delta = unit.times_slope(onward if fed else given("", 0))
             elif self.options.loss_name == "cross_entropy":
                 delta = unit.output - done.target[j - 1]
@@ -124,6 +124,12 @@ class Network:
                 error = unit.output - done.target[j - 1]
                 delta = unit.times_slope(2 * error if self.options.loss_name == "squared" else error)
             unit.delta = named(_name(self.symbols.delta, depth, j), delta)
+
+    def _weight_back(self, w: Weights, done: Pass, place: Place) -> Term:
+        """The weight that carries a δ back. It is a usual slip to take it after its own update."""
+        if self.variant == "updated_weights" and place in self.learning:
+            return w[place] - self.options.learning_rate * self._gradient(done, *place)
+        return w[place]
 
     def _gradient(self, done: Pass, depth: int, j: int, i: int) -> Term:
         delta = done.layers[depth - 1][j - 1].delta

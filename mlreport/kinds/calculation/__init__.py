@@ -5,6 +5,7 @@ Each step is a question of the same name, and the rounds after the first are the
 `data` and `rounds_1`, `rounds_2`, …, and the figure is `plot`.
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -22,15 +23,17 @@ from mlreport.kinds.calculation.sheet import Working
 from mlreport.kinds.calculation.tasks import conventions_of, tasks_of, trace_tables
 from mlreport.versions import AtMost
 
-__all__ = ["FIGURES", "HAS_TARGET", "OWN_MEANING", "VARIES", "Options", "lesson", "solve"]
+__all__ = ["FIGURES", "HAS_TARGET", "LISTS_SLIPS", "OWN_MEANING", "VARIES", "Options", "lesson", "solve"]
 
-OWN_MEANING = ("symbols", "given", "steps", "repeat", "plot")
+OWN_MEANING = ("symbols", "given", "steps", "repeat", "plot", "slips")
+LISTS_SLIPS = True
 FIGURES = (chart,)
 HAS_TARGET = False
 VARIES = varies
 
 
 def solve(options: Options, context: Context) -> dict[str, Any]:
+    raise_all(_stray_slips(options))
     columns, dropped = columns_of(options, context)
     texts = [name for name, cells in columns.items() if isinstance(cells[0], str)]
     scope = _starting_scope(options, {name: cells for name, cells in columns.items() if name not in texts})
@@ -62,6 +65,16 @@ def solve(options: Options, context: Context) -> dict[str, Any]:
     quotable = {name: value for name, value in (columns | options.given).items() if name not in Options.keys()}  # noqa: SIM118
     apart = {"given": quotable | {"setup": setup}, "working": Working(rounds, curves, style)}
     return by_round[-1] | ({"rounds": by_round} if options.repeat else {}) | apart
+
+
+def _stray_slips(options: Options) -> Iterator[Fault]:
+    for index, slip in enumerate(options.slips):
+        if not slip.steps and not slip.given:
+            yield Fault("this slip changes nothing", "add `steps: {name: formula}`", key=("slips", index))
+        for part, noun in (("steps", "step"), ("given", "given")):
+            names = getattr(options, part)
+            for name in (name for name in getattr(slip, part) if name not in names):
+                yield Fault(f"there is no {noun} `{name}`", suggest(name, names), key=("slips", index, part, name))
 
 
 def _starting_scope(options: Options, columns: dict[str, Any]) -> Scope:

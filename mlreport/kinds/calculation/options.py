@@ -10,7 +10,7 @@ from mlreport.kinds import Exact, KindOptions, Label, Schema
 from mlreport.maths.latex import to_mathml
 from mlreport.working.symbols import NAME
 
-MOST_STEPS, MOST_ROUNDS = 60, 1000
+MOST_STEPS, MOST_ROUNDS, MOST_SLIPS = 60, 1000, 20
 MATHS = re.compile(r"(?<![\\$])\$([^\s$](?:[^$]*[^\s$\\])?)\$(?!\d)")
 
 
@@ -97,6 +97,15 @@ class Plot(Schema):
         return self
 
 
+class Slip(Schema):
+    say: Label
+    """What a student who makes it is told."""
+    steps: dict[str, Annotated[Step, _short_for("is")]] = Field(default={})
+    """Wrong formulas, by the name of their step."""
+    given: dict[str, Exact | list[Exact] | list[list[Exact]]] = Field(default={})
+    """Wrong values, by the name of their given."""
+
+
 class Options(KindOptions):
     given: dict[str, Exact | list[Exact] | list[list[Exact]]] = Field(default={})
     """Numbers, lists and matrices, by name."""
@@ -109,5 +118,7 @@ class Options(KindOptions):
     """How many rounds of the steps to run, with `t` counting them; or a mapping with `times`, `ask` and `marks`."""
     plot: Annotated[Plot, _short_for("y")] | None = None
     """Formulas to plot against the round; or a function, as `{y: J, x: w, between: [0, 4]}`."""
+    slips: Annotated[list[Slip], Field(max_length=MOST_SLIPS)] = Field(default=[])
+    """Usual mistakes, each with what to `say` and the `steps` or `given` that it gets wrong."""
     symbols: dict[str, Annotated[Label, AfterValidator(_symbol)]] = Field(default={})
     """How to print a given or a step: another name, such as `y_hat`, or LaTeX."""

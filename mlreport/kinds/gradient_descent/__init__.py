@@ -79,10 +79,11 @@ class Working:
     trend: int
     curvatures: Any  # of a linear model's cost, the least first
     bounces: bool  # the learning rate is right at its limit
+    variant: str
 
     @cached_property
     def updates(self) -> list[Update]:
-        return first_updates(self.problem, self.given, self.options)
+        return first_updates(self.problem, self.given, self.options, self.variant)
 
     @cached_property
     def curve(self) -> dict[str, Any]:
@@ -168,7 +169,21 @@ def solve(options: Options, context: Context) -> Result:
         rate_limit=None if bends is None else 2 / bends[-1],
         steps=steps,
         given=given,
-        working=Working(problem, given, options, path, costs, trail, epochs, best, len(rises), trend, bends, bounces),
+        working=Working(
+            problem,
+            given,
+            options,
+            path,
+            costs,
+            trail,
+            epochs,
+            best,
+            len(rises),
+            trend,
+            bends,
+            bounces,
+            context.variant,
+        ),
     )
 
 

@@ -116,12 +116,15 @@ class Update:
     after: Model
 
 
-def first_updates(problem: Problem, shown: dict[str, Any], options: Any) -> list[Update]:
+def first_updates(problem: Problem, shown: dict[str, Any], options: Any, variant: str) -> list[Update]:
     letter, rate = options.symbols.weight, given(options.symbols.rate, options.learning_rate)
     model, updates = Model(problem, shown, options, given(letter, shown["weights"], 0)), []
     for number in range(shown["worked"]):
         row = number % len(problem.y) if options.update == "online" else None
         gradient = model.gradient(row)
+        for j in range(1, len(gradient)) if variant == "updated_weights" else ():  # a slip: one weight at a time
+            moved = [*(model.weights[:j] - rate * np.array(gradient[:j])), *model.weights[j:]]
+            gradient[j] = Model(problem, shown, options, named(letter, moved, 0)).gradient(row)[j]
         weights = named(letter, model.weights - rate * np.array(gradient), 0)
         updates.append(Update(model, row, gradient, Model(problem, shown, options, weights)))
         model = updates[-1].after

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from mlreport.figures import marks
+from mlreport.working import value_of
 
 MOST_NUMBERED = 16
 
@@ -37,3 +38,9 @@ def plane(drawn: Any, points: Sequence[Any], names: Sequence[str], title: str = 
     if len(names) == 1:
         return marks.panel(drawn, x=names[0], y="", title=title, xlim=xlim, ylim=ylim, yticks=[], height=60)
     return marks.panel(drawn, x=names[0], y=names[1], title=title, xlim=xlim, ylim=ylim, square=square)
+
+
+def score_plot(scores: Sequence[Any], names: Sequence[str]) -> marks.Mark:
+    """The rows by their scores on the first one or two principal components."""
+    points = value_of(scores)
+    return plane(grouped(points, None, []), points, names[: len(points[0])])

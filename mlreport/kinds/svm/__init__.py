@@ -7,29 +7,27 @@ if there are over four examples and no sketch would show the support vectors.
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations_with_replacement
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
 from mlreport.by_hand.inputs import numeric_rows, positive
+from mlreport.by_hand.kernels import KERNEL_OPTIONS, KernelOptions, read_kernel
 from mlreport.by_hand.limits import check_size
 from mlreport.by_hand.query import Query, read_query
 from mlreport.by_hand.shown_rows import shown_rows
-from mlreport.kinds import Context, DataOptions, Exact, Fault, Letter, Schema, Symbol
+from mlreport.kinds import Context, Exact, Fault, Letter, Schema, Symbol
 from mlreport.kinds.svm import figures
 from mlreport.kinds.svm.dual import multipliers
-from mlreport.kinds.svm.machine import Kernel, Machine
+from mlreport.kinds.svm.machine import Machine
 from mlreport.versions import POINTS, ROWS, AtMost, Table
 from mlreport.working import Term, given, named
 from mlreport.working.symbols import indexed
 from mlreport.working.term import KNOWN
 
 FIGURES = (figures.boundary, figures.functional_margins)
-OWN_MEANING = ("kernel", "degree", "constant", "gamma")
+OWN_MEANING = KERNEL_OPTIONS
 MOST_TRIED_BY_HAND = 4
-Positive = Annotated[Exact, AfterValidator(positive)]
 
 
 class Symbols(Schema):
@@ -45,17 +43,9 @@ class Symbols(Schema):
     """A Lagrange multiplier."""
 
 
-class Options(DataOptions):
-    C: Positive | None = None
+class Options(KernelOptions):
+    C: Annotated[Exact, AfterValidator(positive)] | None = None
     """The price of slack, in ½‖w‖² + CΣξ. Default: a hard margin."""
-    kernel: Literal["linear", "polynomial", "rbf"] = "linear"
-    """x·z, (x·z + `constant`)^`degree`, or exp(−`gamma` ‖x − z‖²)."""
-    degree: Annotated[int, Field(ge=1, le=10)] = 2
-    """For the polynomial kernel."""
-    constant: Exact = Fraction(1)
-    """For the polynomial kernel: 0 or more."""
-    gamma: Positive = Fraction(1)
-    """For the RBF kernel. A Gaussian kernel of width σ has 1/(2σ²)."""
     query: Query | None = None
     """A new example to classify: a list of its features, or a mapping by column name."""
     symbols: Symbols = Symbols.model_construct()
@@ -100,14 +90,14 @@ def solve(options: Options, context: Context) -> Result:
     rows, symbols = numeric_rows(context, rows=0, features=0), options.symbols
     count, width = len(rows.x), len(rows.features)
     check_size(count**2 * (2 * count + 2 * width), "dataset", "use fewer rows or `features`")
-    _check(options, context, rows.classes)
+    if len(rows.classes) != 2:
+        cause = f"a support vector machine separates two classes, and the dataset has {len(rows.classes)}"
+        raise Fault(cause, "check the dataset's `target`, or use rows of two classes", key=("dataset",))
     sides = [*(name for name in rows.classes if name != rows.positive), str(rows.positive)]
     signs = [1 if name == rows.positive else -1 for name in rows.labels]
     x, y = given(symbols.input, rows.x), given(symbols.target, signs)
-    kernel = Kernel(options.kernel, given("c", options.constant), options.degree, given("gamma", options.gamma))
-    gram = np.empty((count, count), dtype=object)
-    for i, j in combinations_with_replacement(range(count), 2):
-        gram[i, j] = gram[j, i] = named(indexed("K", [i + 1, j + 1]), kernel(x[i], x[j]))
+    kernel = read_kernel(options, context)
+    gram = kernel.gram(x)
 
     if (optimum := multipliers(gram, signs, options.C)) is None:
         how = "linearly separable" if options.kernel == "linear" else "separable with this kernel"
@@ -149,19 +139,6 @@ def solve(options: Options, context: Context) -> Result:
         given=shown_rows(rows) | shown,
         working=Working(machine, list(similarities.values()), is_unique, misclassified),
     )
-
-
-def _check(options: Options, context: Context, classes: list[str]) -> None:
-    if len(classes) != 2:
-        cause = f"a support vector machine separates two classes, and the dataset has {len(classes)}"
-        raise Fault(cause, "check the dataset's `target`, or use rows of two classes", key=("dataset",))
-    if options.constant < 0:
-        raise Fault("with a negative `constant` this is not a kernel", "make it 0 or more", key=("constant",))
-    for option, kernel in [("degree", "polynomial"), ("constant", "polynomial"), ("gamma", "rbf")]:
-        if option in context.written and options.kernel != kernel:
-            raise Fault(
-                f"`{option}` is for the {kernel} kernel", f"add `kernel: {kernel}`, or remove it", key=(option,)
-            )
 
 
 def VARIES(options: Options) -> dict[str, Any]:

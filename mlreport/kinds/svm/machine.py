@@ -1,32 +1,14 @@
 """A support vector machine, from its multipliers: the weights, the bias, the margin and the scores."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from mlreport.working import Term, exp, known, maximum, minimum, named, sqrt, subtotal, value_of
+from mlreport.by_hand.kernels import Kernel
+from mlreport.working import Term, known, maximum, minimum, named, sqrt, subtotal, value_of
 from mlreport.working.symbols import indexed
-
-
-@dataclass
-class Kernel:
-    """It takes terms, or for a figure arrays of floats."""
-
-    name: str
-    constant: Any
-    degree: int
-    gamma: Any
-    exp: Callable[[Any], Any] = exp
-
-    def __call__(self, one: Any, other: Any) -> Any:
-        pairs = list(zip(one, other, strict=True))
-        if self.name == "rbf":
-            return self.exp(subtotal(-self.gamma * sum((a - b) ** 2 for a, b in pairs)))
-        dot = sum(a * b for a, b in pairs)
-        return dot if self.name == "linear" else subtotal(dot + self.constant if self.constant else dot) ** self.degree
 
 
 @dataclass

@@ -55,7 +55,8 @@ def eigensystem(matrix: np.ndarray, value: str, vector: str) -> tuple[Equation |
         total, product = (named("", one) for one in (-equation.quadratic[1], equation.quadratic[2]))
         spread = sqrt(subtotal(total**2 - 4 * product))
         others = [] if equation.root is None else [equation.root]
-        roots = sorted([(total + spread) / 2, (total - spread) / 2, *others], reverse=True)
+        pair = [(total + spread) / 2, (total - spread) / 2] if product else [total, product]
+        roots = sorted([*pair, *others], reverse=True)
     values, vectors = list(named(value, roots)), []
     for number, (own, direction) in enumerate(zip(values, directions, strict=True), 1):
         entries = [found(entry) for entry in direction]
@@ -75,7 +76,9 @@ def _characteristic(matrix: np.ndarray, rational_roots: list[Term]) -> Equation:
     if len(matrix) == 2:
         return Equation([trace, determinant], [1, -trace, determinant], None, [1, -trace, determinant])
     minors = named("P", sum(subtotal(det(named, matrix[np.ix_(two, two)])) for two in combinations(range(3), 2)))
-    equation = Equation([trace, minors, determinant], [1, -trace, minors, -determinant])
+    equation = Equation(
+        [trace, minors, determinant] if determinant else [trace, minors], [1, -trace, minors, -determinant]
+    )
     if rational_roots:
         root = equation.root = rational_roots[-1]
         equation.quadratic = [1, root - trace, minors - root * (trace - root)]

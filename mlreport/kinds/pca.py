@@ -11,15 +11,15 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from mlreport.by_hand.eigen import Eigenvector, Equation, eigensystem
 from mlreport.by_hand.inputs import numeric_rows
 from mlreport.by_hand.limits import check_size
 from mlreport.by_hand.moments import mean_of, scatter
 from mlreport.by_hand.query import Query, read_query
-from mlreport.by_hand.scatter import grouped, places, plane
+from mlreport.by_hand.scatter import grouped, places, plane, score_plot
 from mlreport.by_hand.shown_rows import shown_rows
 from mlreport.figures import marks
 from mlreport.kinds import Context, Exact, Fault, KindOptions, Schema, Symbol
-from mlreport.kinds.pca.eigen import Eigenvector, Equation, eigensystem
 from mlreport.versions import POINTS, ROWS, AsEasy, AtMost, Table, like
 from mlreport.working import Term, given, known, named, sqrt, value_of
 from mlreport.working.symbols import indexed
@@ -191,11 +191,6 @@ def projection(working: Working, count: int, names: list[str], labels: list[str]
         grouped(points.tolist(), None, []),
     ]
     return plane(drawn, [*points.tolist(), *feet.tolist()], names)
-
-
-def score_plot(scores: list[list[Term]], names: list[str]) -> marks.Mark:
-    points = value_of(scores)
-    return plane(grouped(points, None, []), points, names[: len(points[0])])
 
 
 FIGURES = (projection, score_plot)

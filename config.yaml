@@ -157,6 +157,9 @@ datasets:
   proving:
     columns: [x, rises]
     rows: [[-2, "no"], [0, "yes"], [1, "no"]]
+  three_readings:
+    columns: [x]
+    rows: [[-2], [0], [2]]
   two_marks:
     columns: [coursework, test]
     rows: [[2, 5], [4, 3], [5, 5], [6, 5], [8, 7]]
@@ -730,6 +733,7 @@ experiments:
     query: [-1]
     questions: [gram, multipliers, margin, query]
   marks_pca: {kind: pca, dataset: two_marks, keep: 1}
+  readings_kernel_pca: {kind: kernel_pca, dataset: three_readings, kernel: polynomial, keep: 2, query: [1]}
   harbours_average:
     kind: hierarchical
     names: [A, B, C, D, E]

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeVar
 
 from mlreport.base.faults import Fault, suggest
@@ -24,6 +25,7 @@ from mlreport.versions.shapes import POINTS, like, points_among
 
 ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
 PACE_WITHOUT_TABLE = 140  # with no table to shift or mirror, variety comes only from changing many numbers
+PACE_FOR_CATEGORIES = 2  # a few changed cells already give other counts, and many seldom keep the lesson
 TRIALS = 24  # samples from which to judge what can change at all
 SETTINGS = (int, str, bool)  # as against a problem's numbers, which are fractions
 SAME = "it was the same as the original"
@@ -111,10 +113,26 @@ class Versions:
 
     def accepted(self, values: Values, job: Any, judge: Judge) -> Version:
         """The job solved. It is a fault if that misses a condition or the lesson."""
+        if ROWS in values and self._quick_lesson:
+            with user_errors(self.files):
+                trait = first_difference(
+                    self._quick_lesson, self.original.kind.quick_lesson(self.original, values[ROWS])
+                )
+            if trait:
+                raise Fault(f"it was not like the original in its {trait}")
         version = solve(*prepare(self.files, job))
         if refusal := judge(version) or self._difference(version, values):
             raise Fault(refusal)
         return version, job
+
+    @cached_property
+    def _quick_lesson(self) -> dict[str, Any]:
+        """What the kind can tell from the rows alone, unless the lecturer's own values for options bear on that."""
+        kind = self.original.kind
+        if not hasattr(kind, "quick_lesson") or not self.rows or any(map(self.varying.get, self.varying_options)):
+            return {}
+        with user_errors(self.files):
+            return kind.quick_lesson(self.original, self.rows)
 
     def named(self, solved: Solved) -> dict[str, Any]:
         """What a condition may name: the result, and the entries of an option that vary one by one."""
@@ -159,6 +177,8 @@ class Versions:
         scarce = (cells or len(numbers)) <= FEW_NUMBERS
         chosen = self.original.options.versions.vary is not None
         sampler = Sampler(Dice(), self.varying, 0, chosen, table, cells, scarce)
+        if self.rows and table.labels == "mixed" and not any(self.rows.numeric):
+            return replace(sampler, pace=PACE_FOR_CATEGORIES)
         return sampler if self.length else replace(sampler, pace=PACE_WITHOUT_TABLE)
 
     def values(self, dice: Dice, attempt: int, settled: Values | None = None, riders: Values | None = None) -> Values:

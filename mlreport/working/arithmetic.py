@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable
 from decimal import Context, Decimal, Overflow
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from mlreport.base.faults import Fault
@@ -157,6 +157,7 @@ def _ln(value: Value) -> Value:
 def _logarithm(base: int) -> Callable[[Value], Value]:
     scale = PRECISE.ln(base)
 
+    @lru_cache(maxsize=1024, typed=True)  # a logarithm to 40 digits is slow, and entropies ask for the same few
     def logarithm(value: Value) -> Value:
         power = PRECISE.divide(as_decimal(_ln(value)), scale)
         if isinstance(value, Fraction) and Fraction(base) ** round(power) == value:

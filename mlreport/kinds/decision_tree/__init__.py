@@ -172,19 +172,37 @@ def VARIES(options: Options) -> dict[str, Any]:
 
 
 def lesson(result: dict[str, Any]) -> dict[str, Any]:
-    """As deep and about as large, stopped and tested by the query in the same ways, and with no more ties."""
+    """The same shape, and tested by the query in the same way."""
     working = result["working"]
-    return {
+    return _shape(working.root, working.inner) | {
         "task": result["given"]["task"],
-        "depth": result["depth"],
-        "leaves": About(result["leaves"]),
-        "inner nodes": About(len(working.inner)),
-        "splits without gain": any(node.split.rough_score <= TIE for node in working.inner),
-        "reasons to stop": set(working.stops) - {"pure"},
         "query's route": [bool(node.number) for node in working.route[-1:]],
-        "root": (working.by_gain != result["root"], len(working.root.best) > 1),
-        "tied tests": AtMost(sum(len(node.best) > 1 for node in working.inner)),
-        "tied leaves": AtMost(sum(leaf.has_tied_vote for leaf in working.leaves)),
+        "root": working.by_gain != result["root"],
+    }
+
+
+def quick_lesson(original: Any, rows: Rows) -> dict[str, Any]:
+    """A classification tree's shape, which needs none of the working."""
+    if original.given["task"] == "regression":
+        return {}
+    tallies = np.eye(len(rows.classes), dtype=int)[coded_labels(rows, MAX_CLASSES)]
+    problem = replace(original.working.root.problem, columns=coded_columns(rows), tallies=tallies)
+    root, options = Node(problem, np.arange(len(rows.x)), []), original.options
+    return _shape(root, grow(root, options.max_depth, options.zero_gain == "stop"))
+
+
+def _shape(root: Node, inner: list[Node]) -> dict[str, Any]:
+    """As deep and about as large, stopped in the same ways, and with no more ties."""
+    leaves = [node for node in root.walk() if not node.children]
+    return {
+        "depth": max(len(leaf.path) for leaf in leaves),
+        "leaves": About(len(leaves)),
+        "inner nodes": About(len(inner)),
+        "splits without gain": any(node.best[0].rough_score <= TIE for node in inner),
+        "reasons to stop": {leaf.stop for leaf in leaves} - {"pure"},
+        "tie at the root": len(root.best) > 1,
+        "tied tests": AtMost(sum(len(node.best) > 1 for node in inner)),
+        "tied leaves": AtMost(sum(leaf.has_tied_vote for leaf in leaves)),
     }
 
 

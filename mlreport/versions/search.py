@@ -20,12 +20,13 @@ from mlreport.data.rows import Rows
 from mlreport.experiments.options import Context, KindOptions
 from mlreport.experiments.solving import Solved, prepare, solve
 from mlreport.versions.lessons import first_difference
-from mlreport.versions.sampler import FEW_NUMBERS, MOST_ROWS, ROWS, Sampler, Table, numbers_in
+from mlreport.versions.sampler import FEW_NUMBERS, MOST_ROWS, ROWS, Sampler, Table, is_number, numbers_in
 from mlreport.versions.shapes import POINTS, like, points_among
 
 ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
 PACE_WITHOUT_TABLE = 140  # with no table to shift or mirror, variety comes only from changing many numbers
 PACE_FOR_CATEGORIES = 2  # a few changed cells already give other counts, and many seldom keep the lesson
+MOST_WITH_OLD_ANSWERS = 8  # versions to pass over, before taking it that the lesson allows no other answers
 TRIALS = 24  # samples from which to judge what can change at all
 SETTINGS = (int, str, bool)  # as against a problem's numbers, which are fractions
 SAME = "it was the same as the original"
@@ -36,14 +37,21 @@ Version = tuple[Solved, Any]  # with its job
 T = TypeVar("T")
 
 
-def first_success(attempt: Callable[[int], T], attempts: int) -> T:
-    """The value of the first attempt that raises no fault."""
-    refusals: Counter[str] = Counter()
+def first_success(attempt: Callable[[int], T], attempts: int, has_new_answers: Callable[[T], bool]) -> T:
+    """The value of the first attempt that raises no fault; or of one of the next few, if that has new answers."""
+    refusals, found = Counter[str](), list[T]()
     for number in range(attempts):
         try:
-            return attempt(number)
+            found.append(attempt(number))
         except Fault as fault:
             refusals[fault.cause] += 1
+            continue
+        if has_new_answers(found[-1]):
+            return found[-1]
+        if len(found) == MOST_WITH_OLD_ANSWERS:
+            break
+    if found:
+        return found[0]
     cause = f"none of {attempts:,} fresh versions would do; most often, {refusals.most_common(1)[0][0]}"
     raise Fault(cause, "widen `versions: vary`, or loosen `versions: where` and `expect`", key=("versions",))
 
@@ -109,7 +117,13 @@ class Versions:
                 raise Fault(SAME)
             return self.accepted(values, self.job_with(values), judge)
 
-        return first_success(attempt, min(attempts, COSTLY_ATTEMPTS) if self.length > MOST_ROWS else attempts)
+        attempts = min(attempts, COSTLY_ATTEMPTS) if self.length > MOST_ROWS else attempts
+        return first_success(attempt, attempts, self.has_new_answers)
+
+    def has_new_answers(self, version: Version) -> bool:
+        """A table whose values have only traded names gives the original's numbers again, which may be remembered."""
+        numbers = sorted(_floats_in(self.original.result))
+        return not numbers or sorted(_floats_in(version[0].result)) != numbers
 
     def accepted(self, values: Values, job: Any, judge: Judge) -> Version:
         """The job solved. It is a fault if that misses a condition or the lesson."""
@@ -320,6 +334,12 @@ def _lesson(solved: Solved) -> dict[str, Any]:
 def typed_value(solved: Solved, name: str) -> Any:
     option, _, entry = name.partition(".")
     return _exact(solved.given[option][entry]) if entry else solved.given[option]
+
+
+def _floats_in(value: Any) -> list[float]:
+    if isinstance(value, dict | list):
+        return [one for item in (value.values() if isinstance(value, dict) else value) for one in _floats_in(item)]
+    return [float(f"{float(value):.10g}")] if is_number(value) and abs(value) < 1e300 else []
 
 
 def _listed(points: list[Any]) -> list[Any]:

@@ -61,7 +61,10 @@ class SharedTable:
                 versions[one.name] = _follow(one, datasets, points, dice, turn, judges[one.name])
             return versions
 
-        return first_success(attempt, attempts)
+        def has_new_answers(versions: dict[str, Version]) -> bool:
+            return all(member.has_new_answers(versions[member.name]) for member in self.members)
+
+        return first_success(attempt, attempts, has_new_answers)
 
     def _leading(self, member: Versions) -> Versions:
         """The member, held to what every other asks of the table."""

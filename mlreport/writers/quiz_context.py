@@ -64,7 +64,7 @@ class Context:
             if not any(self._has_table(passage, dataset) for passage in [own, *kept]):
                 users = [passage for passage in others if dataset in self._datasets(passage.uses)]
                 showing = [passage for passage in users if self._has_table(passage, dataset)]
-                kept += showing or [passage for passage in users if self._is_before(passage, own)]
+                kept += showing[:1] or [passage for passage in users if self._is_before(passage, own)]
         nodes = [asked, *(node for passage in kept for node in passage.nodes)]
         linked = {link.attrs["to"][1:] for node in nodes for link in node.find("link") if link.attrs["to"][:1] == "#"}
         linked -= {node.attrs.get("id") for node in asked.walk()}

@@ -96,6 +96,14 @@ def test_one_table_serves_every_experiment_on_it(course, shown):
         assert len({row[2] for row in rows[:3]}) == 2  # a divided vote, as in the original
 
 
+def test_a_version_has_other_answers_and_not_only_other_names(course):
+    cells = ["hgr", "hgr", "hpr", "lgr", "lgr", "lpd", "lpd", "hpd"]
+    dataset = {"columns": ["a", "b", "y"], "rows": list(map(list, cells))}
+    course.experiment({"kind": "decision_tree"}, dataset)
+    gains = [sorted(round(gain, 4) for gain in one.result["gains"].values()) for one in course.versions(range(12))]
+    assert [0.0488, 0.5488] not in gains  # the original's, by hand
+
+
 def test_a_lost_sheet_gets_its_own_table_again(course):
     handed_out(course.write("config.yaml", POINTS), "{{ d.table }}" + solved("near.prediction"), 1)
     before = printed(course, 1)

@@ -759,6 +759,8 @@ experiments:
     learning_rate: 1
     epochs: 1
     expect: {separable: true}
+    versions:
+      vary: {rows: any, x1: {from: 0, to: 3}, x2: {from: 0, to: 3}, weights: {from: -2, to: 2}}
   fraud_alarm:
     kind: metrics
     classes: [fraud, genuine]

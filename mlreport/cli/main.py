@@ -70,7 +70,7 @@ def parser() -> argparse.ArgumentParser:
 
     option = command("export", "write a question bank for Moodle, or for Canvas as QTI")
     option("target", choices=["moodle", "qti"])
-    option("names", nargs="*", metavar="NAME", help="experiments (default: all that ask questions)")
+    option("names", nargs="*", metavar="NAME", help="experiments or guides (default: every experiment)")
     option("--count", type=_between(1, 500), default=1, metavar="N", help="versions of each question (default: 1)")
     option("-o", "--output", type=Path, metavar="FILE", help="default: in banks/, beside the config")
     return top

@@ -26,7 +26,9 @@ def lay_out(tree: Node, paper: Mapping[str, Any], instructions: list[Node], word
         cover = _cover(questions, total, paper, words) | {"facts": list(filter(None, facts))}
         tree.children = [Node("cover", instructions, attrs=cover), *tree.children, Node("end", text=words["end"])]
     else:
-        stated = [Node("paragraph", [text(" · ".join(filter(None, facts)))])] if any(facts) else []
+        stated = (
+            [Node("paragraph", [text(" · ".join(filter(None, facts)))], attrs={"facts": True})] if any(facts) else []
+        )
         tree.children[:0] = stated + instructions
     if paper["lines"] is not None:
         _set_room(tree, paper["lines"])

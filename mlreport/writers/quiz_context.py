@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from mlreport.document.marking import paper_total, questions_of
 from mlreport.document.tree import Node
 
 NOT_IN_A_QUIZ = ("cover", "end", "pagebreak", "answer")
@@ -98,19 +97,11 @@ def _line(node: Node) -> int:
     return int(node.attrs.get("inserted_at") or node.attrs.get("line") or 0)
 
 
-def _opens_with_facts(sheet: Node) -> bool:
-    """Whether the first paragraph is the layout's own, with the duration and the total of marks."""
-    first = sheet.children[0]
-    if first.kind != "paragraph" or _line(first):
-        return False
-    return any(map(_line, sheet.children)) or paper_total(questions_of(sheet), 0) is not None
-
-
 def _passages(sheet: Node) -> list[Passage]:
     passages: list[Passage] = []
     section = 0
-    for node in sheet.children[_opens_with_facts(sheet) :]:
-        if node.kind in NOT_IN_A_QUIZ:
+    for node in sheet.children:
+        if node.kind in NOT_IN_A_QUIZ or node.attrs.get("facts"):
             continue
         section += node.kind == "heading"
         last = passages[-1].nodes[-1] if passages else Node("question")

@@ -26,7 +26,8 @@ from mlreport.versions.shapes import POINTS, like, points_among
 ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
 PACE_WITHOUT_TABLE = 140  # with no table to shift or mirror, variety comes only from changing many numbers
 PACE_FOR_CATEGORIES = 2  # a few changed cells already give other counts, and many seldom keep the lesson
-MOST_WITH_OLD_ANSWERS = 8  # versions to pass over, before taking it that the lesson allows no other answers
+MOST_WITH_OLD_ANSWERS = 4  # versions to pass over, before taking it that the lesson allows no other answers
+NEW_SHARE = 0.25  # of a version's results that are not whole numbers, so many should not be the original's
 TRIALS = 24  # samples from which to judge what can change at all
 SETTINGS = (int, str, bool)  # as against a problem's numbers, which are fractions
 SAME = "it was the same as the original"
@@ -122,8 +123,9 @@ class Versions:
 
     def has_new_answers(self, version: Version) -> bool:
         """A table whose values have only traded names gives the original's numbers again, which may be remembered."""
-        numbers = sorted(_floats_in(self.original.result))
-        return not numbers or sorted(_floats_in(version[0].result)) != numbers
+        old, new = (sorted(_floats_in(solved.result)) for solved in (self.original, version[0]))
+        fractional = {number for number in new if not number.is_integer()}
+        return not old or (new != old and len(fractional - set(old)) >= NEW_SHARE * len(fractional))
 
     def accepted(self, values: Values, job: Any, judge: Judge) -> Version:
         """The job solved. It is a fault if that misses a condition or the lesson."""

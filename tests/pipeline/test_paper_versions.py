@@ -72,7 +72,7 @@ def test_the_mid_terms_resit_solves_to_its_marking_scheme(course):
     for outcome in ("repaid", "defaulted"):
         own = [row for row in rows if row[2] == outcome]
         scores[outcome] = sum(row[0] == income for row in own) * sum(row[1] == history for row in own) / len(own)
-    assert f"The prediction is {max(scores, key=scores.get)}" in scheme
+    assert all(f"{score / sum(scores.values()):.4g}" in scheme for score in scores.values())
     branches = [[row[2] for row in rows if row[1] == value] for value in ("good", "poor")]
     gain = entropy([row[2] for row in rows]) - sum(len(one) / len(rows) * entropy(one) for one in branches)
     assert f"{gain:.4g}" in scheme

@@ -188,6 +188,16 @@ nothing_yet: Fill in an answer first.
 first_wrong: "The first slip is at: {place}."
 unreadable: "Type a number such as 0.25, −2 or 1/3 at: {place}."
 
+quiz_name: "{name}, version {version}"
+quiz_earlier: "Earlier steps of this problem, which you may need but do not hand in:"
+quiz_only: "For this quiz, answer only the following."
+quiz_reference: "For reference, and answered separately:"
+quiz_decimal: "Type a whole number exactly, and any other as a decimal, not a fraction, to {digits} significant digits or more."
+quiz_rounded: "Type a whole number exactly, and any other as a decimal with a point, rounded to {digits} significant digits."
+quiz_multiply: "Multiply your answer by {factor}, and type that to {digits} significant digits or more."
+quiz_multiplied: "The quiz asked for the answer multiplied by {factor}."
+quiz_letter: For a choice, type its letter.
+
 date: "{day} {month} {year}"
 date_and_time: "{date}, {time}"
 month_1: January

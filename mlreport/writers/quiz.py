@@ -1,14 +1,17 @@
 """Quiz items as data. Problems and papers become these, and the writers of the formats read nothing else."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from typing import Any, Literal
 
+from markupsafe import Markup, escape
+
 from mlreport.base.files import Files
 from mlreport.base.jinja import Sandbox, rendering
+from mlreport.base.templates import fill
 from mlreport.document.tree import Node
 from mlreport.maths.latex import UNPRINTABLE
 
@@ -111,6 +114,20 @@ def with_gaps(text: str, gaps: Sequence[str]) -> str:
 def displayed(blank: Node) -> list[str]:
     """A blank's choices as a browser shows them."""
     return [" ".join(unicodedata.normalize("NFC", choice).split()) for choice in blank.attrs.get("choices", [])]
+
+
+def wording(files: Files, name: str, words: Mapping[str, str]) -> Any:
+    """The macros of one of `templates/quiz/`, which take their phrases from `words.yaml`."""
+
+    def say(phrase: str, **values: object) -> Markup:
+        return Markup(fill(str(escape(words[phrase])), **{slot: escape(value) for slot, value in values.items()}))
+
+    with rendering(name):
+        return (
+            Sandbox(files)
+            .get_template(name)
+            .make_module({"say": say, "power_of_ten": Markup("10<sup>{}</sup>").format})
+        )
 
 
 def render(files: Files, name: str, **values: Any) -> bytes:

@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from mlreport.base.files import Files
-from mlreport.base.jinja import Sandbox, rendering
+from mlreport.base.jinja import rendering
 from mlreport.base.templates import fill
 from mlreport.document.blocks import TASKS
 from mlreport.document.choices import PROMPTS
@@ -17,7 +17,7 @@ from mlreport.document.marking import marks_text, questions_of
 from mlreport.document.structure import subtasks
 from mlreport.document.tree import Node, text
 from mlreport.writers.html import element
-from mlreport.writers.quiz import GAP, Answer, Choice, Essay, Format, Gaps, Item, Number, displayed, number
+from mlreport.writers.quiz import GAP, Answer, Choice, Essay, Format, Gaps, Item, Number, displayed, number, wording
 from mlreport.writers.quiz_context import Context, Quote
 from mlreport.writers.quiz_html import QuizHtml
 from mlreport.writers.quiz_parts import Ask, divided, question_sheet
@@ -42,8 +42,7 @@ class Paper:
 class PaperWriter:
     def __init__(self, files: Files, words: Mapping[str, str], target: Format) -> None:
         self.words, self.target = words, target
-        with rendering("quiz/paper.html"):
-            self.wording: Any = Sandbox(files).get_template("quiz/paper.html").module
+        self.wording = wording(files, "quiz/paper.html", words)
 
     def items(self, paper: Paper) -> Iterator[tuple[str, Item | str]]:
         """Under the name of its group, each item or why there is none."""

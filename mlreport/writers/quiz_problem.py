@@ -1,17 +1,16 @@
 """A worked problem as quiz items, one for each named blank."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from markupsafe import Markup
 
 from mlreport.base.files import Files
-from mlreport.base.jinja import Sandbox, rendering
+from mlreport.base.jinja import rendering
 from mlreport.base.seeds import Dice
 from mlreport.document.edition import questions_only
 from mlreport.document.structure import solution_of
 from mlreport.document.tree import Node
-from mlreport.writers.quiz import Choice, Format, Item, Number, displayed, number
+from mlreport.writers.quiz import Choice, Format, Item, Number, displayed, number, wording
 from mlreport.writers.quiz_html import QuizHtml
 
 
@@ -30,8 +29,7 @@ def has_twin_choices(tree: Node) -> bool:
 class ProblemWriter:
     def __init__(self, files: Files, words: Mapping[str, str], target: Format, seed: int) -> None:
         self.words, self.target, self.seed = words, target, seed
-        with rendering("quiz/item.html"):
-            self.wording: Any = Sandbox(files).get_template("quiz/item.html").module
+        self.wording = wording(files, "quiz/item.html", words)
 
     def items(self, tree: Node, experiment: str, version: int, digits: int) -> Iterator[tuple[str, Item | str]]:
         """By `question.blank`, each item or why there is none."""

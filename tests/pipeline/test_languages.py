@@ -127,6 +127,7 @@ def test_what_programs_read_keeps_the_point(course):
     assert any("." in cell for cell in row.values()) and not any("," in cell for cell in row.values())
     course.ok("export", "moodle", "one_epoch", "--count", "1", "-o", course.root / "bank/bank.xml")
     bank = next((course.root / "bank").rglob("*.xml")).read_text("utf-8")
+    assert "nur das Folgende" in bank and "For this quiz" not in bank
     keys = re.findall(r'<answer fraction="100"[^>]*>\s*<text>([-\d.,]+)</text>', bank)
     assert any("." in key for key in keys) and not any("," in key for key in keys)
 

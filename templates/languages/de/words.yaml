@@ -181,3 +181,12 @@ nothing_yet: Geben Sie zuerst eine Antwort ein.
 first_wrong: "Der erste Fehler liegt bei: {place}."
 unreadable: "Geben Sie eine Zahl wie 0,25, −2 oder 1/3 ein bei: {place}."
 date_and_time: "{date}, {time}"
+quiz_name: "{name}, Variante {version}"
+quiz_earlier: "Frühere Schritte dieser Aufgabe, die Sie vielleicht brauchen, aber nicht abgeben:"
+quiz_only: Beantworten Sie in diesem Test nur das Folgende.
+quiz_reference: "Zum Nachschlagen; wird gesondert beantwortet:"
+quiz_decimal: Geben Sie eine ganze Zahl exakt ein und jede andere als Dezimalzahl, nicht als Bruch, mit mindestens {digits} signifikanten Stellen.
+quiz_rounded: Geben Sie eine ganze Zahl exakt ein und jede andere als Dezimalzahl mit Punkt, gerundet auf {digits} signifikante Stellen.
+quiz_multiply: Multiplizieren Sie Ihre Antwort mit {factor} und geben Sie das Ergebnis mit mindestens {digits} signifikanten Stellen ein.
+quiz_multiplied: Im Test war die mit {factor} multiplizierte Antwort gefragt.
+quiz_letter: Geben Sie bei einer Auswahl den Buchstaben ein.

@@ -181,3 +181,12 @@ nothing_yet: Escriba primero una respuesta.
 first_wrong: "El primer error está en: {place}."
 unreadable: "Escriba un número entero, un decimal o una fracción como 1/3 en: {place}."
 date_and_time: "{date}, {time}"
+quiz_name: "{name}, versión {version}"
+quiz_earlier: "Pasos anteriores del problema, que puede necesitar pero no debe entregar:"
+quiz_only: En este cuestionario, responda solo a lo siguiente.
+quiz_reference: "Como referencia; se responde por separado:"
+quiz_decimal: Escriba los enteros de forma exacta y los demás números como decimales, no como fracciones, con al menos {digits} cifras significativas.
+quiz_rounded: Escriba los enteros de forma exacta y los demás números como decimales con punto, redondeados a {digits} cifras significativas.
+quiz_multiply: Multiplique su respuesta por {factor} y escriba el resultado con al menos {digits} cifras significativas.
+quiz_multiplied: El cuestionario pedía la respuesta multiplicada por {factor}.
+quiz_letter: Para elegir una opción, escriba su letra.

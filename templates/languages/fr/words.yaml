@@ -181,3 +181,12 @@ nothing_yet: Saisissez d’abord une réponse.
 first_wrong: "Première erreur\u00a0: {place}."
 unreadable: "Saisissez un nombre tel que 0,25, −2 ou 1/3 pour\u00a0: {place}."
 date_and_time: "{date} à {time}"
+quiz_name: "{name}, version {version}"
+quiz_earlier: "Étapes précédentes de l’exercice, qui peuvent servir mais ne sont pas à rendre\u00a0:"
+quiz_only: Pour ce test, répondez seulement à ce qui suit.
+quiz_reference: "Pour mémoire, à traiter séparément\u00a0:"
+quiz_decimal: Saisissez un entier exactement, et tout autre nombre sous forme décimale, non en fraction, avec au moins {digits} chiffres significatifs.
+quiz_rounded: Saisissez un entier exactement, et tout autre nombre sous forme décimale avec un point, arrondi à {digits} chiffres significatifs.
+quiz_multiply: Multipliez votre réponse par {factor}, et saisissez le résultat avec au moins {digits} chiffres significatifs.
+quiz_multiplied: Le test demandait la réponse multipliée par {factor}.
+quiz_letter: Pour un choix, saisissez sa lettre.

@@ -181,3 +181,12 @@ nothing_yet: 请先填写答案。
 first_wrong: 第一处错误：{place}。
 unreadable: 请在此处输入数字，如 0.25、−2 或 1/3：{place}。
 date_and_time: "{date} {time}"
+quiz_name: "{name}，版本 {version}"
+quiz_earlier: 本题前面的步骤（可能会用到，但无需提交）：
+quiz_only: 本测验只需回答以下问题。
+quiz_reference: 以下内容供参考，另行作答：
+quiz_decimal: 整数请准确输入；其他数请用小数（不用分数）输入，至少保留 {digits} 位有效数字。
+quiz_rounded: 整数请准确输入；其他数请用小数输入，四舍五入到 {digits} 位有效数字。
+quiz_multiply: 请将答案乘以 {factor} 后输入，至少保留 {digits} 位有效数字。
+quiz_multiplied: 测验要求输入的是答案乘以 {factor} 后的值。
+quiz_letter: 选择题请输入选项字母。

@@ -26,8 +26,8 @@ from mlreport.versions.shapes import POINTS, like, points_among
 ATTEMPTS, COSTLY_ATTEMPTS = 1500, 200  # the second is for a table too long to vary
 PACE_WITHOUT_TABLE = 140  # with no table to shift or mirror, variety comes only from changing many numbers
 PACE_FOR_CATEGORIES = 2  # a few changed cells already give other counts, and many seldom keep the lesson
-MOST_WITH_OLD_ANSWERS = 4  # versions to pass over, before taking it that the lesson allows no other answers
-NEW_SHARE = 0.25  # of a version's results that are not whole numbers, so many should not be the original's
+MOST_WITH_OLD_ANSWERS = 8  # versions to pass over, before taking it that the lesson allows no other answers
+NEW_SHARE = 0.3  # of a version's results that are not whole numbers, so many should not be the original's
 TRIALS = 24  # samples from which to judge what can change at all
 SETTINGS = (int, str, bool)  # as against a problem's numbers, which are fractions
 SAME = "it was the same as the original"

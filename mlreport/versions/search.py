@@ -123,6 +123,8 @@ class Versions:
 
     def has_new_answers(self, version: Version) -> bool:
         """A table whose values have only traded names gives the original's numbers again, which may be remembered."""
+        if any(self.varying.values()):  # each of the lecturer's own values should have its turn
+            return True
         old, new = (sorted(_floats_in(solved.result)) for solved in (self.original, version[0]))
         fractional = {number for number in new if not number.is_integer()}
         return not old or (new != old and len(fractional - set(old)) >= NEW_SHARE * len(fractional))

@@ -1,19 +1,17 @@
 """Front matter as it is written for Quarto, Jekyll, MkDocs, Jupyter Book and Obsidian."""
 
 import re
+from difflib import get_close_matches
 from typing import Any
 
 from mlreport.base.faults import Key
+from mlreport.course.settings import GuideEntry
 
 _SYNONYMS = {"author": "authors", "number-sections": "numbered", "description": "subtitle", "abstract": "subtitle"}
-# These say how another tool should look, run or file a page. Any other unknown setting may be a slip, and is refused.
-_PASSED_OVER = re.compile(
-    r"format|output|theme|css(class(es)?)?|toc([-_].*)?|title-block-.*|include-.*|header-includes|(code|fig|tbl|html)-.*"
-    r"|(cap|reference|citation)-location|link-citations|csl|crossref|filters|lightbox|page-layout|number-depth"
-    r"|date-(format|modified)|execute|engine|knitr|editor(_options)?|jupyter|jupytext|kernelspec|lang|icon|image"
-    r"|tags?|alias(es)?|categor(y|ies)|keywords|permalink|slug|parent|has_children|nav_.*|sidebar.*|weight|order"
-    r"|math|mathjax|katex|use_math|comments|created|updated|modified|fontsize|geometry|documentclass|institute"
-)
+# Other tools let a page have any settings, which say how to show, run or file it. These are passed over, unless one
+# may be a slip for a setting of mlreport's, or may be meant to hold something back.
+_HARMLESS = re.compile(r"(title|date|code|fig|tbl|toc|include|link|number|page)[-_A-Z].*|author_profile|comments|math")
+_ABOUT_HOLDING = re.compile(r"(?i)sol|answer|hid|held|hold|publi|releas|privat|secret|exam|show|visib|embargo|unlist|pass")
 _PAGE_LAYOUTS = ("page", "post", "default", "home", "single", "lecture", "notes")
 
 
@@ -27,11 +25,18 @@ def own_settings(front: Any, lines: dict[Key, int]) -> Any:
         if key == "draft" and "published" not in front:
             if str(value).lower() not in ("false", "no"):
                 settings["published"], lines["published",] = "false", lines[key,]
-        elif _PASSED_OVER.fullmatch(key) or (key == "layout" and value in _PAGE_LAYOUTS):
+        elif _is_passed_over(name) or (key == "layout" and value in _PAGE_LAYOUTS):
             continue
         elif name == key or name not in front | settings:
             settings[name], lines[name,] = _names(value) if name == "authors" else value, lines[key,]
     return settings
+
+
+def _is_passed_over(key: str) -> bool:
+    if key in (known := GuideEntry.keys()):
+        return False
+    may_be_meant = _ABOUT_HOLDING.search(key) or get_close_matches(key.lower(), known, cutoff=0.8)
+    return bool(_HARMLESS.fullmatch(key) or not may_be_meant)
 
 
 def _names(authors: Any) -> list[Any]:

@@ -68,6 +68,9 @@ _DIRECTIVES = {
     "code|code-block|sourcecode|literalinclude": "put just the language after the backticks, as in `python`",
     "=.*|raw|eval-rst|include": "write it in Markdown",
     "tikz.*": _PICTURE,
+    "index": "remove it; the site has a search",
+    "epigraph|pull-quote": "write a quotation, with `>` before each line",
+    "tab-set|tab-item|grid.*|card|only|glossary|youtube": "write what it holds in Markdown",
 }
 _ENVIRONMENTS = {
     "tikz.*|axis|picture|forest|circuitikz|pspicture": _PICTURE,
@@ -102,7 +105,7 @@ def fence_advice(info: str) -> tuple[str, str] | None:
     if re.fullmatch(r"r|python\d?|julia|ojs|bash|sh|sql|stan|code-cell|jupyter-execute|pyodide|webr.*", name):
         hint = "to show the code, put just its language after the backticks; save what it draws as a picture"
         return "this code cell expects to be run, and mlreport runs no code", hint
-    hint = _advice(name, _DIRECTIVES) or f"write `::: {name.removeprefix('prf:')}`, its text, and `:::`"
+    hint = _advice(name, _DIRECTIVES) or f"write `::: {re.sub('^prf:|-start$|-end$', '', name)}`, its text, and `:::`"
     return f"`{{{name}}}` is a directive of another tool", hint
 
 

@@ -15,7 +15,7 @@ _LOOKS_LIKE = re.compile(
 )
 # How other tools mark a solution: MyST, LaTeX, HTML and Jinja. And, even in code, nbgrader.
 _OTHER_TOOLS = re.compile(
-    r"\s*(([`~]{3,}\s*(\{\.?|\{\w+\}\s*)?|\\begin\{|\{%-?\s*|<(?!details)\w+ class=\W)solution|\{%-?\s*if\b)",
+    r"\s*(([`~]{3,}\s*(\{\.)?|\\begin\{|\{%-?\s*|<(?!details)\w+ class=\W)solution|\{%-?\s*if\b)",
     re.IGNORECASE,
 )
 _SOLUTION_COMMENT = re.compile(r"\s*(<!--\s*(begin |start )?solution\s*-->|[#/%]+\s*begin solution)", re.IGNORECASE)

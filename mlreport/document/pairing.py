@@ -39,7 +39,7 @@ def paired(tokens: list[Token]) -> list[Token]:
         if token.nesting >= 0:
             result.append(token)
         elif (depth := _opener_depth(token, inside)) is None:
-            result.append(_stray(token))
+            result += [] if token.meta.get("of_text") else [_stray(token)]  # a spare `</i>` changes nothing
         else:
             while len(inside) > depth + 1:
                 close()

@@ -37,7 +37,7 @@ _IN_MATHS = re.compile(rf"{_SLOT.pattern}|\\val(?![a-zA-Z])\s*(?:\{{([^{{}}]*)\}
 _FORMULA_IN_TEXT = re.compile(r"""(\$(?![\s$])[^$"]+(?<!\s)\$(?!\d))""")
 _ARGUMENT = re.compile(r"([_^]|sqrt|frac|frac\S*\})\s*$")
 _BREAKABLE = re.compile(r"[,;] | ([+−=-]|\\approx|\\leftarrow) ")
-_WITHOUT_SCHEME = re.compile(r"www\.\w+\.|[\w.-]+\.(org|com|edu|net)/")
+_WITHOUT_SCHEME = re.compile(r"www\.\w+\.|[\w.-]+\.(org/|(com|edu|net)(/|$))")
 _RUNS_CODE = re.compile(r"(?i)(javascript|vbscript|data):")
 _CONTAINERS = {
     "paragraph": "paragraph",
@@ -182,6 +182,9 @@ class _Reader:
                 stack.append(self.container(_CONTAINERS[name], token))
             elif token.type == "inline":
                 stack[-1].children += self.blocks(token.children or [])
+            elif token.type == "bullet":
+                follows = any(node.words().strip() for node in stack[-1].children)
+                stack[-1].children += [*[Node("newline")] * follows, text("• ")]
             elif name not in ("thead", "tbody"):
                 line = self.line
                 with gathering(self.faults), at(self.file, line):

@@ -134,7 +134,7 @@ def _inline_tokens(html: Token) -> list[Token]:
         tokens.append(Token("comment", "", 0))
     elif name in _INLINE or name in _SPANS or name == "a":
         kind = "link" if "href" in given else _INLINE.get(name, "span")
-        meta = {"pair": name, "style": _SPANS.get(name, ""), "end_optional": bool(named)}
+        meta = {"pair": name, "style": _SPANS.get(name, ""), "end_optional": bool(named), "of_text": True}
         tokens.append(Token(f"{kind}_open", "", -1 if closes else 1, attrs={"href": given.get("href", "")}, meta=meta))
     return tokens
 
@@ -143,8 +143,10 @@ def _out_of_place(token: Token) -> list[Token]:
     """A block's tag where only a line of text may be."""
     if token.type != "html":
         return [token]
-    if token.content in _WRAPPERS or token.meta["closes"]:
+    if token.content in (*_WRAPPERS, "ul", "ol") or token.meta["closes"]:
         return []
+    if token.content == "li":  # GitHub's way to put a list in a cell
+        return [Token("bullet", "", 0)]
     return [slip(f"`<{token.content}>` cannot stand within a line of text", "start a new paragraph with it", token.map)]
 
 

@@ -17,6 +17,11 @@ from mlreport.figures.marks import panel_width
 from mlreport.pipeline.links import EXTERNAL, in_course, read_public
 from mlreport.pipeline.store import Store
 
+_ON_GITHUB = re.compile(
+    r"https?://(?:raw\.githubusercontent\.com/[^/]+/[^/]+|github\.com/[^/]+/[^/]+/(?:blob|raw))"
+    r"/(?:refs/heads/)?[^/]+/([^/?#][^?#]*)"
+)
+
 
 def file_image(image: Node, guide: str, files: Files, store: Store) -> None:
     """Put an image, or what to draw, in the store. Its name in the site says nothing about it."""
@@ -26,6 +31,7 @@ def file_image(image: Node, guide: str, files: Files, store: Store) -> None:
         image.attrs |= {"file": f"figures/{name[:16]}.svg", "panel": name, "width": panel_width(panel)}
         return
     path = image.attrs["path"]
+    path = _own_copy(path, files) or path
     if EXTERNAL.match(path):
         raise Fault("an image must be a file in the course", "save it beside the guide, and give its path")
     if not files.watch(in_course(path, guide)).is_file():
@@ -38,6 +44,17 @@ def file_image(image: Node, guide: str, files: Files, store: Store) -> None:
         image.attrs["percent"] = share_of_line(image.attrs.pop("height") * shape)
     name = store.put(content)
     image.attrs |= {"file": f"figures/{name[:16]}.{suffix}", "blob": name}
+
+
+def _own_copy(address: str, files: Files) -> str:
+    """Notes on GitHub often give an image of their own repository by its address there."""
+    match = _ON_GITHUB.match(address)
+    folders = unquote(match[1]).split("/") if match else []
+    for start in range(len(folders) - 1 or 1):  # the course may be a folder of the repository
+        path = "/".join(folders[start:])
+        if path and not {"", ".."} & set(folders) and files.watch(path).is_file():
+            return "/" + path
+    return ""
 
 
 def _as_svg(path: str, pdf: bytes) -> bytes:

@@ -13,7 +13,7 @@ from typing import Any
 from mlreport import __version__
 from mlreport.base.faults import Fault, out_of_memory
 
-MOST_FAULTS = 50
+MOST_FAULTS = 1000
 
 
 def parser() -> argparse.ArgumentParser:

@@ -63,7 +63,14 @@ def algorithm(source: str, inline: Inline) -> Node:
     numbered = (line for line in lines if line.attrs.pop("numbered") and options.get("html-line-number") != "false")
     for number, line in enumerate(numbered, 1):
         line.attrs["number"] = number
+    for line in lines:
+        line.children = _singly_spaced(line.children)
     return reader.node
+
+
+def _singly_spaced(nodes: list[Node]) -> list[Node]:
+    pairs = zip([text(" "), *nodes], nodes, strict=False)
+    return [node for before, node in pairs if not (node == text(" ") and before == node)]
 
 
 def _keyword(name: str) -> list[Node]:

@@ -60,7 +60,9 @@ class QuizHtml(HtmlWriter):
         return portable(node.text)
 
     def formula(self, node: Node) -> str:
-        return element("div", portable(node.text), style="overflow-x:auto;padding:0.4em 0")
+        label = node.attrs.get("label")
+        number = element("div", self.literal(label), style="text-align:right") if label else ""
+        return element("div", portable(node.text) + number, style="overflow-x:auto;padding:0.4em 0")
 
     def link(self, node: Node) -> str:
         """A reference is plain words, since one page of a quiz may hold several versions of a table."""
@@ -85,9 +87,9 @@ class QuizHtml(HtmlWriter):
 
     def captioned(self, node: Node, body: str) -> str:
         caption = node.child("caption")
-        label = element("strong", self.literal(node.attrs.get("label", "")))
+        label = element("strong", self.literal(node.attrs.get("letter") or node.attrs.get("label", "")))
         text = element("div", f"{label} {self.inner(caption)}") if caption else ""
-        content = text + body if node.kind == "table" else body + text
+        content = text + body if node.kind != "figure" else body + text
         return element("div", content, style="margin:1em 0;overflow-x:auto") + "\n"
 
     def figure(self, node: Node) -> str:
@@ -119,6 +121,22 @@ class QuizHtml(HtmlWriter):
     question = part = answer = solution
 
     def aside(self, node: Node) -> str:
+        title, *body = node.children
+        content = self.heading(title) + "".join(map(self.write, body))
+        return element("div", content, style=f"border-left:{RULE};padding-left:1em")
+
+    def anchor(self, node: Node) -> str:
+        return ""
+
+    def line(self, node: Node) -> str:
+        indent = "\u2003" * (1 + node.attrs["depth"])
+        return element("div", f"{node.attrs.get('number', '')}{indent}{self.inner(node)}")
+
+    def item(self, node: Node) -> str:
+        box = {True: "☑ ", False: "☐ ", None: ""}[node.attrs.get("done")]
+        return element("li", self.inner(node).replace("<p>", f"<p>{box}", 1))
+
+    def hint(self, node: Node) -> str:
         title, *body = node.children
         return element("p", element("em", self.inner(title))) + "".join(map(self.write, body))
 

@@ -135,6 +135,8 @@
   show heading: set text(size: 11pt, hyphenate: false)
   show heading.where(level: 1 + int(course.book)): set text(size: 13.5pt)
   show heading.where(level: 2 + int(course.book)): set text(size: 12pt)
+  show outline.entry.where(level: 1): set block(above: 1.1em)
+  show outline.entry.where(level: 1): set text(weight: "bold")
   show title: set text(size: 21pt)
   show title: set par(justify: false)
   show link: set text(fill: accent)

@@ -125,6 +125,24 @@
     if (target && unfold(target)) target.scrollIntoView();
   });
 
+  // A note in the margin moves up beside the paragraph that it follows, as far as the note above it allows.
+  function raiseMarginNotes() {
+    const notes = all("article > .margin");
+    for (const note of notes) note.style.translate = "";
+    let free = document.querySelector(".rail-right")?.getBoundingClientRect().bottom ?? -Infinity;
+    for (const note of notes.filter((note) => getComputedStyle(note).float !== "none")) {
+      let text = note.previousElementSibling;
+      while (text?.matches(".margin")) text = text.previousElementSibling;
+      const { top, height } = note.getBoundingClientRect();
+      const wanted = text?.matches("p, ul, ol") ? text.getBoundingClientRect().top + 3 : top;
+      const reached = Math.min(top, Math.max(wanted, free + 16));
+      note.style.translate = `0 ${reached - top}px`;
+      free = reached + height;
+    }
+  }
+  for (const article of all("article:has(> .margin)")) new ResizeObserver(raiseMarginNotes).observe(article);
+  addEventListener("resize", raiseMarginNotes);
+
   // This follows search.js, which marks what was searched for.
   addEventListener("DOMContentLoaded", () => {
     const previewKeepsPlace = history.scrollRestoration === "manual";

@@ -1,6 +1,8 @@
 """Front matter as it is written for Quarto, Jekyll, MkDocs, Jupyter Book and Obsidian."""
 
 import re
+from contextlib import suppress
+from datetime import datetime
 from difflib import get_close_matches
 from typing import Any
 
@@ -11,7 +13,9 @@ _SYNONYMS = {"author": "authors", "number-sections": "numbered", "description": 
 # Other tools let a page have any settings, which say how to show, run or file it. These are passed over, unless one
 # may be a slip for a setting of mlreport's, or may be meant to hold something back.
 _HARMLESS = re.compile(r"(title|date|code|fig|tbl|toc|include|link|number|page)[-_A-Z].*|author_profile|comments|math")
-_ABOUT_HOLDING = re.compile(r"(?i)sol|answer|hid|held|hold|publi|releas|privat|secret|exam|show|visib|embargo|unlist|pass")
+_ABOUT_HOLDING = re.compile(
+    r"(?i)sol|answer|hid|held|hold|publi|releas|privat|secret|exam|show|visib|embargo|unlist|pass"
+)
 _PAGE_LAYOUTS = ("page", "post", "default", "home", "single", "lecture", "notes")
 
 
@@ -25,11 +29,21 @@ def own_settings(front: Any, lines: dict[Key, int]) -> Any:
         if key == "draft" and "published" not in front:
             if str(value).lower() not in ("false", "no"):
                 settings["published"], lines["published",] = "false", lines[key,]
+        elif key == "date" and isinstance(value, str) and re.search("[a-z]{3}", value):
+            settings |= _date_in_words(value, front)
         elif _is_passed_over(name) or (key == "layout" and value in _PAGE_LAYOUTS):
             continue
         elif name == key or name not in front | settings:
             settings[name], lines[name,] = _names(value) if name == "authors" else value, lines[key,]
     return settings
+
+
+def _date_in_words(date: str, front: dict[str, Any]) -> dict[str, str]:
+    """One such as `today` or `Fall 2027` names no day, and is left out; unless a release might be checked against it."""
+    for form in ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y"):
+        with suppress(ValueError):
+            return {"date": f"{datetime.strptime(date.replace(',', ''), form):%Y-%m-%d}"}
+    return {"date": date} if front.keys() & {"solutions", "published"} else {}
 
 
 def _is_passed_over(key: str) -> bool:
@@ -40,6 +54,7 @@ def _is_passed_over(key: str) -> bool:
 
 
 def _names(authors: Any) -> list[Any]:
-    """Quarto's authors may each be a mapping, with a `name`."""
+    """Quarto's authors may each be a mapping, with a `name` that may be in parts."""
     listed = authors if isinstance(authors, list) else [authors]
-    return [author.get("name", author) if isinstance(author, dict) else author for author in listed if author]
+    names = (author.get("name", author) if isinstance(author, dict) else author for author in listed if author)
+    return [" ".join(map(str, name.values())) if isinstance(name, dict) else name for name in names]

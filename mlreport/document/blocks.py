@@ -26,7 +26,7 @@ BLOCKS = {
     "part": Block("part", _OF_TASKS, titled=True, counter="a", follows=("question",)),
     "subpart": Block("part", _OF_TASKS, titled=True, counter="i", follows=("part",)),
     "choices": Block("choices", ("type", "shuffle"), follows=TASKS),
-    "hint": Block("aside", titled=True, follows=TASKS),
+    "hint": Block("hint", titled=True, follows=TASKS),
     "answer": Block("answer", follows=TASKS, alone=True, place=1),
     "solution": Block("solution", ("id",), follows=TASKS, alone=True, held=True, place=2),
 }

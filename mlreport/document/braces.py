@@ -8,7 +8,7 @@ SPAN_STYLES = {"underline": "underline", "ul": "underline", "mark": "mark", "sma
 # These only adjust how another tool lays out what they are on.
 _LAYOUT_CLASS = re.compile(
     r"unnumbered|unlisted|lightbox|nolightbox|border|rounded|shadow|img-fluid|center|text-center|striped|hover|bordered"
-    r"|borderless|responsive|sm|smaller|small|external|preview-image|incremental|nonincremental|appendix"
+    r"|borderless|responsive|sm|smaller|small|external|preview-image|incremental|nonincremental|appendix|md-button[\w-]*"
     r"|column-(body|page|screen)[\w-]*"
 )
 HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")

@@ -51,6 +51,8 @@ def set_command(
     hint = "put maths between `$` and `$`, and code in backticks; or define it under `macros` in the config"
     if name.endswith("section"):
         hint = "write a heading as `## Title`"
+    elif name in ("newpage", "pagebreak", "clearpage"):
+        hint = "give it a line of its own, outside any list"
     elif name == "includegraphics":
         hint = "write `![what it shows](picture.png)`"
     raise Fault(f"`\\{name}` is LaTeX outside a formula, and would be printed as typed", hint)

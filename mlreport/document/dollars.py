@@ -13,7 +13,9 @@ _PRICE = r"\$\.?\d[^$\\]*(?:\$\d|\]\(|\|\$)|(?<=\d)\$[,.;/]|(?<=\d )\$[,.;] "
 _INLINE = rf"(?!{_PRICE})\$(?![\s$)])(?:\\.|[^$\\`])+(?<![\s(])\$"
 _DISPLAY = r"\$\$(?!\$)(?:\\.|[^$\\]|\$(?!\$))+\$\$(?!\$)|\\\[(?=[^\]]{0,500}[=^_{])(?:(?!\\\[).)+?\\\]"
 MATHS = re.compile(rf"({_DISPLAY})|({_INLINE})|\\\(((?:(?!\\\().)+?)\\\)", re.DOTALL)
-_SPACED = re.compile(r"(?<![A-Za-z0-9$])\$(?![$)])((?:\\.|[^$\\`]){1,1000})\$(?![A-Za-z0-9\\$])", re.DOTALL)
+_SPACED = re.compile(
+    r"(?<![A-Za-z0-9$])\$(?![$)])((?:\\.|[^$\\`]){1,1000})\$(?![0-9\\$])(?!(?!s\b|th\b)[A-Za-z])", re.DOTALL
+)
 _TICKED = re.compile(r"\$`([^`]+)`\$")  # GitHub's
 _DOUBLED = re.compile(r"\\\\\((.{1,2000}?)\\\\\)|\\\\\[(?=[^\]]{0,500}[=^_{])(.{1,5000}?)\\\\\]", re.DOTALL)  # Jekyll's
 _ENVIRONMENT = re.compile(r"\\begin\{([a-zA-Z]+\*?)\}")
@@ -76,12 +78,17 @@ def with_bars(latex: str) -> str:
 
 def _is_plainly_a_formula(latex: str, before: str) -> bool:
     """For what has a space just inside a dollar. It may as well be the words between two prices."""
-    words = _FUNCTIONS.sub("#", latex)
+    words = _FUNCTIONS.sub("#", latex.replace(PIPE, "|"))
     if re.search(r"\\[a-zA-Z]", latex):
         return not re.search(r"([a-zA-Z]{2,},?\s+){2}[a-zA-Z]{2}", words)
+    if re.search(r"\d $", before) and not re.search("[_^]", latex):  # as in 5 $
+        return False
+    padded = latex[0] == latex[-1] == " "
+    if padded and re.search(r"[=^_]|^ [\[(].*[\])] $", latex) and " | " not in latex:
+        return not re.search(r"[^\W\d]{2,},?\s+[^\W\d]{2}", words)
     if re.search(r"[^\W\d_]{3}|\b(or|to|is|of|in|at|on|vs)\b|\|\s*$|^\s*\||[^\x00-\u2e7f]", words):
         return False
-    is_number = re.fullmatch(r" -?[\d.]+ ", latex) and not re.search(r"\d ?$", before)
+    is_number = padded and re.fullmatch(r" -?[\d.]+ ", latex)
     return bool(is_number or re.search(r"[^\W\d]|\d *[=<>^] *-?\d", latex))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from mlreport.document.rules import slip
+from mlreport.document.rules import slip, text_of
 
 _PICTURE = "export the picture as SVG, PDF or PNG, and write `![what it shows](picture.svg)`"
 _PIPE_TABLE = "write a table with `|` between its cells, and a row `|---|---|` under its header"
@@ -20,8 +20,10 @@ _AT_LINE_START = [
     (r"\.\. +(?:[\w:-]+::|_[\w-]+:)", "a directive of Sphinx", _BLOCK),
     (r"/{3,} *\w|(?:!!!|\?\?\?\+?) +[a-zA-Z\"]|===[!+]* +\"", "a block of MkDocs", _BLOCK),
     (r"\[![\w-]+\]", "a callout outside a quotation", "start its first line with `> [!NOTE]`, and the others with `>`"),
-    (r"\+[-=:]{3,}[-=:+]*\+\s*$|-{3,}(?: +-{3,})+\s*$", "a table of Pandoc", _PIPE_TABLE),
+    (r"\+[-=:]{3,}[-=:+]*\+\s*$", "a table of Pandoc", _PIPE_TABLE),
     (r"\|? *:?-{3,}:? *\|[-:| ]*$", "a table whose header and rule differ in their cells", _PIPE_TABLE),
+    (r"\| +\S", "a row that is in no table", _PIPE_TABLE),
+    (r"#[.)] +\S|\(@\w*\) ", "a list of Pandoc", "number its items `1.`, `2.`, and so on"),
     (r"\+{3}(?:\s|$)", "a break between cells, or settings in TOML", "remove it; settings go between two lines `---`"),
     (r"-+8<-+", "a snippet of MkDocs", "paste the text in"),
     (r"\*\[[^]]+\]:", "an abbreviation of MkDocs", "spell it out in the text"),
@@ -32,6 +34,7 @@ _AT_LINE_START = [
 _ANYWHERE = [
     (r"\{%", "a tag of Liquid or Jinja", "write what it would give in Markdown"),
     (r"\{:[ :.#\w]", "an attribute list of kramdown", "remove it, or write `{#name}` or `{width=50%}` with no colon"),
+    (r"(?<![\w+])\+\+[a-z][\w+-]*\+\+|\^\^\w[^^]*\^\^", "a key or an insertion of MkDocs", "write `<kbd>` or `<u>`"),
     (r"%%", "a comment of Obsidian", _COMMENT),
     (r"\{/\*|\{(?:>>|--|\+\+|~~|==)", "a comment or a tracked change", _COMMENT),
     (
@@ -39,7 +42,7 @@ _ANYWHERE = [
         "an emoji's code",
         "type the emoji itself, or remove it",
     ),
-    (r"(?<!\S)\^[a-z0-9]{6}$", "a block's name in Obsidian", "write `{#name}`"),
+    (r"(?<!\S)\^[a-z0-9-]{6,}$", "a block's name in Obsidian", "write `{#name}`"),
     (
         r"\]\([^()]*\.(?:q?md|html|pdf|png|jpe?g|svg|gif)\b",
         "a link that is not understood",
@@ -107,6 +110,16 @@ def fence_advice(info: str) -> tuple[str, str] | None:
         return "this code cell expects to be run, and mlreport runs no code", hint
     hint = _advice(name, _DIRECTIVES) or f"write `::: {re.sub('^prf:|-start$|-end$', '', name)}`, its text, and `:::`"
     return f"`{{{name}}}` is a directive of another tool", hint
+
+
+def simple_table(state: Any, line: int, _end: int, silent: bool) -> bool:
+    """Pandoc's runs of dashes under a header, which Markdown would take for a rule across the page."""
+    ruled = re.fullmatch(r"-{2,}(?: +-{2,})+ *", text_of(state, line))
+    if silent or not ruled or not line or state.isEmpty(line - 1) or state.is_code_block(line):
+        return False
+    state.tokens.append(slip("this is a table of Pandoc, which cannot be set", _PIPE_TABLE, [line, line + 1]))
+    state.line = line + 1
+    return True
 
 
 def refuse_foreign(state: Any) -> None:

@@ -22,8 +22,8 @@ def formula_node(latex: str, display: bool, macros: Mapping[str, str]) -> Node:
         node.attrs.setdefault("cited", []).append(name.strip())
         return f"\ue004{len(node.attrs['cited']) - 1}\ue005"
 
-    if len(labels) > 1 or (labels and latex.count(r"\tag") > 1):
-        rows = latex.split("\\\\")
+    rows = latex.split("\\\\")
+    if labels and sum(r"\label" in row or r"\tag" in row for row in rows) > 1:
         for index, row in enumerate(rows):
             if label := _LABEL.search(row):
                 tag = _TAG.search(row)
@@ -32,7 +32,8 @@ def formula_node(latex: str, display: bool, macros: Mapping[str, str]) -> Node:
                 rows[index] = row if tag else row.replace(label[0], rf"\tag{{{number_of(label[1])}}}")
         latex = "\\\\".join(rows)
     else:
-        node.attrs |= {"id": labels[0].strip()} if labels else {}
+        for name in labels:
+            name_formula(node, name.strip())
         if len(tags) == latex.count(r"\tag") == 1 and (labels or "\\\\" not in latex):
             node.attrs["tag"], latex = tags[0], _TAG.sub("", latex)
     latex = _REFERENCE.sub(lambda match: (r"\text{(%s)}" if match[1] else r"\text{%s}") % number_of(match[2]), latex)

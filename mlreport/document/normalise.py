@@ -31,6 +31,7 @@ _NUMBERS = {  # by the decimal mark; where that is a comma, an author may still 
     ",": re.compile(r"[≈+−-]?\s?[\d.]+?([.,]\d+)?%?"),
 }
 _UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]\n[\u3000-\u9fff\uff00-\uffef]")
+_BADGE = re.compile(r"badge|shields\.io")  # a picture of a few words, as in "Open in Colab"
 LONG_CELL = 28
 
 
@@ -55,6 +56,8 @@ def finished(node: Node, decimal_mark: str) -> list[Node]:
     elif node.kind == "link":
         for image in node.find("image"):  # a link needs a name, even if its picture has none
             image.attrs["alt"], image.children = image.attrs["alt"] or node.attrs["to"], []
+            if image.attrs["path"].startswith(("http://", "https://")) and _BADGE.search(image.attrs["path"]):
+                image.kind, image.text, image.attrs = "text", image.attrs["alt"], {}
     elif node.kind == "row" and "source" in node.attrs:
         if node.children[0].words().strip() == CONTINUED[1:]:
             return []
@@ -156,6 +159,17 @@ def _square(table: Node) -> None:
     for row in rows:
         missing = max(len(other.children) for other in rows) - len(row.children)
         row.children += [Node("cell", attrs={"align": ""}) for _ in range(missing)]
+
+
+def listing(code: str, info: str, line: int) -> list[Node]:
+    """A block of code, under the title or file name that its fence may give it."""
+    given = in_braces(info)
+    language = re.findall(r"^[^\s{,]*", info.strip())[0] or given.get("class", "").partition(" ")[0]
+    title = given.get("lst-cap") or given.get("title") or given.get("filename", "")
+    heading = [Node("strong", [text(title)])] if title else []
+    if "id" in given:
+        heading.append(Node("anchor", attrs={"id": given["id"], "label": title or given["id"], "line": line}))
+    return [*[Node("paragraph", heading)] * bool(heading), Node("codeblock", text=code, attrs={"language": language})]
 
 
 def task(item: Node) -> None:

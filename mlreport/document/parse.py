@@ -344,7 +344,7 @@ class _Reader:
             self.line += 1
             latex = re.sub(r"(?s)^\s*\$\$(.*)\$\$\s*$", r"\1", content)
             return self.formula(latex, True) if language == "math" else [self.algorithm(content)]
-        return [Node("codeblock", text=self.filled(content).rstrip("\n"), attrs={"language": language})]
+        return normalise.listing(self.filled(content).rstrip("\n"), info, self.line)
 
     def algorithm(self, source: str) -> Node:
         try:

@@ -19,7 +19,7 @@ from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 from mlreport.document import containers, dollars, prose, tags
 from mlreport.document.asides import ASIDES, Aside
 from mlreport.document.braces import ATTRIBUTES
-from mlreport.document.foreign import refuse_foreign
+from mlreport.document.foreign import refuse_foreign, simple_table
 from mlreport.document.lettered import lettered_list
 from mlreport.document.pairing import MAX_NESTING
 from mlreport.document.rules import INTERRUPTS, refuse, take, text_of
@@ -94,7 +94,7 @@ def _parser(quotes: tuple[str, ...]) -> MarkdownIt:
     first = (containers.between_colons, containers.indented, _page_break, _comment_block, _caption, tags.tag_line)
     for block in first:
         parser.block.ruler.before("table", block.__name__, block, INTERRUPTS)
-    for later in (dollars.display_maths, dollars.definitions, lettered_list):
+    for later in (dollars.display_maths, dollars.definitions, lettered_list, simple_table):
         parser.block.ruler.before("fence", later.__name__, later, INTERRUPTS)
     of_prose = (prose.attributes, prose.reference, prose.wiki_link, prose.command, prose.span, tags.tag)
     for inline in (dollars.inline_maths, _shortcode, _value, _step_marks, _comment, _loose_image, *of_prose, _slip):

@@ -286,8 +286,6 @@ class TypstWriter(Writer):
         return f"aside({literal(node.kind)}, {self.inner(title)}, {first}, {rest})"
 
     def aside(self, node: Node) -> str:
-        if node.kind == "hint":
-            return self.hint(node)
         title, *body = node.children
         tall = any(part.kind in ("image", "table", "codeblock", "algorithm", "pagebreak") for part in node.walk())
         short = not tall and len(node.words()) + 150 * len(node.find("formula") + node.find("item")) < SHORT_BLOCK

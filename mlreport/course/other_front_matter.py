@@ -39,7 +39,7 @@ def own_settings(front: Any, lines: dict[Key, int]) -> Any:
 
 
 def _date_in_words(date: str, front: dict[str, Any]) -> dict[str, str]:
-    """One such as `today` or `Fall 2027` names no day, and is left out; unless a release might be checked against it."""
+    """One such as `today` or `Fall 2027` names no day. It is left out, unless a release is checked against it."""
     for form in ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y"):
         with suppress(ValueError):
             return {"date": f"{datetime.strptime(date.replace(',', ''), form):%Y-%m-%d}"}

@@ -171,6 +171,15 @@ sheet_number: "Version {student}"
 sheet_solutions: Solutions
 fold_all: Hide solutions
 unfold_all: Show solutions
+practice: "Practice version {number} of {count}"
+try_another: Try another
+original: Back to the original
+step_through: Step through
+whole_figure: Show the whole figure
+frame: Frame
+frame_of: "{number} of {count}: {label}"
+play: Play
+pause: Pause
 
 search: Search
 search_found: "Sections found: {count}"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from mlreport.base.faults import Fault
 from mlreport.base.files import MB, Files
@@ -21,6 +21,7 @@ class Job(TypedDict):
     datasets: dict[str, Any]
     conventions: dict[str, Any]
     seed: int
+    extras: NotRequired[list[str]]  # "slips" and "frames", which are made only for a guide that shows them
 
 
 class Paper(TypedDict):
@@ -75,6 +76,7 @@ class Guide(TypedDict):
     date_text: str
     group: str
     folded: bool
+    practice: int  # how many more versions of it the site has
     reveals: list[str]  # experiments that it may publish though another guide holds them back
 
 
@@ -141,3 +143,7 @@ def locating(config: Path) -> Iterator[None]:
                 known = (lines[key[:size]] for size in range(len(key), -1, -1) if key[:size] in lines)
                 one.file, one.line = str(config), next(known, 1)
         raise
+
+
+def practice_name(guide: str, number: int) -> str:
+    return f"{guide}-practice-{number}"

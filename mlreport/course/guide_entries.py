@@ -12,7 +12,7 @@ from mlreport.base.faults import Fault, Key, gathering, raise_all, suggest, unde
 from mlreport.base.files import check_not_reserved, relative
 from mlreport.base.schema import validate
 from mlreport.base.templates import fill
-from mlreport.course.course import HOME, Guide, Paper
+from mlreport.course.course import HOME, Guide, Paper, practice_name
 from mlreport.course.dates import moment
 from mlreport.course.other_front_matter import own_settings
 from mlreport.course.settings import GuideEntry, GuideSettings, Settings
@@ -53,7 +53,10 @@ def load_guides(
                 raise Fault(
                     f"the site already has a page called `{HOME}`", f"rename this one; `{HOME}.md` is the home page"
                 )
+            if name == HOME and guide["practice"]:
+                raise Fault("the home page cannot have `practice`", "put its problems in a guide of their own")
             _claim({name, f"{name}-questions"} if guide["question_sheet"] else {name}, taken)
+            _claim({practice_name(name, number) for number in range(1, guide["practice"] + 1)}, taken)
             guides.append(guide)
     return guides
 
@@ -150,6 +153,7 @@ def _guide(
         date_text=_date_text(date, words),
         group=entry.group or "",
         folded=bool(dated) if entry.folded is None else entry.folded,
+        practice=entry.practice,
         reveals=entry.reveals,
     )
 

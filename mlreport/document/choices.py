@@ -92,7 +92,8 @@ def shuffle(tree: Node, words: Mapping[str, str], student: str) -> None:
         if node.kind == "blank":
             key = node.attrs["key"]
             node.attrs["choices"] = [node.attrs["choices"][index] for index in order]
-            node.attrs["key"] = key | {"choice": order.index(key["choice"])}
+            slips = [slip | {"choice": order.index(slip["choice"])} for slip in key.get("slips", [])]
+            node.attrs["key"] = key | {"choice": order.index(key["choice"])} | ({"slips": slips} if slips else {})
 
 
 def _is_yes_or_no(said: list[str], words: Mapping[str, str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from mlreport.document.blocks import HELD, TASKS
+from mlreport.document.frames import drop_frames
 from mlreport.document.structure import subtasks
 from mlreport.document.tree import Node
 
@@ -16,6 +17,8 @@ def questions_only(tree: Node) -> Node:
     for node in pruned.walk():
         if node.kind == "blank":
             del node.attrs["key"]
+        elif node.kind == "figure":
+            drop_frames(node)
         elif node.kind == "option":
             del node.attrs["right"]
         elif node.kind in TASKS:
@@ -56,6 +59,8 @@ def _is_extra(node: Node) -> bool:
 def for_print(tree: Node) -> Node:
     """On paper, a solution takes the place of the room to answer. Choices stay, with the right ones marked."""
     pruned = tree.copy()
+    for figure in pruned.find("figure"):
+        drop_frames(figure)
     solved = [node for node in pruned.walk() if node.kind in TASKS and node.child("solution")]
     for task in solved:
         for covered in (node for node in task.walk(skip=HELD) if node.kind in TASKS):

@@ -1,8 +1,9 @@
 """`{{ }}` and `\\val{}` in a guide: small expressions over experiments, which can run no code."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from jinja2 import TemplateAssertionError, TemplateError, TemplateSyntaxError, Undefined, nodes
@@ -16,7 +17,9 @@ from mlreport.base.numbers import Style
 from mlreport.course.course import NotSolved
 from mlreport.document import arithmetic
 from mlreport.document.blocks import HELD, TASKS
+from mlreport.document.distractors import as_multiple_choice
 from mlreport.document.equations import bare_equations
+from mlreport.document.slips import Recorder
 from mlreport.document.structure import solution_of
 from mlreport.document.tree import PARTS, Node
 from mlreport.document.values import Display, as_typed
@@ -49,6 +52,9 @@ class Problem(_Opaque):
     result: dict[str, Any]
     given: dict[str, Any]
     tree: Node
+    slips: Sequence[
+        tuple[str, dict[str, Any]]
+    ] = ()  # what to say of each, and the entries of the result that it changes
 
     def parts(self, group: str) -> dict[str, tuple[Node, bool]]:
         """Its questions, tables or figures by name, and whether each belongs to a solution."""
@@ -89,7 +95,8 @@ class Quoter(Sandbox):
         self.display = Display(words, Style(), words["language"])
         kept = {name: self.filters[name] for name in _KEPT_FILTERS}
         self.filters = kept | self.display.filters() | arithmetic.FILTERS | {"transposed": _transposed}
-        self.globals = {}
+        self.recorder = Recorder(self.filters["ask"])
+        self.filters["ask"], self.globals = self.recorder.ask, {}
 
     def look_up(self, expression: str) -> tuple[Any, bool]:
         if len(expression) > LONGEST or sum(map(expression.count, "([-")) > 40:
@@ -110,6 +117,8 @@ class Quoter(Sandbox):
             value = self._evaluate(tree, problems)
             if isinstance(value, Undefined):
                 value._fail_with_undefined_error()
+            if isinstance(tree, nodes.Filter) and tree.name == "ask" and tree.node:
+                self._note_slips(tree.node, problems)
         except TemplateSyntaxError as error:
             unknown = f": {error.message}" if isinstance(error, TemplateAssertionError) else ""  # an unknown filter
             raise Fault(
@@ -122,6 +131,18 @@ class Quoter(Sandbox):
         value = value.tree if isinstance(value, Problem | _Part) else value
         marked = isinstance(tree, nodes.Filter) and tree.name == "given"
         return value.copy() if isinstance(value, Node) else value, self.secret and not marked
+
+    def _note_slips(self, answer: nodes.Expr, problems: dict[str, Problem]) -> None:
+        """Tell the blank that has just been made what its answer comes to under each slip."""
+        asked = self.recorder.asked.popitem()[1]
+        for name, problem in problems.items():
+            for text, entries in problem.slips:
+                with suppress(Fault, TemplateError, ArithmeticError, TypeError, ValueError):  # it may be undefined
+                    wrong = replace(problem, result=problem.result | entries)
+                    asked.add(self._evaluate(answer, problems | {name: wrong}), text)
+        asked.put_in_key()
+        if asked.options:
+            as_multiple_choice(asked, asked.options, self.display)
 
     def _evaluate(self, expression: nodes.Expr, problems: dict[str, Problem]) -> Any:
         template = nodes.Template([nodes.Assign(nodes.Name("result", "store"), expression)])

@@ -16,6 +16,7 @@ from mlreport.base.numbers import Shown, Style
 from mlreport.base.templates import BUILT_IN, find_template, own_template
 from mlreport.document.distractors import offer_options
 from mlreport.document.folding import hidden_elsewhere
+from mlreport.document.frames import find_lines
 from mlreport.document.layouts import Layouts, abridged, finish_tables
 from mlreport.document.parse import parse
 from mlreport.document.secrecy import flag_secrets, note_exposed, take_flags
@@ -99,7 +100,7 @@ def write_problem(
     template = f"kinds/{options.kind}.md"
     language = words["language"] if own_template(files, template) else ENGLISH
     display = Display(words, Style(options.numbers, options.digits), language)
-    slots = Slots(display, find_template(files, template) or "")
+    slots = Slots(display, find_template(files, template) or "", "frames" in solved.context.job.get("extras", []))
     jinja = _environment(files, slots, solved)
     recorder = Recorder(jinja.filters["ask"])
     jinja.filters["ask"] = recorder.ask
@@ -120,6 +121,7 @@ def write_problem(
     tree.text = title
     note_exposed(tree, exposed)
     finish_tables(tree)
+    find_lines(tree, name)
     if own := own_template(files, template):
         note_exposed(tree, _hidden_text(source, own, f"templates/{template}"), "hidden")
     if not slips and (options.multiple_choice or any(one.options for one in recorder.asked.values())):

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from mlreport.base.faults import Fault
 from mlreport.base.language import has_comma, list_separator
 from mlreport.base.numbers import Shown
+from mlreport.document.frames import add_frames, without_frames
 from mlreport.document.parse import SLOT
 from mlreport.document.secrecy import FLAG
 from mlreport.document.tree import Node
@@ -20,8 +21,8 @@ PLACEHOLDER = re.compile(rf"\{{\{{{SLOT}(\d+)\}}\}}")
 
 
 class Slots:
-    def __init__(self, display: Display, source: str = "") -> None:
-        self.display, self.source = display, source
+    def __init__(self, display: Display, source: str = "", with_frames: bool = False) -> None:
+        self.display, self.source, self.with_frames = display, source, with_frames
         self.held: list[Any] = []
 
     def hold(self, value: Any) -> Markup:
@@ -58,16 +59,34 @@ class Slots:
             held[-2:] = [held[-2] + last + held[-1]]
         return Markup(between.join(held))
 
-    def figure(self, *panels: Any, caller: Callable[[], Markup]) -> Markup:
-        """`{% call figure(panel, …) %}alt text{% endcall %}`"""
+    def figure(
+        self,
+        *panels: Any,
+        caller: Callable[[], Markup],
+        frames: Iterable[Any] | bool = False,
+        label: Callable[[Any], Any] = lambda frame: frame,
+        table: str = "",
+        lines: Iterable[Any] = (),
+        line: Callable[[Any], Any] = lambda line: line,
+        film: Any = None,
+    ) -> Markup:
+        """`{% call figure(panel, …) %}alt text{% endcall %}`. The other arguments are for a sequence."""
         alt = self.text(caller())
+        figure = Node("figure", self._images(panels, alt))
+        if frames and self.with_frames:
+            labels = [] if frames is True else [self.text(label(frame)) for frame in frames]
+            film = self._images([film], alt)[0] if film else None
+            add_frames(figure, labels, table, [self.text(line(one)) for one in lines], film)
+        return Markup("\n") + self.hold(figure) + Markup("\n\n")
+
+    def _images(self, panels: Any, alt: str) -> list[Node]:
         numbers = {"decimal_mark": self.display.words["decimal_mark"]}
-        labelled = [self._with_plain_labels(panel) | numbers for panel in marks.panels_of(panels)]
-        images = [
+        kept = [panel if self.with_frames else without_frames(panel) for panel in marks.panels_of(panels)]
+        labelled = [self._with_plain_labels(panel) | numbers for panel in kept]
+        return [
             Node("image", attrs={"panel": panel, "alt": alt if index == 0 else panel.get("title") or alt})
             for index, panel in enumerate(labelled)
         ]
-        return Markup("\n") + self.hold(Node("figure", images)) + Markup("\n\n")
 
     def _with_plain_labels(self, value: Any, key: str = "") -> Any:
         if isinstance(value, dict):

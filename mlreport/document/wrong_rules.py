@@ -12,9 +12,10 @@ from pydantic import Field
 from mlreport.base.faults import Fault, suggest, under
 from mlreport.base.jinja import Sandbox, as_fault
 from mlreport.base.schema import Label, Names, Schema, validate
-from mlreport.base.serialise import plain
+from mlreport.base.serialise import pack, plain
 from mlreport.base.templates import find_template, own_template
 from mlreport.course.yaml_text import read_yaml
+from mlreport.document.vocabulary import rewording
 from mlreport.experiments.solving import Solved, prepare, solve
 from mlreport.working.arithmetic import Undefined, as_number
 from mlreport.working.rewriting import Rewriting, read_change
@@ -22,6 +23,7 @@ from mlreport.working.term import Term
 
 # A problem with more examples, or a longer list in its result, is not worked by hand and is slow to solve again.
 MOST_EXAMPLES, LONGEST_RESULT = 60, 500
+LONGEST_ENTRY = 5000  # in bytes
 UNSOLVABLE = (Fault, ArithmeticError, LookupError, TypeError, ValueError)
 
 
@@ -171,3 +173,15 @@ def check_slips(solved: Solved) -> None:
         for slip in slips_of(solved):
             for expression in slip.rule.answers.values():
                 slip.evaluated(expression, x=1, n=1)
+
+
+def quotable_results(slips: Iterable[Slip]) -> list[tuple[str, dict[str, Any]]]:
+    """For a guide's own blanks: what to say of each slip, and the entries of the result that it changes.
+
+    An entry that is long is left out, since every edit of a guide would have to load it.
+    """
+    results = []
+    for slip in slips:
+        entries = {name: value for name, value in slip.result.items() if len(pack(value)) <= LONGEST_ENTRY}
+        results += [(rewording(slip.right.options.vocabulary)(slip.rule.say), entries)] if entries else []
+    return results

@@ -78,7 +78,7 @@ class KindOptions(Schema):
     """The title of its guide, in a course without `guides`."""
     questions: Names | None = None
     """Which of the kind's questions to ask, by name and in order. Default: all."""
-    multiple_choice: bool | Names = False
+    multiple_choice: Annotated[bool | Names, Field(union_mode="left_to_right")] = False
     """Whether numeric answers are asked as multiple choice; or the questions in which they are."""
     numbers: Literal["auto", "decimals", "fractions"] = "auto"
     """How exact numbers are shown. `auto` gives 0.25 but 1/3."""

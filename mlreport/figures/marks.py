@@ -128,6 +128,11 @@ def _flat(marks: Values) -> list[Mark]:
     return [one for mark in marks if mark for one in ([mark] if isinstance(mark, dict) else _flat(mark))]
 
 
+def in_frame(number: int, *marks: Any) -> list[Mark]:
+    """Marks that are seen only in this frame, counted from 0, while the figure is stepped through."""
+    return [mark | {"frame": number} for mark in _flat(marks)]
+
+
 def _axis(label: str, limits: Values | None, scale: str, ticks: Any) -> dict[str, Any]:
     places = None if ticks is None else _floats(list(ticks))
     names = list(ticks.values()) if isinstance(ticks, dict) else None
@@ -177,4 +182,21 @@ def panel_width(panel: Mark) -> float:
     return panel["size"][0] if "size" in panel else SIZES[panel["across"]][0]
 
 
-ALL = (line, lines, band, points, bars, rule, span, area, regions, contours, note, node, arrow, panel, diagram)
+ALL = (
+    line,
+    lines,
+    band,
+    points,
+    bars,
+    rule,
+    span,
+    area,
+    regions,
+    contours,
+    note,
+    node,
+    arrow,
+    in_frame,
+    panel,
+    diagram,
+)

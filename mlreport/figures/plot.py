@@ -41,7 +41,7 @@ def plot(panel: Mark, files: Files, language: str) -> bytes:
         svg = io.StringIO()
         FigureCanvasSVG(figure).print_svg(svg, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
     text = svg.getvalue()
-    text = re.sub(r"(?s)<!--.*?-->", "", text[text.index("<svg") :])
+    text = re.sub(r"(?s)<!--.*?-->", "", _with_frames(text[text.index("<svg") :]))
     return re.sub(r"\s*\n\s*", " ", re.sub(r"(?<=[ \"]\d\d\.\d\d)\d+|(?<=[ \"]\d\d\d\.\d\d)\d+", "", text)).encode()
 
 
@@ -77,9 +77,27 @@ def _wrapped(text: str, room: float) -> str:
 
 
 def _paint(axes: Any, marks: list[Mark]) -> dict[str, Any]:
-    painter = Painter(axes)
-    drawn = [(mark.get("label"), getattr(painter, mark["mark"])(mark)) for mark in marks]
-    return {label: artist for label, artist in drawn if label}
+    painter, legend = Painter(axes), {}
+    for mark in marks:
+        earlier = set(axes.get_children()) if "frame" in mark else set()
+        artist = getattr(painter, mark["mark"])(mark)
+        if "frame" in mark:
+            for new in set(axes.get_children()) - earlier:
+                new.set_gid(f"frame-{mark['frame']}")
+        elif mark.get("label"):
+            legend[mark["label"]] = artist
+    return legend
+
+
+def _with_frames(svg: str) -> str:
+    """A frame's marks are hidden, unless the image's address ends in `#frame-N`."""
+    frames = sorted(set(re.findall(r'<g id="(frame-\d+)"', svg)))
+    if not frames:
+        return svg
+    svg = re.sub(r'<g id="(frame-\d+)"', r'<g class="\1" display="none"', svg)
+    rules = " ".join(f"#{frame}:target ~ g .{frame} {{ display: inline }}" for frame in frames)
+    targets = "".join(f'<g id="{frame}"/>' for frame in frames)
+    return svg.replace(">", f"><style>{rules}</style>{targets}", 1)
 
 
 def _diagram(figure: Figure, axes: Any, panel: Mark) -> None:
@@ -96,9 +114,12 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
     for name in "xy":
         if panel[name]["scale"] == "log":
             getattr(axes, f"set_{name}scale")("log")
-    legend = _paint(axes, [mark for mark in panel["marks"] if mark["mark"] != "span"])
+    # Spans and frames are painted once the limits are fixed, so that they do not move them.
+    first = [mark for mark in panel["marks"] if mark["mark"] != "span" and "frame" not in mark]
+    legend = _paint(axes, first)
     axes.set(xlim=panel["x"]["limits"], ylim=panel["y"]["limits"])
-    legend |= _paint(axes, [mark for mark in panel["marks"] if mark["mark"] == "span"])
+    axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
+    legend |= _paint(axes, [mark for mark in panel["marks"] if mark["mark"] == "span" or "frame" in mark])
     if panel["square"] and panel["across"] == 1:
         height *= 1.3
 

@@ -30,8 +30,8 @@ from mlreport.writers.site import search_entries
 
 
 def load_problem(store: Store, name: str) -> Problem:
-    result, given, tree = unpack(store.get(name))
-    return Problem(result, given, Node.load(tree))
+    result, given, tree, slips = unpack(store.get(name))
+    return Problem(result, given, Node.load(tree), slips)
 
 
 def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, editions: list[str], strict: bool) -> Any:

@@ -26,6 +26,7 @@ from mlreport.pipeline.guides import (
     solve_some,
 )
 from mlreport.pipeline.lock import locked
+from mlreport.pipeline.practice import apart_from_practice
 from mlreport.pipeline.publish import check_apart
 from mlreport.pipeline.replacing import replace_all
 from mlreport.pipeline.runner import Runner, open_runner
@@ -157,7 +158,7 @@ def _add_guide(export: Export, guide: Guide) -> None:
     export.make_room(sum(node.kind in TASKS and not subtasks(node) for one in questions for node in one.walk()))
     plan = plan_paper(runner, course, theme, originals, original)
     export.done.same |= plan.fixed
-    versions = [_distinct_versions(export, group) for group in plan.groups]
+    versions = [_distinct_versions(export, group) for group in apart_from_practice(runner, course, theme, plan.groups)]
     calls = []
     for place in range(export.count):
         problems = originals | {name: one for found in versions for name, one in found[place % len(found)].items()}
@@ -221,10 +222,12 @@ def _versions(
     """Up to `count` versions of each, unlike each other and the original, whose solution may be on the site."""
     kept: dict[str, dict[str, Outline]] = {name: {} for name in originals}
     names, tried, most = list(originals), 0, 2 * count + SPARE_SAMPLES
+    alone = apart_from_practice(runner, course, theme, [by_itself(course["jobs"][name]) for name in names])
+    groups = dict(zip(names, alone, strict=True))
     while names and tried < most:
         wanted = min(count - min(len(kept[name]) for name in names), most - tried)
         ids = [_drawn_for(tried + n) for n in range(wanted)]
-        own = sample_versions(runner, theme, [by_itself(course["jobs"][name]) for name in names], ids)
+        own = sample_versions(runner, theme, [groups[name] for name in names], ids)
         sampled = {name: [versions[name] for versions in own] for name in own[0]}
         problems = [(name, version["problem"]) for name in sampled for version in sampled[name]]
         for (name, _), one in zip(problems, _compose(runner, course, theme, problems), strict=True):

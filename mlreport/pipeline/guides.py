@@ -12,9 +12,11 @@ from mlreport.course.course import Course, Guide, Job, NotSolved
 from mlreport.course.front_matter import split_front_matter
 from mlreport.pipeline import tasks
 from mlreport.pipeline.runner import Runner, Task
+from mlreport.pipeline.secrecy import mentions
 
 DATASET_VIEW = "_dataset"  # the kind of `NAME.table` and `NAME.plot`
 _VIEW_IN_GUIDE = re.compile(r"\{\{\s*([^{}]{1,100}?)\.(table|plot)\s*(?:\}\}|\|)")
+_OPTIONS_IN_GUIDE = re.compile(r"\{\{([^{}]{1,500}?)\bchoices\s*=\s*\d")
 
 
 def open_course(runner: Runner, faults: list[Fault]) -> tuple[Course, str]:
@@ -24,6 +26,8 @@ def open_course(runner: Runner, faults: list[Fault]) -> tuple[Course, str]:
         course, noted = runner.run(tasks.read_course, runner.config, fronts)
     faults += [Fault(cause, hint, key=tuple(key), file=file, line=line) for cause, hint, key, file, line in noted]
     course["jobs"] |= _dataset_views(runner, course)
+    for name in _offered_as_options(runner, course):
+        course["jobs"][name]["extras"] = ["slips"]
     if course["conventions"]:
         with gathering(faults):
             runner.run(tasks.check_conventions, course["conventions"])
@@ -47,6 +51,15 @@ def _dataset_views(runner: Runner, course: Course) -> dict[str, Job]:
         for dataset, view in shown
         if dataset in course["datasets"] and f"{dataset}.{view}" not in course["jobs"]
     }
+
+
+def _offered_as_options(runner: Runner, course: Course) -> list[str]:
+    """The experiments whose numbers a guide asks as multiple choice. Their slips are the wrong options."""
+    asked = []
+    for file in course["guide_files"]:
+        with suppress(Fault):  # it is reported when the guide itself is read
+            asked += _OPTIONS_IN_GUIDE.findall(runner.files.text(relative(file)))
+    return [name for name in course["jobs"] if any(mentions(expression, name) for expression in asked)]
 
 
 def is_view(job: Job) -> bool:

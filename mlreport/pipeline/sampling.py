@@ -1,10 +1,11 @@
 """Sampling a version under the lecturer's conditions: `versions: where`, and each `expect` that is not on a number."""
 
 import json
+from collections.abc import Collection
 from typing import Any
 
 from mlreport.base.faults import raise_all, under
-from mlreport.base.files import Files
+from mlreport.base.files import Files, digest
 from mlreport.course.expect import NotInResult, not_on_numbers, unmet
 from mlreport.experiments.solving import Solved
 from mlreport.versions.search import Judge, Version, Versions
@@ -30,9 +31,11 @@ def versions_of(files: Files, job: Any) -> Versions:
     return versions
 
 
-def sample_together(members: list[Versions], student: str, **limit: int) -> dict[str, Version]:
+def sample_together(
+    members: list[Versions], student: str, taken: Collection[str] = (), **limit: int
+) -> dict[str, Version]:
     """A version of one experiment, or of several that share a table. Those that cannot vary are left out."""
-    judges = {member.name: _judge(member) for member in members}
+    judges = {member.name: _judge(member, taken) for member in members}
     with under("/", "experiments", members[0].name):
         if len(members) > 1:
             return SharedTable(members).sample(student, judges, **limit)
@@ -40,11 +43,19 @@ def sample_together(members: list[Versions], student: str, **limit: int) -> dict
         return {member.name: member.sample(student, judges[member.name], **limit)} if member.varying else {}
 
 
-def _judge(versions: Versions) -> Judge:
+def problem_key(job: Any) -> str:
+    """The same for jobs that set the same problem, whatever the order of their rows."""
+    rows = [sorted(map(str, dataset.get("rows", []))) or dataset for dataset in job["datasets"].values()]
+    return digest(json.dumps([job["name"], job["options"], rows], sort_keys=True).encode())[:16]
+
+
+def _judge(versions: Versions, taken: Collection[str]) -> Judge:
     options, result = versions.original.options, versions.original.result
     conditions = [not_on_numbers(options.expect, result) or {}, options.versions.where]
 
     def judge(version: Solved) -> str:
+        if taken and problem_key(version.context.job) in taken:
+            return "it was one of the site's versions for `practice`"
         failed = (fault for wanted in conditions for fault in unmet(wanted, versions.named(version)))
         return next((f"the condition on `{fault.key[0]}` was not met" for fault in failed), "")
 

@@ -27,6 +27,7 @@ from mlreport.pipeline.handed_out import FOLDERS, adopt, sheets_of
 from mlreport.pipeline.key import KEY, answer_cell, read_key
 from mlreport.pipeline.links import Linker
 from mlreport.pipeline.lock import locked
+from mlreport.pipeline.practice import apart_from_practice
 from mlreport.pipeline.publish import SHEETS, check_apart, publish, read_manifest
 from mlreport.pipeline.record import RECORD, Record, Sheet, dataset_key, read_record
 from mlreport.pipeline.roster import Student
@@ -148,7 +149,8 @@ def _sample(master: Master, record: Record, students: list[Student], original: A
         hint = "insert a by-hand problem or its `setup`, or quote its givens; or use `mlreport build` for one sheet"
         file = master.guide["file"] or runner.config
         raise Fault(f"nothing in this guide can vary from student to student{reasons}", hint, file=file)
-    own, done.fixed = sample_versions(runner, master.theme, plan.groups, ids), plan.fixed
+    groups = apart_from_practice(runner, course, master.theme, plan.groups)
+    own, done.fixed = sample_versions(runner, master.theme, groups, ids), plan.fixed
     fixed = {name: record.keep(course["jobs"][name], runner.root) for name in master.originals if name not in own[0]}
     problems = [master.originals | {name: one[name]["problem"] for name in one} for one in own]
     composed = master.compose(problems, ids)
@@ -187,6 +189,8 @@ def _composed_again(master: Master, record: Record, sheet: Sheet) -> Any:
     if not record.has_its_data(sheet, master.runner.root):
         raise Fault("a data file has changed")
     jobs = record.jobs(sheet)
+    for name, job in jobs.items():
+        job["extras"] = master.course["jobs"][name].get("extras", [])
     problems = master.runner.run_all("Solving", tasks.solve, [(job, master.theme) for job in jobs.values()])
     [composed] = master.compose([dict(zip(jobs, problems, strict=True))], [sheet.id])
     answers = _answers(composed)

@@ -2,16 +2,18 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from mlreport.base.faults import Fault, at, gathering
 from mlreport.base.templates import fill
-from mlreport.course.course import HOME, is_held, published_at
+from mlreport.course.course import HOME, is_held, practice_name, published_at
 from mlreport.pipeline import tasks
 from mlreport.pipeline.guides import make_files, mentioned, open_course, pdf_images, plot_all, reported, solve_all
 from mlreport.pipeline.links import Linker
+from mlreport.pipeline.practice import compose_practice, plan_practice
 from mlreport.pipeline.runner import Runner
 from mlreport.pipeline.secrecy import given_away
 
@@ -39,6 +41,7 @@ class Site:
         faults: list[Fault] = []
         self.course, self.theme = open_course(runner, faults)
         self.words = self.course["theme"]["words"]
+        self._ask_for_extras()
         problems = solve_all(runner, self.course, self.theme, faults)
         self.all_guides, unsound = self._compose(problems, faults)
         self.published = [guide for guide in self.all_guides if not guide["withheld"]]
@@ -48,11 +51,13 @@ class Site:
         if len(self.all_guides + unsound) == len(self.course["guide_files"] or self.course["guides"]):
             self._link(self.all_guides + unsound, faults)
         reported(faults, problems)
+        self.practice = {guide["name"]: self._practice(guide) for guide in self.all_guides if guide["practice"]}
         self.assets = runner.run(tasks.assets)
         self.mark = self.words["staff"] if edition.staff else ""
         if edition.as_of and not edition.staff:
             self.mark = fill(self.words["preview"], date=edition.as_of)
         outlines = [(one, self._source(guide)) for guide in self.published for one in guide["editions"].values()]
+        outlines += [(one["editions"]["solved"], one["file"]) for some in self.practice.values() for one in some]
         self.images = plot_all(runner, outlines, self.course["theme"]["language"])
 
     def dates(self) -> list[float]:
@@ -72,6 +77,11 @@ class Site:
             f"{guide['name']}.html": self._page_call(guide, site=site, previous=briefs[index], next=briefs[index + 2])
             for index, guide in enumerate(guides)
         }
+        for name, versions in self.practice.items():
+            for number, version in enumerate(versions, 1):
+                calls[f"{practice_name(name, number)}.html"] = self._page_call(
+                    version, number, site=site, previous=None, next=None
+                )
         pages = dict(zip(calls, runner.run_all("Writing pages", tasks.page, list(calls.values())), strict=True))
         pages[f"{HOME}.html"] = self._home_page(
             site=site,
@@ -99,12 +109,46 @@ class Site:
         calls = {file: (args, sources.get(file, self.runner.config)) for file, args in self.pdf_calls().items()}
         return self.downloads | pages | make_files(self.runner, "Setting PDFs", tasks.pdf, calls)
 
-    def _page_call(self, guide: Any, **values: Any) -> tuple[Any, ...]:
+    def _page_call(self, guide: Any, version: int = 0, **values: Any) -> tuple[Any, ...]:
+        """`version` is the number of a version for practice."""
         outline = guide["editions"][guide["edition"]]
-        shown = _shown(guide)
+        shown = _shown(guide) | {"practice": self._practice_links(guide["name"], version)}
         if self.edition.staff and is_held(guide, self.edition.now):
             shown["notes"] = [*guide["notes"], guide["status"]]
+        if version:
+            note = fill(self.words["practice"], number=version, count=len(self.practice[guide["name"]]))
+            shown |= {"notes": [*shown["notes"], note], "downloads": []}
+        shown["downloads"] = shown["downloads"] + shown["practice"]  # the links at the top of the page
         return self.theme, outline["tree"], outline["links"], {"guide": shown, **values}
+
+    def _practice_links(self, name: str, version: int) -> list[tuple[str, str]]:
+        onward = [(f"{practice_name(name, version + 1)}.html", self.words["try_another"])]
+        back = [(f"{name}.html", self.words["original"])]
+        return onward * (version < len(self.practice.get(name, []))) + back * bool(version)
+
+    def _is_open(self, guide: Any) -> bool:
+        """Whether this edition has its page, with solutions."""
+        return self.edition.staff or not is_held(guide, self.edition.now)
+
+    def _ask_for_extras(self) -> None:
+        """Slips and frames are worked out only for the experiments of pages that show them."""
+        for guide in filter(self._is_open, self.course["guides"]):
+            with suppress(Fault):  # it is reported when the guide itself is read
+                for name in mentioned(self.runner, self.course, guide, self.course["jobs"]):
+                    if name in self.course["jobs"]:
+                        self.course["jobs"][name]["extras"] = ["slips", "frames"]
+
+    def _practice(self, guide: Any) -> list[Any]:
+        """The guide's other versions, which have pages only. A held guide has none, but is checked."""
+        groups = plan_practice(self.runner, self.course, self.theme, guide)
+        if not self._is_open(guide) or "html" not in self.edition.formats:
+            return []
+        composed = compose_practice(self.runner, self.theme, guide, groups)
+        versions = [guide | one for one in composed]
+        for version in versions:
+            outline = version["editions"]["solved"]
+            outline["links"] = {to: self.linker.resolve(to, version, "solved", False) for to in outline["links"]}
+        return versions
 
     def _home_page(self, **values: Any) -> str:
         """The schedule, under the lecturer's own text if the course has any."""
@@ -128,7 +172,7 @@ class Site:
                     # The question sheet in a staff edition is the one that students will get.
                     strict = "questions" in editions and is_held(entry, self.edition.now)
                     calls.append((about, quoted, self.theme, editions, strict))
-                    guides.append(guide)
+                    guides.append(guide | {"problems": quoted})
         composed = self.runner.attempt_all("Reading guides", tasks.compose, calls)
         faults += [one for one in composed if isinstance(one, Fault)]
         failed = [(guide, one) for guide, one in zip(guides, composed, strict=True) if isinstance(one, Fault)]
@@ -187,7 +231,7 @@ class Site:
         """Check every link, those in held solutions too; and resolve those that are published."""
         names = [(guide["name"], ["", "-questions"] if guide["question_sheet"] else [""]) for guide in guides]
         pages = {"index.html", *(f"{name}{end}.pdf" for name, ends in names if name != HOME for end in ends)}
-        linker = Linker(
+        self.linker = Linker(
             self.runner.files,
             self.runner.store,
             guides,
@@ -199,7 +243,7 @@ class Site:
                 published, outline["links"] = outline["links"], {}
                 for to, line in guide["all_links"].items():
                     with gathering(faults), at(self._source(guide), line or 0):
-                        link = linker.resolve(to, guide, edition, line is not None)
+                        link = self.linker.resolve(to, guide, edition, line is not None)
                         if to in published and not guide["withheld"]:
                             outline["links"][to] = link
                             self.downloads |= {link["file"]: link["blob"]} if "blob" in link else {}

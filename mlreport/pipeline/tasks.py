@@ -46,15 +46,17 @@ def check_dataset(files: Files, _store: Store, name: str, raw: Any, seed: int) -
 
 def solve(files: Files, store: Store, job: Any, theme: str) -> str:
     """An experiment's result and its worked problem."""
-    from mlreport.course.expect import unmet
+    from mlreport.document.wrong_rules import check_slips
     from mlreport.experiments.solving import solve_job
+    from mlreport.pipeline.expect_hints import unmet_with_hints
     from mlreport.pipeline.sampling import versions_of
 
     with under("/", "experiments", job["name"]):
         try:
             solved = solve_job(files, job)
             with under("expect"):
-                raise_all(unmet(solved.options.expect, solved.result))
+                raise_all(unmet_with_hints(solved))
+            check_slips(solved)
             if solved.options.versions.vary or solved.options.versions.where:
                 versions_of(files, job)
             return keep_problem(files, store, job["name"], solved, theme)
@@ -70,11 +72,13 @@ def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str)
     from mlreport.base.serialise import pack
     from mlreport.document.expressions import quotable
     from mlreport.document.problem import write_problem
+    from mlreport.document.wrong_rules import quotable_results, slips_of
 
     settings = load_theme(files, store, theme)
     with user_errors(files):  # a kind's template calls the functions that draw its figures
-        tree = write_problem(name, solved, files, settings["words"], settings["macros"])
-    return store.put(pack([quotable(solved.result), solved.given, tree.dump()]))
+        slips = list(slips_of(solved)) if "slips" in solved.context.job.get("extras", []) else []
+        tree = write_problem(name, solved, files, settings["words"], settings["macros"], slips)
+        return store.put(pack([quotable(solved.result), solved.given, tree.dump(), quotable_results(slips)]))
 
 
 def compose(

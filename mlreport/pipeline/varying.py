@@ -13,6 +13,7 @@ from mlreport.pipeline.store import Store
 from mlreport.pipeline.theme import load_theme
 
 # What is sampled together: `members`, each a job and the names in it that stay fixed; and `views` of their dataset.
+# It may list problems that are `taken`, and that no version may be.
 Group = dict[str, Any]
 
 
@@ -61,13 +62,22 @@ def plan(files: Files, store: Store, jobs: list[Any], problems: dict[str, str], 
 
 def version(files: Files, store: Store, group: Group, student: str, theme: str) -> Any:
     from mlreport.pipeline.sampling import sample_together, versions_of
-    from mlreport.versions.shared import with_typed_roles
 
     members, versions = [versions_of(files, job).without(fixed) for job, fixed in group["members"]], {}
-    for name, (solved, job) in sample_together(members, student).items():
+    for name, (solved, job) in sample_together(members, student, group.get("taken", [])).items():
         with under("/", "experiments", name):
             versions[name] = {"problem": tasks.keep_problem(files, store, name, solved, theme), "job": job}
-    for view in group["views"]:
-        job = view | {"datasets": with_typed_roles(versions[members[0].name]["job"]["datasets"], view["datasets"])}
-        versions[view["name"]] = {"problem": tasks.solve(files, store, job, theme), "job": job}
+    for name, job in jobs_of_views(group, {name: one["job"] for name, one in versions.items()}).items():
+        versions[name] = {"problem": tasks.solve(files, store, job, theme), "job": job}
     return versions
+
+
+def jobs_of_views(group: Group, jobs: dict[str, Any]) -> dict[str, Any]:
+    """The group's views, of the rows that its experiments have in these jobs."""
+    from mlreport.versions.shared import with_typed_roles
+
+    first = group["members"][0][0]["name"]
+    return {
+        view["name"]: view | {"datasets": with_typed_roles(jobs[first]["datasets"], view["datasets"])}
+        for view in group["views"]
+    }

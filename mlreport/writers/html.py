@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from mlreport.document.choices import PROMPTS
+from mlreport.document.frames import frames_for_page
 from mlreport.document.tree import Node
 from mlreport.maths.html import to_html
 from mlreport.writers.protocol import Writer
@@ -181,7 +182,8 @@ class HtmlWriter(Writer):
         images = "".join(self.write(child) for child in node.children if child.kind != "caption")
         if columns := node.attrs.get("columns"):
             return self.captioned(node, element("div", images, class_="panel-grid", style=f"--columns:{columns}"))
-        return self.captioned(node, element("div", images, class_="panels", tabindex=0))
+        frames = json.dumps(frames_for_page(node)) if "frames" in node.attrs else None
+        return self.captioned(node, element("div", images, class_="panels", tabindex=0, data_frames=frames))
 
     def algorithm(self, node: Node) -> str:
         lines = "".join(self.write(line) for line in node.children if line.kind == "line")

@@ -28,6 +28,7 @@ def guide_page(files: Files, theme: Any, tree: Node, guide: dict[str, Any], **va
         for node in headings
         if node.attrs["depth"] <= 2
     ]
+    values["has_frames"] = any("frames" in figure.attrs for figure in tree.find("figure"))
     name = "site/index.html" if guide["name"] == HOME else "site/guide.html"
     return render(files, name, theme, guide=guide, body=body, notes=notes, contents=contents, **values)
 

@@ -66,6 +66,13 @@ class Options(DataOptions):
 
 
 @dataclass
+class Frame:
+    number: int  # of a step or an epoch; 0 is the start
+    is_epoch: bool
+    weights: list[float]
+
+
+@dataclass
 class Working:
     problem: Problem
     given: dict[str, Any]
@@ -93,6 +100,13 @@ class Working:
     @np.errstate(all="ignore")
     def surface(self) -> dict[str, Any]:
         return figures.surface(self.problem, self.trail, self.best.weights if self.best else None)
+
+    def frames(self, traced: list[Any]) -> list[Frame]:
+        """The lines of the table of steps, if that has the whole run; or else those of the table of epochs."""
+        if len(traced) < self.given["step_count"]:
+            return [Frame(step.epoch, True, list(map(float, step.weights))) for step in self.epochs]
+        weights = [self.given["weights"], *(step["weights"] for step in traced)]
+        return [Frame(number, False, list(map(float, one))) for number, one in enumerate(weights) if None not in one]
 
     @property
     def unique(self) -> bool:

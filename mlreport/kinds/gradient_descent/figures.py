@@ -52,13 +52,16 @@ def cost_curve(curve: Any, best: Any, x: str, y: str, labels: list[str]) -> mark
     return marks.panel(drawn, x=x, y=y, xscale="whole", yscale="log" if curve["log"] else "linear")
 
 
-def weights(given: Any, working: Any, title: str, words: dict[str, str]) -> marks.Mark:
+def weights(given: Any, working: Any, title: str, words: dict[str, str], frames: Any) -> marks.Mark:
     """Two weights as a path over the contours of the cost, and any other number of them against the epoch."""
     names = [symbol(indexed(given["symbols"]["weight"], [j])).text for j in range(len(given["weights"]))]
     if len(names) != 2:
         epochs, tracks = working.curve["epochs"].tolist(), working.curve["weights"].tolist()
         lines = [marks.line(epochs, track, names[j], j, markers=True) for j, track in enumerate(tracks)]
-        return marks.panel(lines, x=words["epoch"], y=words["weight"], xscale="whole", title=title)
+        per_epoch = given["step_count"] / given["epochs"]
+        places = [frame.number if frame.is_epoch else frame.number / per_epoch for frame in frames]
+        rules = [marks.in_frame(n, marks.rule(x=at, style="solid")) for n, at in enumerate(places) if at <= epochs[-1]]
+        return marks.panel(lines, rules, x=words["epoch"], y=words["weight"], xscale="whole", title=title)
     grid = plain(working.surface)
     drawn = [
         marks.contours(grid["x"], grid["y"], grid["z"], grid["levels"]),
@@ -68,10 +71,15 @@ def weights(given: Any, working: Any, title: str, words: dict[str, str]) -> mark
     if working.best:
         best = working.best.weights.tolist()
         drawn.append(marks.points(best[:1], best[1:], words["minimum"], 1, shape="*", size=11))
-    return marks.panel(drawn, x=names[0], y=names[1], title=title)
+    rings = [
+        marks.in_frame(n, marks.points(frame.weights[:1], frame.weights[1:], series=2, size=11, shape="o"))
+        for n, frame in enumerate(frames)
+        if all(grid[axis][0] <= weight <= grid[axis][-1] for axis, weight in zip("xy", frame.weights, strict=True))
+    ]
+    return marks.panel(drawn, rings, x=names[0], y=names[1], title=title)
 
 
-def model(given: Any, final: Any, title: str, words: dict[str, str]) -> marks.Mark:
+def model(given: Any, final: Any, title: str, words: dict[str, str], frames: Any) -> marks.Mark:
     """The examples against their one feature, with the model at the start, and with any `final` weights."""
     values = [float(row[0]) for row in given["x"]]
     room = (max(values) - min(values)) / 10 or 1
@@ -87,5 +95,10 @@ def model(given: Any, final: Any, title: str, words: dict[str, str]) -> marks.Ma
         marks.line(list(x), outputs(given["weights"]), words["start"], "grey", style="dashed"),
     ]
     drawn += [marks.line(list(x), outputs(final), words["end"], 0)] if final else []
+    drawn += [
+        mark
+        for n, frame in enumerate(frames)
+        for mark in marks.in_frame(n, marks.line(list(x), outputs(frame.weights), series=2, style="bold"))
+    ]
     across = "x₁" if given["features"] == ["x1"] else given["features"][0]
     return marks.panel(drawn, x=across, y=given["target"], title=title)

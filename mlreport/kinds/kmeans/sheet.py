@@ -106,6 +106,12 @@ class Working:
         return self.stages[:20] + self.stages[-1:] * (self.printed_lines - len(self.stages))
 
     @property
+    def drawn(self) -> list[Stage]:
+        """Those that change something; of too many, the first ones and the last."""
+        changing = [one for one in self.stages if one.number == 1 or one.moved]
+        return changing if len(changing) <= MOST_PANELS else [*changing[: MOST_PANELS - 1], changing[-1]]
+
+    @property
     def majorities(self) -> list[tuple[str, int]]:
         """Each final cluster's majority class, and how many of its examples have it."""
         final = self.stages[-1].after
@@ -127,12 +133,10 @@ def stages(start: Clustering, iterations: Iterator[Iteration]) -> Iterator[Stage
 
 def iterations(working: Working, names: list[str], words: dict[str, str]) -> list[marks.Mark]:
     """For each iteration that changes something, its clusters and each centre's move."""
-    changing = [one for one in working.stages if one.number == 1 or one.moved]
-    shown = changing if len(changing) <= MOST_PANELS else [*changing[: MOST_PANELS - 1], changing[-1]]
     x, start = working.start.x.tolist(), value_of(working.start.values)
     labels = [f"{words['cluster']} {cluster}" for cluster in working.start.numbers]
     panels = []
-    for stage in shown:
+    for stage in working.drawn:
         old, new = places(list(stage.before.values), -0.3), places(list(stage.after.values), -0.7)
         trails = zip(zip(old[0], new[0], strict=True), zip(old[1], new[1], strict=True), strict=True)
         drawn = [

@@ -16,7 +16,7 @@ from mlreport.kinds.mdp.planning import Diverges, Planner, Policy, Stage, Values
 from mlreport.kinds.mdp.process import Process, from_episodes, from_grid, from_transitions, read_grid
 from mlreport.working import Term, given
 
-FIGURES = (figures.world, figures.sequence)
+FIGURES = (figures.world, figures.numbers, figures.sequence)
 OWN_MEANING = ("method", "iterations", "transitions", "grid")
 VARIES, lesson = versions.varying, versions.lesson
 FIRST_ITERATIONS = 3  # of value iteration, which lead up to the exact optimum on its sheet

@@ -50,10 +50,16 @@ def world(grid: Grid, policy: dict[str, list[str]] | None) -> marks.Mark:
     return _board(grid, texts, _width(texts) + 8)
 
 
+def numbers(stages: list[Stage]) -> list[int]:
+    """Of the stages that are drawn. Of too many, those are the first ones and the last."""
+    drawn = list(range(1, len(stages) + 1))
+    del drawn[MOST_PANELS - 1 : -1]
+    return drawn
+
+
 def sequence(stages: list[Stage], grid: Grid | None, title: str, x: str, y: str) -> list[marks.Mark]:
-    """A panel for each stage, numbered after any `title`. Of too many, the first and the last are drawn."""
-    numbered = [(f"{title} {number}" if title else "", stage) for number, stage in enumerate(stages, 1)]
-    del numbered[MOST_PANELS - 1 : -1]
+    """A panel for each stage, numbered after any `title`."""
+    numbered = [(f"{title} {number}" if title else "", stages[number - 1]) for number in numbers(stages)]
     if grid:
         boards = [_values_and_arrows(grid, stage) for _, stage in numbered]
         return [_board(grid, texts, _width(*boards), name) for (name, _), texts in zip(numbered, boards, strict=True)]

@@ -29,7 +29,7 @@ __all__ = ["FIGURES", "VARIES", "Options", "lesson", "redraw", "solve"]
 
 MAX_ROWS, MAX_FEATURES, MAX_CELLS = 5000, 64, 50_000
 CAP_EPOCHS, CAP_STEPS = 1000, 100_000  # when `epochs` is not given
-FIGURES = (figures.unit, figures.boundary, figures.boundaries, figures.mistakes, figures.visible)
+FIGURES = (figures.unit, figures.boundary, figures.boundaries, figures.film, figures.mistakes, figures.visible)
 
 
 @dataclass

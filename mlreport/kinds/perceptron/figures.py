@@ -49,6 +49,15 @@ def boundaries(given: Any, stages: list[Any], labels: list[str], start: str, aft
     return [boundary(given, labels, one.line, f"{after} {one.epoch}" if one.epoch else start) for one in stages]
 
 
+def film(given: Any, moves: list[Any], labels: list[str]) -> marks.Mark:
+    """One panel with a frame for each move of the boundary, and a ring round the example that caused it."""
+    lines = [move.after.line for move in moves]
+    panels = [boundary(given, labels, move.after.line, ringed=move.rows, others=lines) for move in moves]
+    examples = [mark for mark in panels[0]["marks"] if mark["label"]]
+    moving = [marks.in_frame(n, [one for one in panel["marks"] if not one["label"]]) for n, panel in enumerate(panels)]
+    return panels[0] | {"marks": [*examples, *(mark for own in moving for mark in own)], "height": 190}
+
+
 def mistakes(counts: list[int], x: str, y: str) -> marks.Mark:
     epochs = range(1, len(counts) + 1)
     drawn = marks.bars(epochs, counts) if len(counts) <= 30 else marks.line(epochs, counts)
@@ -56,10 +65,12 @@ def mistakes(counts: list[int], x: str, y: str) -> marks.Mark:
     return marks.panel(drawn, x=x, y=y, xscale="whole", yscale="whole", xlim=xlim, ylim=ylim)
 
 
-def boundary(given: Any, labels: list[str], line: Any = None, title: str = "", ringed: Any = ()) -> marks.Mark:
+def boundary(
+    given: Any, labels: list[str], line: Any = None, title: str = "", ringed: Any = (), others: Any = ()
+) -> marks.Mark:
     """The examples, and the side of `line` (a constant, then a coefficient per feature) that is positive.
 
-    With one feature, the vertical axis is the weighted sum.
+    With one feature, the vertical axis is the weighted sum, with room for the `others` too.
     """
     flat = len(given["features"]) == 1
     rows = [(row[0], Fraction(0) if flat else row[1]) for row in given["x"]]
@@ -67,7 +78,7 @@ def boundary(given: Any, labels: list[str], line: Any = None, title: str = "", r
     drawn: list[Any] = []
     if line and flat:
         ends = [line[0] + line[1] * x for x in xlim]
-        ylim = _range([*ends, Fraction(0)], Fraction(1, 8))
+        ylim = _range([*ends, *(one[0] + one[1] * x for one in others for x in xlim), Fraction(0)], Fraction(1, 8))
         drawn += [marks.line(xlim, ends, series="ink"), marks.rule(series="grey", y=0)]
     if line:
         inside, edge = _clipped(xlim, ylim, [*line, Fraction(0)][:3])

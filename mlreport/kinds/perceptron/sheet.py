@@ -9,7 +9,7 @@ from typing import Any
 from mlreport.kinds.perceptron.training import Perceptron, Step, Training, predictions
 from mlreport.working import Term, given, known, ratio
 
-MOST_PRINTED_BLANKS, MOST_CHECKED_STEPS, MOST_PANELS = 24, 60, 6
+MOST_PRINTED_BLANKS, MOST_CHECKED_STEPS, MOST_PANELS, MOST_MOVES = 24, 60, 6, 24
 
 
 @dataclass
@@ -50,6 +50,13 @@ class Update:
     step: int
     mistakes: list[Step]
     before: list[Fraction]
+
+
+@dataclass
+class Move:
+    step: int  # at whose end the weights changed; 0 is the start
+    rows: list[int]
+    after: Classifier
 
 
 @dataclass
@@ -120,6 +127,16 @@ class Working:
             before = self.training.steps[numbers[0] - 2].weights if numbers[0] > 1 else self.before.weights
             updates.append(Update(numbers[0], list(mistakes), before))
         return updates
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        """The start and each update; of too many, the first ones and the last."""
+        moves, in_batches = [Move(0, [], self.before)], self.perceptron.options.update == "batch"
+        for update in [*self.updates[: MOST_MOVES - 1], *self.updates[MOST_MOVES - 1 :][-1:]]:
+            step = update.mistakes[0].epoch * len(self.perceptron.order) if in_batches else update.step
+            after = Classifier(self.perceptron, self.training.steps[step - 1].weights)
+            moves.append(Move(step, [mistake.row for mistake in update.mistakes], after))
+        return moves
 
     @property
     def ties(self) -> int:

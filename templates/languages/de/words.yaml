@@ -166,6 +166,15 @@ sheet_number: Variante {student}
 sheet_solutions: Lösungen
 fold_all: Lösungen ausblenden
 unfold_all: Lösungen anzeigen
+practice: "Übungsvariante {number} von {count}"
+try_another: Weitere Variante üben
+original: Zurück zum Original
+step_through: Schritt für Schritt
+whole_figure: Ganze Abbildung zeigen
+frame: Einzelbild
+frame_of: "{number} von {count}: {label}"
+play: Abspielen
+pause: Anhalten
 search: Suchen
 search_found: "Gefundene Abschnitte: {count}"
 search_none: Nichts gefunden.

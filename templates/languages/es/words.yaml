@@ -166,6 +166,15 @@ sheet_number: Versión {student}
 sheet_solutions: Soluciones
 fold_all: Ocultar soluciones
 unfold_all: Mostrar soluciones
+practice: "Versión de práctica {number} de {count}"
+try_another: Probar otra versión
+original: Volver al original
+step_through: Ver paso a paso
+whole_figure: Mostrar la figura completa
+frame: Fotograma
+frame_of: "{number} de {count}: {label}"
+play: Reproducir
+pause: Pausar
 search: Buscar
 search_found: "Secciones encontradas: {count}"
 search_none: No se encontró nada.

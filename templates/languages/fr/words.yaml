@@ -166,6 +166,15 @@ sheet_number: Version {student}
 sheet_solutions: Corrigés
 fold_all: Masquer les corrigés
 unfold_all: Afficher les corrigés
+practice: "Version d’entraînement {number} sur {count}"
+try_another: Essayer une autre version
+original: Revenir à l’original
+step_through: Voir pas à pas
+whole_figure: Afficher toute la figure
+frame: Image
+frame_of: "{number} sur {count} : {label}"
+play: Lecture
+pause: Pause
 search: Rechercher
 search_found: "Sections trouvées\u00a0: {count}"
 search_none: Aucun résultat.

@@ -166,6 +166,15 @@ sheet_number: 版本 {student}
 sheet_solutions: 解答
 fold_all: 隐藏解答
 unfold_all: 显示解答
+practice: "练习版本 {number}（共 {count} 个）"
+try_another: 再练一题
+original: 返回原题
+step_through: 逐步查看
+whole_figure: 显示完整图
+frame: 帧
+frame_of: "第 {number} 帧，共 {count} 帧：{label}"
+play: 播放
+pause: 暂停
 search: 搜索
 search_found: 找到 {count} 节
 search_none: 未找到结果。

@@ -17,7 +17,7 @@ for (const panels of document.querySelectorAll("[data-frames]")) {
       const view = stage.appendChild(document.createElement("div"));
       for (const [src, points] of frame.images) {
         const image = Object.assign(new Image(), { src, alt: frame.label, className: "drawn" });
-        image.style.width = `${frame.images.length > 1 ? points / 11 : Math.min(points / 7, 32)}em`;
+        image.style.width = `${frame.images.length > 1 ? points / 11 : Math.min(points / 9, 32)}em`;
         view.append(image);
       }
     }
@@ -37,6 +37,7 @@ for (const panels of document.querySelectorAll("[data-frames]")) {
       if (direction === "row" && number && number !== index) row.remove();
       if (direction === "column") [...row.cells].forEach((cell, column) => column && column !== index && cell.remove());
     });
+    copy.querySelectorAll("td").forEach((cell) => cell.style.removeProperty("--pad"));
     line.replaceChildren(copy);
   }
 

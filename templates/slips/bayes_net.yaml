@@ -2,6 +2,7 @@
   in: '*\mid*'
   change: {a / b: a}
 - say: That is the prior probability, before the evidence is taken into account.
+  when: r.prior
   answers: {posterior_: "(r.prior | items | list)[n - 1][1]"}
 - say: That counts every entry. The probabilities sum to 1, so one of them is not free.
   answers: {joint_parameters: x + 1}

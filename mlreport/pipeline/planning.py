@@ -94,7 +94,7 @@ def _why_not(members: list[Versions]) -> str:
     except Fault:
         if len(members) > 1:
             return f"other rows seldom suit all of {_listed(members)}"
-        return "what is left to vary seldom keeps its lesson and conditions"
+        return "no version was found by varying only the rest of it"
     return ""
 
 

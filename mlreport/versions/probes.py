@@ -18,12 +18,12 @@ Place = tuple[Any, ...]  # the keys and indices that lead to a number within a v
 
 
 def samples(versions: Versions) -> list[Values]:
-    """Fresh values, in which even what varies only as a last resort does."""
+    """Fresh values as usual, and others in which even what varies only as a last resort does."""
     eager, dice, found = copy(versions), Dice("probe"), []
     eager.blank_sampler = replace(versions.blank_sampler, chosen=True)
-    for _ in range(SAMPLES if versions.varying else 0):
+    for source in [eager, versions] * SAMPLES if versions.varying else []:
         with suppress(Fault):
-            found.append(eager.values(dice, 0))
+            found.append(source.values(dice, 0))
     return found
 
 

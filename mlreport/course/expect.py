@@ -22,9 +22,13 @@ class NotInResult(Fault):
 
 def unmet(expected: Any, result: Any, key: Key = (), name: str = "") -> Iterator[Fault]:
     """A fault for each expectation that fails, with its key under `expect`."""
-    if isinstance(expected, dict) and name and not isinstance(result, dict) and expected.keys() <= BOUNDS.keys():
+    if name and _is_choice(expected, result):
+        yield from _none_met(expected["any"], result, (*key, "any"), name)
+    elif isinstance(expected, dict) and name and not isinstance(result, dict) and expected.keys() <= BOUNDS.keys():
         for bound, limit in expected.items():
             yield from unmet(f"{BOUNDS[bound]} {limit}", result, (*key, bound), name)
+    elif expected == {} and isinstance(result, dict) and result and name:
+        yield Fault(f"`{name}` has {as_text(list(result))}, but nothing is expected", HINT, key=key)
     elif isinstance(expected, dict):
         for path, inner in expected.items():
             try:
@@ -40,8 +44,22 @@ def unmet(expected: Any, result: Any, key: Key = (), name: str = "") -> Iterator
         yield Fault(f"`{name}` is {as_text(result)}, but {as_text(expected)} is expected", HINT, key=key)
 
 
+def _is_choice(expected: Any, result: Any) -> bool:
+    named_any = isinstance(result, dict) and "any" in result
+    return isinstance(expected, dict) and list(expected) == ["any"] and not named_any
+
+
+def _none_met(choices: Any, result: Any, key: Key, name: str) -> Iterator[Fault]:
+    if not isinstance(choices, list) or not choices:
+        yield Fault("`any` should be a list of what is acceptable", "write it as {any: [good_fit, high_bias]}", key=key)
+    elif all(any(unmet(choice, result, key, name)) for choice in choices):
+        yield Fault(f"`{name}` is {as_text(result)}, but one of {as_text(choices)} is expected", HINT, key=key)
+
+
 def not_on_numbers(expected: Any, result: Any) -> Any:
     """Those expectations, already met by `result`, that are about words and verdicts."""
+    if _is_choice(expected, result):
+        return expected if result is None or isinstance(result, str | bool) else None
     if isinstance(expected, dict) and isinstance(result, dict | list):
         kept = {path: not_on_numbers(inner, look_up(result, path)) for path, inner in expected.items()}
         return {path: inner for path, inner in kept.items() if inner is not None} or None

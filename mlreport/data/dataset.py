@@ -118,9 +118,10 @@ class Dataset:
             dropped=self.table.rows - len(rows),
             imputed=sum(int(column.gaps[rows].sum()) for column in columns),
             generator=generator.select(chosen) if generator else None,
-            groups=self._groups(rows),
+            groups=(groups := self._groups(rows)),
             group_column=self.spec.group,
             times=None if self.times is None else self.times[rows],
+            copied=groups is not None and not self.spec.group and not dependence.duplicates_by_chance(self.table),
         )
 
     def by_hand(self, target: bool = True) -> Rows:

@@ -41,6 +41,21 @@ def duplicate_numbers(table: Table) -> np.ndarray:
     return numbers
 
 
+def duplicates_by_chance(table: Table) -> bool:
+    """Whether rows are equal because the columns have few values, and not because they were copied.
+
+    Rows that agree by chance also often agree in all columns but one. Copies do not.
+    """
+    rng, hashes = np.random.default_rng(0), []
+    for column in table.columns:
+        values, codes = np.unique(column.values, return_inverse=True)
+        hashes.append(rng.integers(2**64, size=len(values), dtype=np.uint64)[codes])
+    whole = np.sum(hashes, axis=0)
+    distinct = len(np.unique(whole))
+    nearly_equal = sum(distinct - len(np.unique(whole - own)) for own in hashes)
+    return nearly_equal >= min(table.rows - distinct, distinct) / 4
+
+
 def time_ranks(column: Column, source: Source) -> np.ndarray:
     """Each row's place in time. Rows of the same moment share a place."""
     if column.type == "number":

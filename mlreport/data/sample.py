@@ -42,6 +42,8 @@ class Sample:
     """The column that gives `groups`. Without one, the groups are rows that are equal in every column."""
     times: np.ndarray | None = None
     """(n,): each row's rank in time, if the dataset has a `time` column."""
+    copied: bool = False
+    """Whether `groups` are duplicates that chance does not explain."""
 
     def __post_init__(self) -> None:
         if self.rows is None:
@@ -57,6 +59,11 @@ class Sample:
     def dependent(self) -> bool:
         """Whether the dataset declares, by `group` or `time`, that its rows are not independent."""
         return self.group_column is not None or self.times is not None
+
+    @property
+    def clustered(self) -> bool:
+        """Whether there are fewer independent observations than rows."""
+        return self.dependent or self.copied
 
     def take(self, rows: np.ndarray) -> Self:
         """These rows in this order, with their groups and times, and without the `split` column."""

@@ -81,7 +81,7 @@ def _units(rows: np.ndarray, sample: Sample) -> np.ndarray:
 def _standard_error(each: np.ndarray, units: np.ndarray, sample: Sample) -> float:
     """Of the mean loss. Where rows depend on one another, it is the cluster-robust standard error."""
     count, deviation = int(units.max()) + 1, spread(each)
-    if deviation and sample.dependent:
+    if deviation and sample.clustered:
         deviation = spread(np.bincount(units, each - each.mean()) * count / len(each))
     return deviation / count**0.5
 

@@ -40,12 +40,12 @@ def picture(model: Spec, sample: Sample, split: Split, seed: int) -> dict[str, A
     }
     found["thinned"] = sum(map(len, shown)) < sum(map(len, split))
     if view in ("predicted", "by_class"):
-        values = evaluate.fit(model, sample, split.train, sample.X[np.concatenate(shown)], seed).values
+        values = evaluate.fit(model, sample, split.train, sample.X[np.concatenate(shown)], seed, decisions=True).values
         parts = zip(shown, np.split(values, [len(shown[0])]), strict=True)
         return found | {"parts": [_compared(sample, rows, own) for rows, own in parts]}
     axes = [_axis(column, GRID_SIDE if view == "regions" else CURVE_POINTS) for column in sample.X.T]
     grid = np.column_stack([axis.ravel() for axis in np.meshgrid(*axes)])
-    values = evaluate.fit(model, sample, split.train, grid, seed).values
+    values = evaluate.fit(model, sample, split.train, grid, seed, decisions=True).values
     if sample.classes:
         values = decide(values, sample.positive).reshape(-1, len(axes[0]))
     return found | {

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from mlreport.base.faults import Fault, under
+from mlreport.base.faults import Fault, suggest, under
 from mlreport.data.dataset import Dataset
 from mlreport.data.generators import Generator
 from mlreport.data.sample import Sample
@@ -14,7 +14,7 @@ from mlreport.evaluation.notation import Symbols
 from mlreport.experiments.options import Context, DataOptions
 from mlreport.models.costs import Cost, cost_for
 from mlreport.models.estimator import bind
-from mlreport.models.specs import Bagging, Estimator, Model, Spec, Stacking, Task
+from mlreport.models.specs import Estimator, Log, Model, Spec, Stacking, Task, Wrapper
 
 
 class ModelOptions(DataOptions):
@@ -56,6 +56,10 @@ def setting_for(model: Spec, context: Context, task: Task | None = None, cost: C
     if len(sample.classes) == 1:
         cause = f"every row has the class `{sample.classes[0]}`, so there is nothing to tell apart"
         raise Fault(cause, "add rows of another class, or set another `target` in the dataset", key=("dataset",))
+    for place, name in enumerate(model.columns if isinstance(model, Log) else []):
+        if name not in sample.names:
+            cause = f"`{name}` is not a numeric feature"
+            raise Fault(cause, suggest(name, sample.names), key=("model", "columns", place))
     cost = cost_for(sample, cost)
     given: dict[str, Any] = {"sample": sample_facts(dataset, sample), "model": model_facts(model), "cost": cost}
     if isinstance(model, Estimator) and model.input != "array":  # it may be given a data frame, and encode that itself
@@ -94,7 +98,7 @@ def sample_facts(dataset: Dataset, sample: Sample) -> dict[str, Any]:
 
 def model_facts(model: Spec) -> dict[str, Any]:
     """A model's `name`, its `options`, the `parts` of an ensemble, and the `line` that gives it in a config."""
-    parts = [model.model] if isinstance(model, Bagging) else model.models if isinstance(model, Stacking) else []
+    parts = [model.model] if isinstance(model, Wrapper) else model.models if isinstance(model, Stacking) else []
     return {
         "name": model.name,
         "estimator": model.estimator if isinstance(model, Estimator) else None,

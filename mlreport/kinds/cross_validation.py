@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from mlreport.evaluation import estimates
+from mlreport.evaluation import estimates, residuals
 from mlreport.evaluation.curves import histogram
 from mlreport.evaluation.dividing import FoldOptions, divide, listing
 from mlreport.evaluation.modelling import set_up
@@ -36,7 +36,7 @@ class Fold:
 
 
 @dataclass(kw_only=True)
-class Result:
+class Result(residuals.Amounts):
     train: float
     """The mean training error over all the folds."""
     validation: float
@@ -66,7 +66,6 @@ def solve(options: Options, context: Context) -> Result:
     count, by_repeat = scheme["folds"], found.helds.reshape(scheme["repeats"], -1)
     first, sizes = splits[:count], [len(split.validation) for split in splits[:count]]
     against, repeats = yardstick(setting, splits, seed), estimates.variation(by_repeat.mean(axis=1))
-    forward = scheme["division"] == "time"
     written, equations = [], []
     if sum(sizes) <= estimates.MOST_WRITTEN:
         equations = [estimates.equation(setting, split.train, seed) for split in first]
@@ -79,7 +78,9 @@ def solve(options: Options, context: Context) -> Result:
         {"start": start, "size": size, "length": start if forward else scheme["rows"]}
         for start, size in zip(starts[:MOST_DRAWN], sizes, strict=False)
     ]
+    amounts, scatter = residuals.summarise(setting.sample, splits, predictions)
     return Result(
+        **amounts,
         train=found.train,
         validation=found.held,
         folds=[Fold(rows=sizes[i], train=found.trains[i], validation=found.helds[i]) for i in range(count)],
@@ -93,6 +94,7 @@ def solve(options: Options, context: Context) -> Result:
         | {"scheme": scheme, "fits": len(splits), "uses": count if forward else count - 1}
         | listing(setting, context, first),
         working={
+            "residuals": scatter,
             "drawn_folds": drawn,
             "mean": _mean(options.symbols.validation_error, by_repeat[0].tolist()),
             "lowest": by_repeat[0].min(),
@@ -128,4 +130,4 @@ def folds(drawn: list[dict[str, int]], examples: int, words: dict[str, str]) -> 
     )
 
 
-FIGURES = (folds,)
+FIGURES = (folds, residuals.residual_plots)

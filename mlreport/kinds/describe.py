@@ -16,6 +16,7 @@ from mlreport.data.suitability import MAX_CLASSES, identifies_rows, stray_word
 from mlreport.data.table import Column
 from mlreport.evaluation.curves import histogram
 from mlreport.evaluation.estimates import spread
+from mlreport.evaluation.findings.survey import survey
 from mlreport.evaluation.fits import MOST_CLASSES, axis_name, some_rows
 from mlreport.evaluation.modelling import source_facts
 from mlreport.evaluation.notation import Symbols
@@ -62,6 +63,8 @@ class Summary:
 
 @dataclass(kw_only=True)
 class Result:
+    findings: dict[str, Any]
+    """What was found of `grouped`, `ordered`, `leak`, `no_signal`, `left_out_leak`, `duplicates` and `rare_class`."""
     rows: int
     """The number of examples."""
     complete_rows: int
@@ -86,7 +89,9 @@ def solve(options: Options, context: Context) -> Result:
     ranked = sorted((one for one in numeric if relations[one.name] is not None), key=lambda c: -abs(relations[c.name]))
     names = [column.name for column in features if identifies_rows(column, table)]
     plotted = [c for c in [target, *features] if c.name not in names and not c.gaps.all()][:MOST_PLOTS]
+    findings = survey(dataset, "classification" if target.levels else "regression", context.seed)
     return Result(
+        findings=findings,
         rows=table.rows,
         complete_rows=int((~np.logical_or.reduce([column.gaps for column in table.columns])).sum()),
         target=target.name,
@@ -94,6 +99,7 @@ def solve(options: Options, context: Context) -> Result:
         relations=relations,
         given={
             "source": source_facts(dataset) | {"rows": table.rows},
+            "findings": findings,
             "head": _head(dataset),
             "classes": bool(target.levels),
             "numeric": bool(numeric),

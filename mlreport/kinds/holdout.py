@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mlreport.base.seeds import seed_for
-from mlreport.evaluation import estimates, fits
+from mlreport.evaluation import estimates, fits, residuals
 from mlreport.evaluation.curves import histogram
 from mlreport.evaluation.dividing import PositiveSize, Repeats, check_repeats, listing, repeats_for
 from mlreport.evaluation.modelling import ModelOptions, Setting, set_up
@@ -20,7 +20,7 @@ from mlreport.kinds import Context, Fault
 from mlreport.models import evaluate, splits
 from mlreport.working import Term, known, named
 
-FIGURES = (fits.fit,)
+FIGURES = (fits.fit, residuals.residual_plots)
 MOST_SHOWN, FIRST_SHOWN = 12, 5  # of the test set's predictions
 
 
@@ -32,7 +32,7 @@ class Options(ModelOptions):
 
 
 @dataclass(kw_only=True)
-class Result:
+class Result(residuals.Amounts):
     train: float
     """The training error."""
     test: float
@@ -70,7 +70,9 @@ def solve(options: Options, context: Context) -> Result:
     totals = [error * rows * halved for error, rows in ((found.train, train), (found.held, test))]
     totals = [round(total) for total in totals] if setting.sample.classes else totals
     shown = estimates.scored_rows(setting, split.validation, predictions[0])
+    amounts, scatter = residuals.summarise(setting.sample, [split], [predictions])
     return Result(
+        **amounts,
         train=found.train,
         test=found.held,
         standard_error=found.standard_error,
@@ -85,6 +87,7 @@ def solve(options: Options, context: Context) -> Result:
         | {"repeats": count, "division": splits.division(setting.sample, [split])}
         | listing(setting, context, [split]),
         working={
+            "residuals": scatter,
             "totals": totals,
             "train": _mean_error(options.symbols.train_error, totals[0], train, halved),
             "test": _mean_error(options.symbols.test_error, totals[1], test, halved),

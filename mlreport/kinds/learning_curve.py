@@ -132,6 +132,6 @@ def _fewest_rows(model: specs.Spec) -> int:
     """The smallest training set that the model can be fitted to."""
     if isinstance(model, specs.Stacking):
         return max(model.folds, math.ceil(max(map(_fewest_rows, model.models)) * model.folds / (model.folds - 1)))
-    if isinstance(model, specs.Bagging):
+    if isinstance(model, specs.Wrapper):
         return _fewest_rows(model.model)
     return model.k if isinstance(model, specs.Neighbours) else 1

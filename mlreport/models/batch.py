@@ -37,6 +37,8 @@ class Batch:
     """(fits, features): each feature's index in the sample, or −1 for a column of zeros that pads."""
     with_scores: bool = False
     """Whether a lone fit of a user's estimator is to give its `Scores` too."""
+    decisions: bool = False
+    """Whether only the predicted class matters. A user's estimator then gives all the probability to its choice."""
 
     @property
     def classes(self) -> int:

@@ -9,7 +9,18 @@ import numpy as np
 
 from mlreport.base.faults import Fault
 from mlreport.data.sample import Sample
-from mlreport.models import ensembles, estimator, limits, linear, logistic, neighbours, network, perceptron, tree
+from mlreport.models import (
+    ensembles,
+    estimator,
+    limits,
+    linear,
+    logarithm,
+    logistic,
+    neighbours,
+    network,
+    perceptron,
+    tree,
+)
 from mlreport.models.batch import Batch, Outcome, fit_seeds
 from mlreport.models.specs import Spec, parse
 
@@ -26,6 +37,7 @@ ENSEMBLES: dict[str, Callable[[Any, Batch, ensembles.Fit], list[Outcome]]] = {
     "forest": ensembles.bagging,
     "bagging": ensembles.bagging,
     "stacking": ensembles.stacking,
+    "log": logarithm.fit,
 }
 
 # Allocating and freeing one large array raises the size below which glibc reuses freed memory (see M_MMAP_THRESHOLD in
@@ -46,6 +58,7 @@ class Job:
     columns: np.ndarray | None = None
     """(fits, features): the sample's columns that each fit uses, padded with −1. By default, all."""
     with_scores: bool = False
+    decisions: bool = False
 
     def check(self, models: Sequence[Spec]) -> None:
         rows = np.array([len(train) for train in self.trains])
@@ -90,6 +103,7 @@ class Job:
                 origins=rows[:, :longest],
                 columns=columns,
                 with_scores=self.with_scores,
+                decisions=self.decisions,
             )
             yield fits, rows, batch
 
@@ -128,7 +142,7 @@ def _fit_family(models: Sequence[Spec], batch: Batch) -> list[Outcome]:
     np.setbufsize(1024)
     name = models[0].name
     if name in ENSEMBLES:
-        return ENSEMBLES[name](models, batch, fit_batch)
+        return ENSEMBLES[name](models, replace(batch, decisions=False), fit_batch)
     if batch.classes and not (present := batch.Y.max(axis=2) > 0).all():
         return _with_absent_classes(models, batch, present)
     if batch.classes == 1:

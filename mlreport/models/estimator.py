@@ -24,7 +24,7 @@ from mlreport.models.estimator_parts import (
     selects_by_name,
     splits_by_group,
 )
-from mlreport.models.specs import Bagging, Estimator, Spec, Stacking
+from mlreport.models.specs import Estimator, Spec, Stacking, Wrapper
 
 TIE_BREAK = 1e-9
 """The probability that is moved to the predicted class where it is level with another."""
@@ -32,7 +32,7 @@ TIE_BREAK = 1e-9
 
 def bind(model: Spec, files: Files, key: tuple[str | int, ...] = ("model",)) -> Spec:
     """The model with any estimator in it loaded, ready to fit. `key` is where the config gives it."""
-    if isinstance(model, Bagging):
+    if isinstance(model, Wrapper):
         return model.model_copy(update={"model": bind(model.model, files, (*key, "model"))})
     if isinstance(model, Stacking):
         parts = [bind(part, files, (*key, "models", place)) for place, part in enumerate(model.models)]
@@ -82,7 +82,7 @@ def _fit_each(model: Estimator, batch: Batch) -> Outcome:
         with _guarded(model) as raised, global_seed(seed):
             trained = _train(model, batch, one, seed)
             if batch.points:
-                predictions[one] = _class_probabilities(trained) if batch.classes else _values(trained)
+                predictions[one] = _for_classes(trained, batch.decisions) if batch.classes else _values(trained)
             if batch.with_scores:
                 scores = _scores(trained)
         converged[one] = not any("Convergence" in warning.category.__name__ for warning in raised)
@@ -135,15 +135,32 @@ def _create(model: Estimator, seed: int) -> Any:
     if model._make is None:
         raise Fault(f"`{model.estimator}` has not been loaded", "call `bind(model, files)` before fitting")
     parameters, arguments = inspect.signature(model._make).parameters, dict(model.arguments)
-    if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values()):
-        for option in [option for option in arguments if option not in parameters]:
-            raise Fault(f"`{option}` is not an option of `{model.estimator}`", suggest(option, parameters))
+    open_ended = any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values())
+    later = {option: arguments.pop(option) for option in model.arguments if not open_ended and option not in parameters}
     if "random_state" in parameters and arguments.get("random_state") is None:
         arguments["random_state"] = seed
     estimator = model._make(**arguments)
+    for option, value in later.items():
+        if option not in (settable := _settable(estimator)):
+            cause = f"`{option}` is not an option of `{model.estimator}`"
+            raise Fault(cause, suggest(option, [*parameters, *settable]))
+        estimator.set_params(**{option: value})
     if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
         raise Fault(f"`{model.estimator}` does not make a model", "a model needs the methods `fit` and `predict`")
     return estimator
+
+
+def _settable(estimator: Any) -> dict[str, Any]:
+    return dict(estimator.get_params()) if hasattr(estimator, "get_params") and hasattr(estimator, "set_params") else {}
+
+
+def settings(model: Estimator) -> dict[str, Any]:
+    """Every option that the estimator takes, with its value. A pipeline's are named as `step__option`."""
+    assert model._make
+    parameters = inspect.signature(model._make).parameters.values()
+    defaults = {one.name: one.default for one in parameters if one.default is not one.empty}
+    with _guarded(model):
+        return defaults | _settable(_create(model, 0)) | model.arguments
 
 
 def _values(trained: _Trained) -> np.ndarray:
@@ -154,19 +171,13 @@ def _values(trained: _Trained) -> np.ndarray:
     return values
 
 
-def _class_probabilities(trained: _Trained) -> np.ndarray:
-    """(classes, points), in which the most probable class is always the one that `predict` gives.
-
-    Where `predict` overrules `predict_proba`, as a threshold does, the two classes exchange their probabilities.
-    Without `predict_proba`, the predicted class gets all the probability.
-    """
+def _for_classes(trained: _Trained, decisions: bool) -> np.ndarray:
+    """(classes, points): what `predict_proba` gives; or without it, or for `decisions`, what `predict` gives."""
     chosen = _chosen(trained)
-    if not hasattr(trained.estimator, "predict_proba"):
+    if decisions or not hasattr(trained.estimator, "predict_proba"):
         return chosen
-    probabilities, points = _probabilities(trained), np.arange(chosen.shape[1])
-    predicted, likeliest = (chosen.argmax(axis=0), points), (probabilities.argmax(axis=0), points)
-    probabilities[predicted], probabilities[likeliest] = probabilities[likeliest], probabilities[predicted]
-    tied = (probabilities > probabilities[predicted] - TIE_BREAK).sum(axis=0) > 1
+    probabilities = _probabilities(trained)
+    tied = (probabilities > probabilities.max(axis=0) - TIE_BREAK).sum(axis=0) > 1
     return probabilities + TIE_BREAK * tied * (chosen - probabilities)
 
 

@@ -84,7 +84,8 @@ def errors(
     counts = np.array([len(split.validation) for split in splits])
     check_kept(keep * len(models) * int(counts.sum()) * (len(sample.classes) or 1))
     held_out = [_empty_predictions(sample, len(models), count) for count in counts] if keep else []
-    job = Job(sample, [split.train for split in splits], [split.validation for split in splits], seed, True)
+    trains, helds = [split.train for split in splits], [split.validation for split in splits]
+    job = Job(sample, trains, helds, seed, on_training=True, decisions=cost != "brier")
     with np.errstate(all="ignore"):
         for places, fits, rows, batch, outcomes in job.run(models):
             n, y = batch.rows, sample.y.take(rows)
@@ -102,9 +103,11 @@ def errors(
     return Errors(train, validation, converged, held_out)
 
 
-def fit(model: Spec, sample: Sample, rows: np.ndarray, points: np.ndarray, seed: int) -> Fitted:
+def fit(
+    model: Spec, sample: Sample, rows: np.ndarray, points: np.ndarray, seed: int, decisions: bool = False
+) -> Fitted:
     """One fit to `rows`, and its predictions at `points` (points, features). It is the fit of `errors`' first split."""
-    [(*_, [outcome])] = _job_at_points(sample, [rows], points, seed).run([model])
+    [(*_, [outcome])] = replace(_job_at_points(sample, [rows], points, seed), decisions=decisions).run([model])
     weights = None if outcome.weights is None or not np.isfinite(outcome.weights).all() else outcome.weights[0]
     if weights is not None and len(weights) == 1:
         weights = -weights[0] if sample.classes and sample.positive == 0 else weights[0]
@@ -114,7 +117,9 @@ def fit(model: Spec, sample: Sample, rows: np.ndarray, points: np.ndarray, seed:
 def classify(model: Spec, sample: Sample, split: Split, seed: int) -> Classified:
     """One fit to the split's training rows, with its predictions and scores for the rows held out."""
     own = isinstance(model, Estimator)
-    [(*_, [outcome])] = Job(sample, [split.train], [split.validation], seed, with_scores=own).run([model])
+    [(*_, [outcome])] = Job(sample, [split.train], [split.validation], seed, with_scores=own, decisions=True).run(
+        [model]
+    )
     probabilities = _finite(_classes_last(sample, outcome.predictions[0]))
     scores = outcome.scores if own or isinstance(model, Perceptron) else Scores("probability", probabilities)
     return Classified(decide(probabilities, sample.positive), scores, bool(np.all(outcome.converged)))

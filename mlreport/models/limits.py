@@ -46,6 +46,8 @@ def families(models: Sequence[Spec]) -> list[list[int]]:
 def _family(model: Spec) -> str:
     if isinstance(model, specs.Bagging | specs.Forest):
         return "bagged " + _family(model.model)
+    if isinstance(model, specs.Log):
+        return f"log {model.columns} " + _family(model.model)
     unpenalised = isinstance(model, specs.Polynomial) and not model.penalty
     return repr([unpenalised, *(value for option, value in vars(model).items() if option not in SHARED)])
 
@@ -75,6 +77,11 @@ def check(models: Sequence[Spec], task: str, size: Size, rows: np.ndarray) -> No
         cause = f"these {len(models) * len(rows):,} fits would take about {seconds / 60:,.0f} minutes"
         hint = "use fewer rows, folds, resamples, members or values, or a smaller model"
         raise Fault(f"{cause}, and the limit is {MOST_MINUTES}", hint)
+
+
+def seconds_per_fit(model: Spec, size: Size) -> float:
+    """A rough estimate, which is the same on every computer."""
+    return _memory_and_time(model, size)[1] / 1e9
 
 
 def check_kept(cells: int) -> None:
@@ -108,7 +115,7 @@ def _check_one(model: Spec, task: str, size: Size, fewest: int) -> None:
 
 
 def _parts(model: Spec) -> Iterable[Spec]:
-    if isinstance(model, specs.Bagging | specs.Forest):
+    if isinstance(model, specs.Wrapper | specs.Forest):
         return [model.model]
     return model.models if isinstance(model, specs.Stacking) else []
 
@@ -141,6 +148,8 @@ def _memory_and_time(model: Spec, size: Size) -> tuple[float, float]:
         case specs.Bagging() | specs.Forest():
             one, time = _memory_and_time(model.model, size)
             return max(one, min(one * model.members, BATCH_CELLS)), time * model.members
+        case specs.Log():
+            return _memory_and_time(model.model, size)
         case specs.Stacking():
             needs = [_memory_and_time(part, size) for part in model.models]
             return max(cells for cells, _ in needs), (model.folds + 1) * sum(time for _, time in needs)

@@ -16,7 +16,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from mlreport.base.faults import Fault, suggest
-from mlreport.base.schema import Real, Schema, validate
+from mlreport.base.schema import Label, Real, Schema, validate
 from mlreport.data.task import Task
 from mlreport.models.values import Value, flow
 
@@ -210,14 +210,10 @@ class Neighbours(Spec):
     """The number of neighbours. Of rows equally far away, the earlier is taken."""
 
 
-class Bagging(Spec):
-    """The mean prediction of one model fitted to many bootstrap samples of the training rows."""
+class Wrapper(Spec):
+    """A model built round another, whose options can be set through it."""
 
-    name: Literal["bagging"] = "bagging"
-    model: Part = Field(default_factory=lambda: parse("tree"))
-    """The model that is bagged; a tree by default. Its options can be varied too."""
-    members: Members = 25
-    """The number of bootstrap samples."""
+    model: Part
 
     @property
     def task(self) -> Task | None:  # type: ignore[override]
@@ -227,9 +223,33 @@ class Bagging(Spec):
         return -1 if option == "members" else self.model.flexibility(option)
 
     def with_option(self, option: str, value: object) -> Self:
-        if option in ("model", "members"):
+        if option in type(self).model_fields:
             return super().with_option(option, value)
         return super().with_option("model", self.model.with_option(option, value))
+
+
+class Bagging(Wrapper):
+    """The mean prediction of one model fitted to many bootstrap samples of the training rows."""
+
+    name: Literal["bagging"] = "bagging"
+    model: Part = Field(default_factory=lambda: parse("tree"))
+    """The model that is bagged; a tree by default. Its options can be varied too."""
+    members: Members = 25
+    """The number of bootstrap samples."""
+
+
+class Log(Wrapper):
+    """A model fitted to the logarithm of a skewed target. Predictions and errors stay in the target's own units."""
+
+    name: Literal["log"] = "log"
+    model: Part = Field(default_factory=lambda: parse("linear"))
+    """The model that is fitted; `linear` by default. Its options can be varied too."""
+    columns: list[Label] = Field([])
+    """Features to take logarithms of too."""
+
+    @property
+    def task(self) -> Task:  # type: ignore[override]
+        return "regression"
 
 
 class Stacking(Spec):
@@ -283,7 +303,7 @@ class Estimator(Spec):
 
 MODELS: dict[str, type[Spec]] = {
     spec.model_fields["name"].default: spec
-    for spec in (Linear, Logistic, Perceptron, Network, Tree, Forest, Neighbours, Bagging, Stacking)
+    for spec in (Linear, Logistic, Perceptron, Network, Tree, Forest, Neighbours, Bagging, Stacking, Log)
 }
 _Typed = Union[Literal[tuple(MODELS)], *MODELS.values(), Estimator]  # type: ignore[valid-type]
 Model = Annotated[SerializeAsAny[Spec], BeforeValidator(parse, json_schema_input_type=_Typed)]

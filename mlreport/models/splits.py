@@ -173,10 +173,10 @@ def growth_orders(sample: Sample, splits: Sequence[Split], seed: int) -> list[np
 def independent_units(sample: Sample, rows: np.ndarray) -> np.ndarray:
     """For each of `rows`, the number from 0 of the unit that counts as one observation in an interval.
 
-    A unit is a row, a group of the `group` column, or a block of times. Duplicates count singly, because a table of
-    few values has them by chance.
+    A unit is a row, a group of the `group` column, a block of times, or a row with its copies. Duplicates that a table
+    of few values has by chance count singly.
     """
-    return _kept_together(sample, rows) if sample.dependent else np.arange(len(rows))
+    return _kept_together(sample, rows) if sample.clustered else np.arange(len(rows))
 
 
 def _kept_together(sample: Sample, rows: np.ndarray) -> np.ndarray:

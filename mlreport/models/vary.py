@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from mlreport.base.faults import Fault, under
 from mlreport.base.schema import Exact, Schema
-from mlreport.models.specs import Bagging, Spec
+from mlreport.models.specs import Spec, Wrapper
 from mlreport.models.values import flow
 
 MOST_VALUES = 200
@@ -63,11 +63,11 @@ def _one_option(vary: dict[str, Any]) -> dict[str, Any]:
     return vary
 
 
-_Values = Annotated[
+Values = Annotated[
     Annotated[list[Any], Field(min_length=1, max_length=MOST_VALUES), Tag("a list")] | Annotated[Steps, Tag("a run")],
     Discriminator(lambda raw: "a run" if isinstance(raw, dict | Steps) else "a list"),
 ]
-Vary = Annotated[dict[str, _Values], AfterValidator(_one_option)]
+Vary = Annotated[dict[str, Values], AfterValidator(_one_option)]
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,6 @@ def sweep(model: Spec, vary: Vary) -> Sweep:
 
 
 def value_of(model: Spec, option: str) -> Any:
-    """An option's value, which in bagging may belong to the model that is bagged."""
+    """An option's value, which in `bagging` or `log` may belong to the model inside."""
     options = model.options()
-    return value_of(model.model, option) if isinstance(model, Bagging) and option not in options else options[option]
+    return value_of(model.model, option) if isinstance(model, Wrapper) and option not in options else options[option]

@@ -7,8 +7,8 @@ from sklearn.gaussian_process.kernels import RBF
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.metrics import brier_score_loss
 
-from mlreport.kinds.diagnose import ridge, smooth, terms
-from mlreport.kinds.diagnose.relevance import ranking, selection, standardised, targets
+from mlreport.evaluation.references import ridge, smooth, terms
+from mlreport.evaluation.references.relevance import ranking, selection, standardised, targets
 
 OWN = """
 import numpy as np
@@ -146,12 +146,13 @@ def test_each_config_line_gives_the_error_that_was_measured(course):
         "smaller_lambda",
         "larger_lambda",
         "bagging",
+        "another_model",
         "more_rows",
     }
     assert [one["change"] for one in found["remedies"]] == sorted(one["change"] for one in found["remedies"])
     for one in found["remedies"]:
         assert one["low"] <= one["change"] <= one["high"]
-        if one["config"] and one["name"] != "bagging":  # bagging has fewer folds by default
+        if one["config"] and one["name"] not in ("bagging", "another_model"):  # ensembles have fewer folds by default
             again = put(course, X, y, yaml.safe_load(one["config"])["model"]).result()
             assert again["validation"] == pytest.approx(one["error"])
 

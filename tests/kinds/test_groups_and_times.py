@@ -6,7 +6,7 @@ from pytest import approx
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneGroupOut, TimeSeriesSplit, cross_val_predict, cross_val_score
 
-from mlreport.kinds.diagnose import trial
+from mlreport.evaluation import trial
 from mlreport.models.engine import Job
 
 rng = np.random.default_rng(0)

@@ -16,14 +16,16 @@ from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 from mlreport.base.schema import exact
 from mlreport.evaluation.curves import curves
 from mlreport.evaluation.notation import Symbols
+from mlreport.evaluation.residuals import residual_plots
 from mlreport.kinds import Context, Fault, KindOptions, Names
 from mlreport.kinds.diagnose import figures, typed
 from mlreport.kinds.diagnose.result import Diagnosis
 from mlreport.kinds.diagnose.typed import lesson, redraw
 from mlreport.models.specs import Model, Task
+from mlreport.models.vary import Values
 
 __all__ = ["FIGURES", "VARIES", "Options", "lesson", "redraw", "solve"]
-FIGURES = (figures.changes, curves)
+FIGURES = (figures.changes, curves, residual_plots)
 
 
 def _error(typed: object) -> Fraction:
@@ -49,7 +51,9 @@ class Options(KindOptions):
     folds: Annotated[int, Field(ge=2)] | Literal["loo"] | None = None
     """The number of folds of cross-validation, up to 20. Default: 10, or fewer for large data or a costly model."""
     spare_features: Names | None = None
-    """The columns left out of `features` that the model could be given. Default: all, even one that leaks."""
+    """The columns left out of `features` that the model could be given. Default: all that do not leak."""
+    vary: dict[str, Values] | None = None
+    """Options to try as remedies, as in `{n_estimators: [50, 200]}`. Default: an estimator's usual ones."""
     train_error: Error | None = None
     """The training error, as 0.15 or 15%, in place of a dataset and a model."""
     validation_error: Error | None = None
@@ -77,7 +81,9 @@ def VARIES(options: Options) -> tuple[str, ...]:
 def solve(options: Options, context: Context) -> Diagnosis:
     errors = [name for name in typed.ERRORS[:2] if getattr(options, name) is not None]
     fitting = [
-        name for name in ("dataset", "model", "task", "cost", "folds", "spare_features") if name in context.written
+        name
+        for name in ("dataset", "model", "task", "cost", "folds", "spare_features", "vary")
+        if name in context.written
     ]
     if errors and fitting:
         hint = "give a `dataset` and a `model`, or the three typed errors, but not both"

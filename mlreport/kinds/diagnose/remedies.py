@@ -3,24 +3,29 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlreport.base.faults import Fault
+from mlreport.base.faults import Fault, under
 from mlreport.base.seeds import seed_for
 from mlreport.evaluation.comparing import far_above
+from mlreport.evaluation.references.relevance import selection
+from mlreport.evaluation.trial import Score, Trial, best_of
 from mlreport.kinds.diagnose import changes
-from mlreport.kinds.diagnose.relevance import selection
 from mlreport.kinds.diagnose.study import Study
-from mlreport.kinds.diagnose.trial import Score, Trial, best_of
-from mlreport.models import splits
+from mlreport.models import limits, splits
 from mlreport.models.specs import Spec
 from mlreport.models.values import flow
+from mlreport.models.vary import Sweep, sweep
 
-RESAMPLES, RANKED_ROWS = 400, 5000
+RESAMPLES, RANKED_ROWS, FOREST_ROWS = 400, 5000, 10_000
+SLOW_FIT = 0.5
+"""The estimated seconds for one fit, past which a model is not bagged."""
 WORTHWHILE = 0.02
 """The least change that counts, as a share of the validation error."""
+EXTRAPOLATED = 2.5
+"""How many times larger a change must be if it was not measured."""
 OPPOSITES = [
     {"more_terms", "fewer_terms"},
     {"more_features", "fewer_features"},
@@ -38,24 +43,37 @@ class Tried:
     config: str | None
     score: Score
     extrapolated: bool = False
+    model: Spec | None = None
+    option: str | None = None
 
 
-def run(study: Study, half: Score | None, room: float) -> tuple[list[Tried], list[str]]:
+class Candidates(NamedTuple):
+    """A remedy that changes the model: the few values to try, and the model with each."""
+
+    name: str
+    values: list[Any]
+    models: list[Spec]
+    option: str | None = None
+
+
+def run(study: Study, asked: list[Sweep] | None, half: Score | None, room: float) -> tuple[list[Tried], list[str]]:
     """What was tried, and the names of changes to the model that were past the limits on size or time.
 
-    `half` is the score with half the rows, and `room` the error above what is achievable.
+    `asked` is what `vary` lists, `half` the score with half the rows, and `room` the error above what is achievable.
     """
     model, (trial, wide) = study.model, (replace(one, on_training=False) for one in (study.trial, study.wide))
     tried, untried = list[Tried](), list[str]()
-    for name, values, models in _other_models(study):
-        scores = []
-        with suppress(Fault):
-            scores = (study.trial if name == "more_training" else trial).scores(models) if models else []
-        if scores:
-            best = best_of(scores)
-            tried.append(Tried(name, values[best], f"model: {models[best].line()}", scores[best]))
-        elif models or name == "more_terms":
-            untried.append(name)
+    for one in asked or []:
+        with under("vary", one.option):
+            tried.append(_best(study, trial, _varied(one)))
+    for candidates in _other_models(study, asked is None):
+        try:
+            if candidates.models:
+                tried.append(_best(study, _folds_for(candidates, study, trial), candidates))
+            elif candidates.name == "more_terms":
+                untried.append(candidates.name)
+        except Fault:
+            untried += [] if candidates.option else [candidates.name]
     used = list(dict.fromkeys(trial.sample.sources))
     tried += [*_more_features(wide, model, used), *_fewer_features(trial, model, len(used))]
     if fresh := study.fresh():
@@ -65,15 +83,44 @@ def run(study: Study, half: Score | None, room: float) -> tuple[list[Tried], lis
     return tried, untried
 
 
-def _other_models(study: Study) -> Iterator[tuple[str, list[Any], list[Spec]]]:
-    """Each remedy that changes the model: its name, the few values to try, and the model with each."""
-    model, sample = study.model, study.trial.sample
-    listed = list(changes.changes(model, study.trial.smallest, sample.X.shape[1], len(sample.classes)))
+def _best(study: Study, trial: Trial, candidates: Candidates) -> Tried:
+    name, values, models, option = candidates
+    scores = study.scores(trial, models)
+    best = best_of(scores)
+    return Tried(name, values[best], f"model: {models[best].line()}", scores[best], model=models[best], option=option)
+
+
+def _folds_for(candidates: Candidates, study: Study, trial: Trial) -> Trial:
+    """The model's own folds, with training errors or with fewer training rows where a remedy needs that."""
+    if candidates.name == "more_training":
+        return study.trial
+    if candidates.name == "another_model":
+        return trial.once().cut(FOREST_ROWS)
+    size = limits.Size(trial.size, trial.sample.X.shape[1], 0, len(trial.sample.classes))
+    if candidates.name == "bagging" and limits.seconds_per_fit(study.model, size) > SLOW_FIT:
+        raise Fault("bagging would take too long", "use a smaller model")
+    return trial
+
+
+def _varied(tried: Sweep) -> Candidates:
+    return Candidates(f"vary_{tried.option}", tried.values, tried.models, tried.option)
+
+
+def _other_models(study: Study, usual_options: bool) -> Iterator[Candidates]:
+    model, sample, rows = study.model, study.trial.sample, study.trial.smallest
+    listed = list(changes.changes(model, rows, sample.X.shape[1], len(sample.classes)))
     listed += [] if study.score.converged.all() else changes.longer(model)
     for name, option, values in listed:
-        yield name, values, [model.with_option(option, value) for value in values]
+        yield Candidates(name, values, [model.with_option(option, value) for value in values])
+    for option, values in changes.usual_options(model, rows).items() if usual_options else ():
+        yield _varied(sweep(model, {option: values}))
     if ensemble := changes.bagged(model, sample.X.shape[1]):
-        yield "bagging", [ensemble.members], [ensemble]
+        yield Candidates("bagging", [ensemble.members], [ensemble])
+    if not sample.generator:  # a generator stands for a lesson about this model
+        logged = changes.logged(model, sample, study.amounts)
+        yield Candidates("log_target", [one.options()["columns"] for one in logged], logged)
+        others = changes.other_sorts(model, sample)
+        yield Candidates("another_model", [one.name for one in others], others)
 
 
 def _more_features(wide: Trial, model: Spec, used: list[str]) -> Iterator[Tried]:
@@ -134,13 +181,14 @@ def compare(tried: list[Tried], score: Score, trial: Trial, tolerance: float, un
     least = WORTHWHILE * score.validation if score.validation > tolerance else tolerance
     found: list[dict[str, Any]] = []
     for one, change, low, high in zip(tried, differences.mean(axis=1).tolist(), lows, highs, strict=True):
-        effect = _effect(change, low, high, least, not trial.sample.classes and _tenfold(one.score, score))
+        tenfold = not trial.sample.classes and _tenfold(one.score, score)
+        effect = _effect(change, low, high, least, least * (EXTRAPOLATED if one.extrapolated else 1), tenfold)
         amounts = {"error": one.score.validation, "change": change, "low": low, "high": high}
         found.append(
             {"name": one.name}
             | {key: amount * unit * (abs(amount) > 1e-12 * score.validation) for key, amount in amounts.items()}
             | {"helps": effect == "helps", "effect": effect, "extrapolated": one.extrapolated}
-            | {"value": one.value, "config": one.config}
+            | {"option": one.option, "value": one.value, "config": one.config}
         )
     found.sort(key=lambda remedy: remedy["error"])
     for pair in OPPOSITES:
@@ -161,10 +209,11 @@ def _intervals(differences: np.ndarray, errors: np.ndarray, trial: Trial) -> np.
     whole = errors.sum()
     totals = [differences @ times * (whole / total if (total := errors @ times) > 1e-100 else 1) for times in draws]
     ends, middle = np.quantile(totals, [0.025, 0.975], axis=0) / count, differences.mean(axis=1)
-    return middle + (ends - middle) * splits.interval_widening(trial.units) if trial.sample.dependent else ends
+    return middle + (ends - middle) * splits.interval_widening(trial.units) if trial.sample.clustered else ends
 
 
-def _effect(change: float, low: float, high: float, least: float, tenfold: bool) -> str:
-    if abs(change) > least and (high < 0 or low > 0 or tenfold):
+def _effect(change: float, low: float, high: float, least: float, needed: float, tenfold: bool) -> str:
+    """A remedy is the best of several settings, so an interval that only just excludes zero is not enough."""
+    if abs(change) > needed and (high < -least / 2 or low > 0 or tenfold):
         return "helps" if change < 0 else "hurts"
     return "little" if max(-low, high) <= 2.5 * least else "unclear"

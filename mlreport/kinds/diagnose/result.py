@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
+from mlreport.evaluation.residuals import Amounts
+
 Error = float | Fraction
 
 
@@ -12,7 +14,7 @@ class Remedy:
     name: str
     """`more_terms`, `fewer_terms`, `more_features`, `fewer_features`, `smaller_lambda`, `larger_lambda`,
     `bigger_network`, `smaller_network`, `deeper_tree`, `shallower_tree`, `smaller_k`, `larger_k`, `more_training`,
-    `bagging` or `more_rows`."""
+    `bagging`, `another_model`, `log_target`, `more_rows`, or `vary_` and the name of an option."""
     helps: bool | None
     """Whether it is advised."""
     treats: str | None = None
@@ -26,9 +28,11 @@ class Remedy:
     high: float | None = None
     """The upper end."""
     effect: str | None = None
-    """`helps`, `hurts`, `little`, `unclear`, or `outdone` by its opposite."""
+    """`helps`, `hurts`, `little`, `unclear`, `outdone` by its opposite, or `withdrawn` for a finding."""
     extrapolated: bool | None = None
     """Whether the error was extrapolated from the learning curve."""
+    option: str | None = None
+    """For a `vary_` remedy, the option."""
     value: Any = None
     """The setting that was tried."""
     config: str | None = None
@@ -44,10 +48,19 @@ class Rates:
 
 
 @dataclass(kw_only=True)
-class Diagnosis:
+class Diagnosis(Amounts):
+    findings: dict[str, Any] = field(default_factory=dict)
+    """What was found of `grouped`, `ordered`, `leak`, `no_signal`, `left_out_leak`, `duplicates` and `rare_class`."""
     verdict: Literal["high_bias", "high_variance", "both", "good_fit", "inconclusive"]
     """The diagnosis."""
-    reason: Literal["few_rows", "rare_class", "stopped_early", "validation_below_training"] | None
+    borderline: bool
+    """Whether bias or variance is so near its threshold that another sample could change the verdict."""
+    could_be: list[str]
+    """The verdict, and after it any others that are as near as that."""
+    reason: (
+        Literal["few_rows", "few_groups", "rare_class", "no_signal", "stopped_early", "validation_below_training"]
+        | None
+    )
     """Why it is inconclusive, if it is."""
     measure: str | None = None
     """The error that was used: `mse`, `half_mse`, `brier` or `misclassified`."""

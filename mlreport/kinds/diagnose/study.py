@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,9 +13,10 @@ from mlreport.base.seeds import seed_for
 from mlreport.data.dataset import Dataset
 from mlreport.data.generators import Generator
 from mlreport.data.sample import Sample
+from mlreport.evaluation.findings.leaks import leaks
 from mlreport.evaluation.modelling import setting_for
+from mlreport.evaluation.trial import Score, Trial, canonical, lay_out
 from mlreport.experiments.options import Context
-from mlreport.kinds.diagnose.trial import Score, Trial, canonical, lay_out
 from mlreport.models import evaluate, specs, splits
 from mlreport.models.batch import magnitude
 from mlreport.models.polynomial import width
@@ -38,10 +40,21 @@ class Study:
     centre: float
     spread: float
     given: dict[str, Any]
+    amounts: np.ndarray
+    """The targets in their own units."""
+    leaks: list[list[str]]
+    """The sets of columns, in use or not, that give the target away."""
 
     @property
     def unit(self) -> float:
         return self.spread**2
+
+    def scores(self, trial: Trial, models: Sequence[Spec]) -> list[Score]:
+        """As `trial.scores`, except that a model of logarithms is fitted to the targets in their own units."""
+        if not has(models[0], specs.Log):
+            return trial.scores(models)
+        found = replace(trial, sample=replace(trial.sample, y=self.amounts)).scores(models)
+        return [trial.score((one.values - self.centre) / self.spread, one.converged) for one in found]
 
     def truth(self) -> np.ndarray | None:
         """What the true rule predicts at the scored rows, from every feature that there is."""
@@ -69,8 +82,13 @@ def set_up(options: Options, context: Context) -> Study:
     _check(options, narrow)
     spare = _spare(options, dataset)
     sample = canonical(dataset.sample(narrow.task, dataset.features + spare) if spare else narrow, context.seed)
+    leaking = [] if dataset.generator else leaks(sample)
+    if options.spare_features is None and (banned := {name for names in leaking for name in names} & set(spare)):
+        spare = [name for name in spare if name not in banned]
+        sample = canonical(dataset.sample(narrow.task, dataset.features + spare), context.seed)
+    amounts = sample.y
     centre, spread = (0.0, 1.0) if sample.classes else _standard(sample)
-    if has(model, specs.Estimator):  # a course's own model may care about the target's units
+    if has(model, specs.Estimator) or has(model, specs.Log):  # these may care about the target's units
         centre, spread = 0.0, 1.0
     elif not sample.classes:  # rounding leaves the very same numbers, whatever the units were
         sample = replace(sample, y=((sample.y - centre) / spread).round(9))
@@ -95,17 +113,21 @@ def set_up(options: Options, context: Context) -> Study:
         [score] = trial.scores([model])
     if sample.classes and (options.target_error is not None or _needs_classes(model, trial, score)):
         wide, trial = replace(wide, cost="misclassified"), replace(trial, cost="misclassified")
-        score = trial.score(score.values, score.converged)
+        [score] = (
+            trial.scores([model])
+            if isinstance(model, specs.Estimator)
+            else [trial.score(score.values, score.converged)]
+        )
     given = {"cost": trial.cost, "spare": spare, "folds": folds, "repeats": repeats, "division": trial.division}
     given |= {"rows": len(sample.y), "scored": trial.scored}
-    return Study(model, score, trial, wide, centre, spread, setting.given | given)
+    return Study(model, score, trial, wide, centre, spread, setting.given | given, amounts, leaking)
 
 
 def has(model: Spec, sort: type[Spec]) -> bool:
     """Whether the model, or any member of an ensemble, is of this sort."""
     if isinstance(model, specs.Stacking):
         return any(has(part, sort) for part in model.models)
-    return has(model.model, sort) if isinstance(model, specs.Bagging) else isinstance(model, sort)
+    return isinstance(model, sort) or (isinstance(model, specs.Wrapper) and has(model.model, sort))
 
 
 def _check(options: Options, sample: Sample) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlreport.base.faults import Fault
-from mlreport.kinds.diagnose.trial import Score, Trial
+from mlreport.evaluation.trial import Score, Trial
 from mlreport.models import specs, splits
 from mlreport.models.specs import Spec
 

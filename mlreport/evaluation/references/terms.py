@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlreport.kinds.diagnose.relevance import standardised
-from mlreport.kinds.diagnose.ridge import predict
+from mlreport.evaluation.references.relevance import standardised
+from mlreport.evaluation.references.ridge import predict
 
 MOST_TERMS, MOST_CANDIDATES = 20, 3000
 MARGIN = 2

@@ -60,10 +60,31 @@ class Trial:
         """The fewest rows that any fold trains on."""
         return min(map(len, self.trains))
 
-    @property
+    @cached_property
     def units(self) -> np.ndarray:
         """The independent unit of each row that a `Score` has a loss for."""
         return splits.independent_units(self.sample, np.flatnonzero(self.held.any(axis=0)))
+
+    @cached_property
+    def observations(self) -> float:
+        """How many independent rows the scored rows are worth, going by how alike the targets of a unit are."""
+        y, units = self.sample.y[: self.scored], splits.independent_units(self.sample, np.arange(self.scored))
+        y = 1.0 * (y == 0) if self.sample.classes else y
+        deviations = (y - y.mean()) / (y.std() or 1)
+        design_effect = float((np.bincount(units, deviations) ** 2).sum()) / self.scored
+        return max(self.scored / max(round(design_effect, 9), 1), int(units.max()) + 1)
+
+    @cached_property
+    def constant(self) -> Score:
+        """The score of the best constant prediction."""
+        y, classes = self.sample.y[: self.scored][self.held.any(axis=0)], len(self.sample.classes)
+        guess = np.bincount(y, minlength=classes) / len(y) if classes else np.array(y.mean())
+        return self.score(np.broadcast_to(guess, (self.scored, *guess.shape)))
+
+    def by_unit(self, score: Score) -> np.ndarray:
+        """Each independent unit's loss, weighted by its size, so that their mean is the validation error."""
+        totals = np.bincount(self.units, score.rows)
+        return totals * len(totals) / len(score.rows)
 
     @cached_property
     def seen(self) -> np.ndarray:
@@ -90,7 +111,7 @@ class Trial:
             most = max(map(len, columns))
             padded = np.array([np.pad(own, (0, most - len(own)), constant_values=-1) for own in columns])
         points = [np.flatnonzero(held | self.on_training) for held in self.held]
-        job = Job(pool, self.trains, points, self.seed, columns=padded)
+        job = Job(pool, self.trains, points, self.seed, columns=padded, decisions=self.cost == "misclassified")
         values = np.zeros((len(models), len(self.trains), len(pool.classes) or 1, self.scored))
         converged = np.empty(values.shape[:2], dtype=bool)
         for places, fits, _, _, outcomes in job.run(models):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mlreport.base.faults import Fault
-from mlreport.kinds.diagnose import ridge, smooth, terms
-from mlreport.kinds.diagnose.relevance import ranking, standardised, targets
-from mlreport.kinds.diagnose.trial import Score, Trial, best_of
+from mlreport.evaluation.references import ridge, smooth, terms
+from mlreport.evaluation.references.relevance import ranking, standardised, targets
+from mlreport.evaluation.trial import Score, Trial, best_of
 from mlreport.models.specs import Forest, Linear, Logistic
 
 MOST_FEATURES, MOST_CLASSES = 30, 6
@@ -24,20 +24,23 @@ DEVIANCE = 8
 
 class Reference(NamedTuple):
     name: str
-    validation: float
+    score: Score
     floor: float
-    """Less its own variance, and plus what tuning it on these rows may have gained by luck."""
+    """Its validation error, less its own variance, and plus what tuning it on these rows may have gained by chance."""
+    tuned: float = 0
+    """That gain."""
 
 
-def references(trial: Trial) -> list[Reference]:
-    """The lowest floor first."""
-    found = [*_linear(trial), *_trees(trial)]
+def references(trial: Trial) -> Iterator[Reference]:
+    """The quickest first."""
+    yield from _linear(trial)
+    yield from _trees(trial)
     sample, classes = trial.sample, len(trial.sample.classes)
     if classes <= MOST_CLASSES:
         X, y = sample.X[: trial.scored], sample.y[: trial.scored]
         X = standardised(X[:, np.sort(ranking(X, y, classes)[:MOST_FEATURES])]).clip(-30, 30)
-        found += [_terms(trial, X, targets(y, classes)), _smooth(trial, X, targets(y, classes))]
-    return sorted(found, key=lambda one: float(f"{one.floor:.9g}"))
+        yield _terms(trial, X, targets(y, classes))
+        yield _smooth(trial, X, targets(y, classes))
 
 
 def _linear(trial: Trial) -> Iterator[Reference]:
@@ -52,7 +55,7 @@ def _trees(trial: Trial) -> Iterator[Reference]:
     """A forest's training error says little of its variance, so its validation error stands."""
     forest = Forest(members=10, min_leaf=3, features=min(-(-2 * trial.sample.X.shape[1] // 3), MOST_FEATURES))
     [score] = replace(trial, on_training=False).once().cut(ROWS["trees"]).scores([forest])
-    yield Reference("trees", score.validation, score.validation)
+    yield Reference("trees", score, score.validation)
 
 
 def _terms(trial: Trial, X: np.ndarray, Y: np.ndarray) -> Reference:
@@ -87,6 +90,6 @@ def _ridge(trial: Trial, columns: np.ndarray, Y: np.ndarray, penalties: Sequence
 def _corrected(name: str, trial: Trial, score: Score, price: float) -> Reference:
     """The geometric mean of the two errors takes out the variance, though never more than 30%."""
     floor = score.validation**0.5 * np.clip(score.train, score.validation / 2, score.validation) ** 0.5
-    luck = LUCK * price / trial.scored
-    floor = floor + luck / DEVIANCE if trial.sample.classes else floor * np.exp(luck)
-    return Reference(name, score.validation, float(floor))
+    luck = LUCK * price / trial.observations
+    gain = luck / DEVIANCE if trial.sample.classes else floor * np.expm1(luck)
+    return Reference(name, score, float(floor + gain), float(gain))

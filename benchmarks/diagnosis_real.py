@@ -5,8 +5,8 @@
 FOLDER holds CSV files of numeric or text features, each with its target last. Each file is cut at random into thirds,
 and five models are diagnosed on the first third alone.
 
-- The top remedy helps if, fitted to that third, it has a lower error than the model on the other two thirds. `more_rows`
-  is fitted to two thirds, and scored on the last.
+- The top remedy helps if, fitted to that third, it has a lower error than the model on the other two thirds.
+  `more_rows` is fitted to two thirds, and scored on the last.
 - The true variance is half the squared difference between fits to two thirds, measured on the last. The irreducible
   error is the least that any of four scikit-learn models has in cross-validation of the whole file. Bias is the rest.
   A verdict is checked if each share is at least 27% or at most 10%, as in `diagnosis.py`.

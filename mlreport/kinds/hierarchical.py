@@ -16,7 +16,7 @@ from mlreport.by_hand.pairwise import Pairwise, PairwiseOptions, read_pairwise
 from mlreport.figures import marks
 from mlreport.kinds import Context, Fault
 from mlreport.versions import ROWS, AtMost, Table, like
-from mlreport.working import Term, maximum, minimum, named, ratio, sqrt, subtotal
+from mlreport.working import Term, argmin, maximum, minimum, named, provided, ratio, sqrt, subtotal
 
 HAS_TARGET = False
 OWN_MEANING = ("clusters",)
@@ -40,6 +40,7 @@ class Merge:
     updates: list[Term]  # from the new cluster to each of the others
     clusters: list[Cluster]  # this and the matrix are as the merge leaves them
     matrix: Matrix
+    decisions: list[Term]  # the closest pair, at this merge and each before
 
     @property
     def joined(self) -> Cluster:
@@ -98,8 +99,10 @@ def agglomerate(pairs: Pairwise, options: Options) -> list[Merge]:
     centroids: dict[Cluster, Any] = dict(zip(clusters, pairs.points, strict=False))
     uses_centroids = options.linkage in ("centroid", "ward") and bool(centroids)
     merges: list[Merge] = []
+    decisions: list[Term] = []  # which pair was the closest, at each merge so far
     while matrix:
-        height = named(f"h_{len(merges) + 1}", minimum(*matrix.values()))
+        height = provided(named(f"h_{len(merges) + 1}", minimum(*matrix.values())), *decisions)
+        decisions = [*decisions, argmin(matrix.values())]
         (a, b), *rivals = [pair for pair, distance in matrix.items() if distance == height]
         joined, others = tuple(sorted(a + b)), [other for other in clusters if other not in (a, b)]
         centroids[joined] = pairs.centroid(joined, options.symbols.centre) if uses_centroids else []
@@ -112,7 +115,9 @@ def agglomerate(pairs: Pairwise, options: Options) -> list[Merge]:
             updates[_in_order(joined, other)] = named(pairs.symbol(joined, other), distance)
         clusters = sorted([*others, joined])
         matrix = {pair: updates[pair] if joined in pair else matrix[pair] for pair in combinations(clusters, 2)}
-        merges.append(Merge((a, b), height, rivals, centroids[joined], list(updates.values()), clusters, matrix))
+        merges.append(
+            Merge((a, b), height, rivals, centroids[joined], list(updates.values()), clusters, matrix, decisions)
+        )
     return merges
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from mlreport.working.arithmetic import COMPARISONS
-from mlreport.working.term import CONSTANT, Term, apply, as_term, is_array
+from mlreport.working.term import CONSTANT, NAMED, Term, apply, as_term, is_array, known
 
 PI = Term(CONSTANT, (), Decimal("3.141592653589793238462643383279502884197"), "pi")
 
@@ -65,6 +65,30 @@ def argmax(values: Iterable[Any]) -> Any:
 
 def argmin(values: Iterable[Any]) -> Any:
     return apply("argmin", *values)
+
+
+def provided(term: Any, *decisions: Any) -> Term:
+    """The term, on a path that Python chose. A page follows it only while a student's decisions come out as these did.
+
+    A decision is a term such as an `argmin` or a `compare`. One that is a plain number cannot be worked again, and so
+    after any slip the term is not checked.
+    """
+    same = [compare(one, "==", as_term(one.precise)) if isinstance(one, Term) else known("", 1) for one in decisions]
+    return _marked_as("provided", as_term(term), same[0] if len(same) == 1 else apply("min", as_term(1), *same))
+
+
+def either(term: Any, other: Any) -> Term:
+    """The term, which a student may also reach by the working in `other`."""
+    return _marked_as("either", as_term(term), as_term(other))
+
+
+def _marked_as(operation: str, term: Term, other: Term) -> Term:
+    """A copy that prints as the term does. A sum or product gets a step of its own, or a longer one would absorb it."""
+    if term.operation in ("add", "multiply", "negate"):
+        term = Term(NAMED, (term,), term.precise)
+    copy = Term(term.operation, term.operands, term.precise, term.symbol)
+    copy.marked_as = (operation, (term, other))
+    return copy
 
 
 def ratio(top: Any, bottom: Any) -> Term:

@@ -67,10 +67,11 @@ def _power(left: "Term", right: "Term") -> "Term":
 
 
 class Term:
-    __slots__ = ("operands", "operation", "precise", "symbol")
+    __slots__ = ("marked_as", "operands", "operation", "precise", "symbol")
 
     def __init__(self, operation: str, operands: tuple["Term", ...], precise: Value, symbol: str = "") -> None:
         self.operation, self.operands, self.precise, self.symbol = operation, operands, precise, symbol
+        self.marked_as: tuple[str, tuple[Term, ...]] | None = None  # what a page evaluates, if not what is printed
 
     @property
     def value(self) -> Fraction | float:

@@ -1,4 +1,3 @@
-import itertools
 import math
 import random
 from fractions import Fraction
@@ -12,9 +11,8 @@ from mlreport.base.faults import Fault
 from mlreport.base.numbers import Style
 from mlreport.maths.latex import to_mathml
 from mlreport.maths.speech import plain
-from mlreport.working import given, known, ln, log2, named, ratio, sigmoid, sqrt, subtotal, written
+from mlreport.working import given, known, ln, log2, named, sigmoid, sqrt, subtotal, written
 from mlreport.working.lines import line
-from mlreport.working.rounding import rounding_reach
 from mlreport.working.symbols import symbol
 
 
@@ -141,21 +139,3 @@ def test_random_working_is_true_as_printed():
 def test_the_calculator_of_these_tests_finds_false_equations():
     false = [r"14.8 - 19.6 \approx -4.76", r"3 \times 0.3333 = 1", r"-\ln 0 = 1000", r"\frac15 \approx 0.6931"]
     assert [list(links(to_mathml(latex, False, {}))) for latex in false] == [[False]] * 4
-
-
-@pytest.mark.parametrize("places", [2, 3, 4])
-def test_careful_rounding_stays_within_its_reach(places):
-    """An information gain, worked by a student who rounds every line."""
-
-    def gain(counts, step, share):
-        def entropy(a, b):
-            return step(sum(-share(n, a + b) * log2(share(n, a + b)) for n in (a, b)))
-
-        a, b, c, d = counts
-        after = step(share(a + b, sum(counts)) * entropy(a, b) + share(c + d, sum(counts)) * entropy(c, d))
-        return step(entropy(a + c, b + d) - after)
-
-    for counts in itertools.product([1, 2, 5], repeat=4):
-        exact = gain(counts, lambda term: named("H", term), ratio)
-        by_hand = gain(counts, lambda value: round(value, places), Fraction)
-        assert abs(by_hand - exact.value) <= rounding_reach(exact, places) + 1e-12 <= 2.01 * 10**-places

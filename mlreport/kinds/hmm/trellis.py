@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import prod
 from typing import Any
 
-from mlreport.working import Term, given, label, maximum, named
+from mlreport.working import Term, argmax, given, label, maximum, named
 from mlreport.working.symbols import indexed, symbol
 
 Column = dict[str, Any]
@@ -24,6 +24,13 @@ class Viterbi:
     best: Term
     path: list[str]
     has_tie: bool  # whether another path is as probable
+    ways: dict[tuple[int, str], Column]  # by time and state, the score of arriving from each state
+
+    @cached_property
+    def decisions(self) -> list[Any]:
+        """The choice of the last state, and of each back-pointer on the path."""
+        rivals = [self.scores[-1], *(self.ways[arrival] for arrival in enumerate(self.path[1:], 2))]
+        return [argmax(score for score in column.values() if score is not None) for column in rivals]
 
 
 @dataclass
@@ -67,11 +74,12 @@ class Model:
 
         first = {j: (logarithm(p) if p else None) if logarithm else p for j, p in self.start.items()}
         scores: list[Column] = []
-        pointers, tied = [], set()
+        pointers, tied, arrivals = [], set(), {}
         for t, b in enumerate(self.emitted, 1):
             column, back = {}, {}
             for j in b:
                 ways = {i: extended(scores[-1][i], self.transitions[i][j]) for i in b} if scores else {}
+                arrivals[t, j] = ways
                 best, winners = _greatest(ways) if scores else (first[j], [])
                 score = extended(best, b[j])
                 column[j] = None if score is None else named(cell(self.symbols.viterbi, t, j), score)
@@ -85,7 +93,8 @@ class Model:
         for back in pointers[:0:-1]:
             path.append(back[path[-1]])
         path.reverse()
-        return Viterbi(scores, pointers, best, path, len(winners) > 1 or not tied.isdisjoint(enumerate(path, 1)))
+        has_tie = len(winners) > 1 or not tied.isdisjoint(enumerate(path, 1))
+        return Viterbi(scores, pointers, best, path, has_tie, arrivals)
 
 
 def _greatest(scores: Column) -> tuple[Any, list[str]]:

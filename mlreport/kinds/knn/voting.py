@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mlreport.working import Term, known, label, mean, named, subtotal
+from mlreport.working import Term, argmax, argmin, known, label, mean, named, subtotal
+
+MOST_FOLLOWED = 40  # examples, for a page to rank them again
 
 
 @dataclass
@@ -27,6 +29,12 @@ class Vote:
     deciding: list[Candidate]  # those at distance 0, which have an inverse-distance vote to themselves
     totals: dict[str, Term]  # by class, in the order in which the classes come among the neighbours
     prediction: Any
+    search: "Search"
+
+    @property
+    def decisions(self) -> list[Any]:
+        """Which examples vote, and which class wins."""
+        return self.search.decisions(len(self.neighbours)) + ([argmax(self.totals.values())] if self.totals else [])
 
     @property
     def tied(self) -> list[str]:
@@ -42,6 +50,13 @@ class Search:
     @cached_property
     def ranked(self) -> list[Candidate]:
         return sorted(self.candidates, key=lambda one: float(one.distance))
+
+    def decisions(self, k: int) -> list[Any]:
+        """The nearest example, the nearest of the rest, and so on to the k-th."""
+        if len(self.candidates) > MOST_FOLLOWED:
+            return [one.row for one in self.ranked[:k]]
+        rests = (sorted(self.ranked[place:], key=lambda one: one.row) for place in range(k))
+        return [argmin(one.distance for one in rest) for rest in rests]
 
     def level_with(self, k: int) -> list[Candidate]:
         """All that are exactly as far away as the k-th nearest."""
@@ -64,12 +79,12 @@ class Search:
         if isinstance(targets[0], Term):
             total = sum(weight * target for weight, target in zip(weights, targets, strict=True))
             average = mean(targets) if weighting == "equal" else subtotal(total) / subtotal(sum(weights))
-            return Vote(weighting, near, weights, deciding, {}, named(symbols.prediction, average))
+            return Vote(weighting, near, weights, deciding, {}, named(symbols.prediction, average), self)
         totals = {
             name: named(label(name), sum(w for w, target in zip(weights, targets, strict=True) if target == name))
             for name in dict.fromkeys(targets)
         }
-        return Vote(weighting, near, weights, deciding, totals, max(totals, key=totals.__getitem__))
+        return Vote(weighting, near, weights, deciding, totals, max(totals, key=totals.__getitem__), self)
 
     def _weight(self, one: Candidate, near: list[Candidate], weighting: str, any_at_zero: bool) -> Term:
         w, d = self.options.symbols.vote_weight, one.distance

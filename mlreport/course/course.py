@@ -35,6 +35,7 @@ class Paper(TypedDict):
     marks: float | None
     choose: int
     lines: int | None
+    parts: str  # the label of a question's first part
     byline: list[str]  # the lines under its title: a subtitle and the authors
     numbered: bool  # whether its sections are
     chapter: str  # its number or letter, if the course is numbered
@@ -53,6 +54,7 @@ PLAIN_PAPER = Paper(
     marks=None,
     choose=0,
     lines=None,
+    parts="(a)",
     byline=[],
     numbered=False,
     chapter="",

@@ -111,6 +111,7 @@ def _paper(entry: GuideEntry, settings: Settings, places: dict[str, int], words:
         marks=entry.marks,
         choose=entry.choose,
         lines=entry.lines,
+        parts=entry.parts,
         byline=[line for line in (" ".join(entry.subtitle.split()), authors) if line],
         numbered=False,
         chapter="",

@@ -68,6 +68,8 @@ class GuideSettings(Schema):
     """How many of the optional questions count towards the total."""
     lines: Annotated[int, Field(ge=0, lt=100)] | None = None
     """The lines to write on under each question or part that does not say. 0 suits an exam with an answer book."""
+    parts: Literal["(a)", "a)", "(i)", "1.", "1.1"] = "(a)"
+    """How parts are numbered, shown by the first. Sub-parts are (i), or under that (a)."""
 
 
 class GuideEntry(GuideSettings):

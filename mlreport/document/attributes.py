@@ -44,6 +44,8 @@ def title_and_attributes(name: str, rest: str) -> tuple[str, dict[str, Any]]:
     title, given = (rest[:start], in_braces(rest[start:])) if ATTRIBUTES.fullmatch(rest, start) else (rest, {})
     if (title and not block.titled) or (given and not block.attributes) or _NEARLY_ATTRIBUTES.search(title):
         raise Fault(f"`{rest[:80]}` cannot follow `::: {name}`", _usage(name))
+    for repeated in (key for key in given if len(re.findall(rf"[{{\s]{re.escape(key)}=", rest[start:])) > 1):
+        raise Fault(f"`{repeated}` is given twice", "remove one")
     for unknown in (key for key in given if key not in block.attributes):
         hint = _usage(name) if unknown == "id" else suggest(unknown, [key for key in block.attributes if key != "id"])
         raise Fault(f"`::: {name}` takes no `{unknown}`", hint)

@@ -211,6 +211,8 @@ def _paragraphs(paragraph: Node) -> list[Node]:
         run = list(group)
         if is_block:
             blocks += [block for node in run for block in (node.children if node.kind == "document" else [node])]
+        elif blocks and blocks[-1].kind == "paragraph" and _is_only_marks(run):
+            blocks[-1].children += _trimmed(run)
         elif any(part.kind != "text" or part.text.strip() for part in run):
             blocks.append(Node("paragraph", _trimmed(run), attrs={"line": paragraph.attrs["line"]}))
     inserted = any(part.kind in INSERTED and part.kind != "formula" for part in parts)
@@ -218,6 +220,10 @@ def _paragraphs(paragraph: Node) -> list[Node]:
         hint = "give its `{{ }}` a paragraph of its own, or quote one value, as in `{{ name.key }}`"
         raise Fault("a problem, table or figure cannot stand in a sentence", hint)
     return blocks
+
+
+def _is_only_marks(run: list[Node]) -> bool:
+    return {part.kind for part in run if part.kind != "text" or part.text.strip()} == {"marks"}
 
 
 def _trimmed(run: list[Node]) -> list[Node]:

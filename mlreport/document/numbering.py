@@ -59,6 +59,7 @@ def number(tree: Node, words: Mapping[str, str], chapter: str = "", sections: bo
     """Number the tree in place; its headings too, if `sections`. Numbers start with that of the `chapter`, if any."""
     named = {node.attrs["id"] for node in tree.walk() if "id" in node.attrs}
     numberer = _Numberer(words, named, tree.attrs.get("layout") == "exam", chapter, sections)
+    numberer.part_style = tree.attrs.get("parts", numberer.part_style)
     numberer.visit(tree, tree, False)
     for node in tree.walk():
         if "cited" in node.attrs:
@@ -77,6 +78,7 @@ class _Numberer:
         self.notes: dict[str, int] = {}
         self.levels: list[int] = []  # the open sections' levels as typed, which may skip
         self.section: list[int] = []  # the number of the latest
+        self.part_style = "(a)"
         self.blocks = 0  # how many are open
 
     def visit(self, node: Node, parent: Node, in_solution: bool) -> None:
@@ -172,11 +174,20 @@ class _Numberer:
             worth = marks_text(node.attrs["marks"], self.words)
             node.attrs["marks_text"] = fill(self.words["marks_shown"], marks=worth)
 
+    def part_numbers(self, kind: str, count: int, outer: object) -> tuple[str, str]:
+        """A part's label, and its number in a reference."""
+        style = self.part_style if kind == "part" else "(a)" if self.part_style == "(i)" else "(i)"
+        own = numeral(count, style.strip("().")[0])
+        if style == "1.1":
+            return f"{outer}.{own}", f"{outer}.{own}"
+        bracketed = fill(self.words["part"], number=own)
+        return bracketed if style.startswith("(") else own + style[-1], f"{outer}{bracketed}"
+
     def part(self, node: Node, parent: Node, in_solution: bool) -> None:
         """Its letter and title open its first paragraph, and its marks end its text."""
         self.parts[id(parent)] += 1
-        label = fill(self.words["part"], number=numeral(self.parts[id(parent)], BLOCKS[node.kind].counter))
-        node.attrs |= {"label": label, "number": f"{parent.attrs['number']}{label}"}
+        label, node.attrs["number"] = self.part_numbers(node.kind, self.parts[id(parent)], parent.attrs["number"])
+        node.attrs["label"] = label
         title = node.children.pop(0).children
         opening = [Node("label", [text(label)], attrs={"hanging": True})]
         if title:

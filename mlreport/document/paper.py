@@ -13,7 +13,7 @@ from mlreport.document.tree import Node, text
 
 def lay_out(tree: Node, paper: Mapping[str, Any], instructions: list[Node], words: Mapping[str, str]) -> None:
     """Add up the marks, and add what the guide's layout puts before and after its text."""
-    tree.attrs["layout"] = paper["layout"]
+    tree.attrs |= {"layout": paper["layout"], "parts": paper["parts"]}
     total = _checked_total(tree, paper)
     total_text = "" if total is None else fill(words["total"], marks=marks_text(total, words))
     facts = [fill(words["duration"], duration=paper["duration"]) if paper["duration"] else "", total_text]
@@ -75,7 +75,8 @@ def _cover(
         name = f"{number} {words['optional']}" if question.attrs.get("optional") else str(number)
         grid.append([name, with_mark(f"{question.attrs['marks']:g}", words) if "marks" in question.attrs else ""])
     grid = [] if total is None else [*grid, [words["grid_total"], with_mark(f"{total:g}", words)]]
-    return {"candidate": candidate, "grid": grid}
+    titles = [question.children[0].words().strip() for question in questions]
+    return {"candidate": candidate, "grid": grid, "titles": titles}
 
 
 def _set_room(tree: Node, lines: int) -> None:

@@ -302,8 +302,8 @@ class TypstWriter(Writer):
     def cover(self, node: Node) -> str:
         instructions = f"({literal(self.words['instructions'])}, {self.inner(node)})" if node.children else "none"
         heads = [self.words[name] for name in ("grid_question", "grid_marks", "grid_score")]
-        facts, candidate, grid = (value(node.attrs[name]) for name in ("facts", "candidate", "grid"))
-        return f"cover({facts}, {candidate}, {instructions}, {value(heads)}, {grid})"
+        facts, candidate, grid, titles = (value(node.attrs[name]) for name in ("facts", "candidate", "grid", "titles"))
+        return f"cover({facts}, {candidate}, {instructions}, {value(heads)}, {grid}, {titles})"
 
     def end(self, node: Node) -> str:
         return f"paper-end({literal(node.text)})"

@@ -70,13 +70,14 @@
 // Unless it is `narrow`, `table.columns` has the least width of each column. One with prose in it has `letters`.
 #let tabulate(caption, aligns, rows, letters: none, long: false, narrow: false, repeat: true) = {
   let to-fill = rows.any(row => blank-cell in row)
+  let headed = rows.first().any(cell => cell != [])
   let set-out(columns) = table(
     columns: columns,
-    align: (x, y) => aligns.at(x) + if y == 0 { bottom } else if letters != none { top } else { horizon },
+    align: (x, y) => aligns.at(x) + if y == 0 and headed { bottom } else if letters != none { top } else { horizon },
     inset: (x: 0.55em, y: 0.42em),
-    stroke: (x, y) => if to-fill { hairline } else { (top: if y == 1 { 0.4pt }) },
+    stroke: (x, y) => if to-fill { hairline } else { (top: if y == 1 and headed { 0.4pt }) },
     table.hline(stroke: 0.8pt),
-    table.header(repeat: repeat, ..rows.first().map(strong), table.hline(stroke: 0.4pt)),
+    ..if headed { (table.header(repeat: repeat, ..rows.first().map(strong), table.hline(stroke: 0.4pt)),) },
     ..rows.slice(1).flatten(),
     table.hline(stroke: 0.8pt),
   )
@@ -125,7 +126,9 @@
     header: context {
       set text(size: 9pt, fill: faint)
       let first = here().page() == 1
-      grid(columns: (1fr, auto, 1fr), column-gutter: 1em, align: (left + bottom, center + bottom, right + bottom),
+      // Without a mark to centre, a long title may take the room that the other leaves.
+      let fits = course.mark == "" and measure(course.title + "MMM" + current.get()).width < page.width - 52mm
+      grid(columns: if fits { (auto, 1fr, auto) } else { (1fr, auto, 1fr) }, column-gutter: 1em, align: (left + bottom, center + bottom, right + bottom),
         if not (first and (course.book or course.exam)) { course.title }, text(fill: rgb("#a3260c"), strong(course.mark)), if not first { current.get() })
     },
     footer: context align(center, text(size: 9pt, fill: faint, counter(page).display(page-number, both: true))),

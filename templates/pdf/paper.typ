@@ -60,7 +60,7 @@
   }
 }
 
-#let cover(facts, candidate, instructions, heads, rows) = {
+#let cover(facts, candidate, instructions, heads, rows, titles) = {
   set par(justify: false)
   for fact in facts { block(spacing: 0.8em, text(size: 13pt, fact)) }
   if candidate != () {
@@ -74,9 +74,12 @@
     instructions.last()
   }
   let marks-grid = if rows != () {
-    // A long grid is set in several tables, side by side.
+    // A long grid is set in several tables, side by side. A short one has room for the questions' titles.
+    let titled = rows.len() <= 11 and titles.any(title => title != "")
+    let rows = if titled { rows.zip(titles + ("",)).map((((name, worth), title)) => (name + h(0.8em) + title, worth)) } else { rows }
     let tables = rows.chunks(calc.ceil(rows.len() / calc.min(3, calc.ceil(rows.len() / 11))))
-    let one(rows) = table(columns: (auto, auto, if tables.len() > 2 { auto } else { 6em }), align: center + horizon,
+    let one(rows) = table(columns: (auto, auto, if tables.len() > 2 { auto } else { 6em }),
+      align: (x, _) => horizon + if titled and x == 0 { left } else { center },
       inset: (x: 0.6em, y: 0.6em), stroke: 0.5pt,
       table.header(..heads.map(strong)), ..rows.map(row => (..row, "")).flatten())
     set text(size: if tables.len() > 2 { 0.8em } else { 1em })

@@ -269,3 +269,21 @@ def test_totals_that_leave_something_out(course):
     guide = blocks("question {marks=2}", "Q", "part {marks=2}", "A", "part", "B")
     assert "no marks are left for this part" in course.guide(guide).fault()
     assert "g.md:2: the paper has `marks: 5`, but no questions" in course.guide("---\nmarks: 5\n---\n1. Why?").fault()
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"),
+    [
+        ("a)", "a)A.b)B.(i)SeeQuestion1(b)(i)."),
+        ("(i)", "(i)A.(ii)B.(a)SeeQuestion1(ii)(a)."),
+        ("1.", "1.A.2.B.(i)SeeQuestion1(2)(i)."),
+        ("1.1", "1.1A.1.2B.(i)SeeQuestion1.2(i)."),
+    ],
+)
+def test_parts_can_be_numbered_otherwise(course, style, expected):
+    guide = blocks("question", "Q", "part", "A.", "part", "B.", "subpart {#s}", "See [](#s).")
+    assert expected in words(course.guide(f"---\nparts: {style}\n---\n{guide}").page()).replace(" ", "")
+
+
+def test_marks_given_twice_are_refused(course):
+    assert "g.md:1: `marks` is given twice" in course.guide(blocks("question {marks=1 marks=2}", "Q")).fault()

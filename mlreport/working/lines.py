@@ -4,6 +4,7 @@ Each sign is = only if what stands on its two sides is exactly equal. Rounded op
 for a calculator to give the printed result from them.
 """
 
+import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -33,11 +34,13 @@ def rule(term: Term, style: Style) -> str:
 
 def numbers(term: Term, style: Style) -> Side:
     """A term with its numbers in, without its result."""
-    return _with_numbers(_body(term), Stage.NUMBERS, style, term) or Side(show_term(term, style).tex, False)
+    return _with_numbers(term, Stage.NUMBERS, style, _printed_result(term, style)) or Side(
+        show_term(term, style).tex, False
+    )
 
 
-def line(term: Term, style: Style, with_rule: bool = True, ending: Shown | None = None) -> Side:
-    """The whole line. `ending` is another form of the result, such as a percentage, to print last."""
+def line(term: Term, style: Style, with_rule: bool = True, percentage: Shown | None = None) -> Side:
+    """The whole line, which may end with the result as a `percentage`."""
     body = _body(term)
     rule_printer = Printer(Stage.RULE, style)
     in_symbols = rule_printer.piece(body).tex
@@ -45,8 +48,9 @@ def line(term: Term, style: Style, with_rule: bool = True, ending: Shown | None 
     is_update = term.operation == NAMED and term.symbol in rule_printer.symbols and term.symbol != body.symbol
     stages = [Stage.NUMBERS, Stage.SUBTOTALS] if _has_subtotal(body) else [Stage.NUMBERS]
     if body.operands and body.operation != NAMED:
-        sides += filter(None, (_with_numbers(body, stage, style, term) for stage in stages))
-    results = _results(term, style, ending)
+        target = _printed_percentage(term, percentage) if percentage else _printed_result(term, style)
+        sides += filter(None, (_with_numbers(term, stage, style, target) for stage in stages))
+    results = _results(term, style, percentage)
     is_rounded = not all(side.exact for side in sides)  # rounded operands do not lead to an exact form
     sides += results[-1:] if is_rounded else results
     named = term.symbol and term.operation in (NAMED, GIVEN, KNOWN)
@@ -90,8 +94,9 @@ def _is_ratio(term: Term) -> bool:
     return term.operation == "divide" and all(isinstance(one.precise, Fraction) for one in term.operands)
 
 
-def _with_numbers(body: Term, stage: Stage, style: Style, term: Term) -> Side | None:
+def _with_numbers(term: Term, stage: Stage, style: Style, target: Decimal) -> Side | None:
     """The fewest digits that reproduce the result. Failing those, the steps before it are written out."""
+    body = _body(term)
     digits = max(style.digits, FEWEST_SUBTOTAL_DIGITS) if stage is Stage.SUBTOTALS else style.digits
     for depth in range(DEEPEST + 1):
         nearly = None
@@ -103,7 +108,7 @@ def _with_numbers(body: Term, stage: Stage, style: Style, term: Term) -> Side | 
                 continue
             if isinstance(term.precise, Fraction) and _is_discrete(body) and piece.value == term.precise:
                 return Side(piece.tex)  # ⌊18.97⌋ is exactly 18
-            miss = 0 if printer.exact else _miss(piece.value, term, style)
+            miss = 0 if printer.exact else _miss(piece.value, target, style)
             if miss <= 1:
                 return Side(piece.tex, printer.exact)
             if miss <= Decimal("1.01"):  # the result is all but halfway between two roundings
@@ -117,13 +122,24 @@ def _is_discrete(term: Term) -> bool:
     return _is_discrete(term.operands[0]) if term.operation in (WRITTEN, SUBTOTAL) else term.operation in DISCRETE
 
 
-def _miss(printed: Value, term: Term, style: Style) -> Decimal:
-    """How far the printed numbers come from the printed result, in halves of its last digit."""
+def _printed_percentage(term: Term, percentage: Shown) -> Decimal:
+    decimals = re.search(r"[.,](\d+)", percentage.text)
+    return show(as_decimal(term.precise), Style(), places=2 + len(decimals[1] if decimals else "")).rounded or Decimal(
+        0
+    )
+
+
+def _printed_result(term: Term, style: Style) -> Decimal:
     target = as_decimal(term.precise)
     shown = show(target, style)
     in_full = show_term(term, replace(style, numbers="decimals")).exact and term.operation != GIVEN
     if shown.rounded is not None and target and not (in_full and target != shown.rounded):
-        target = shown.rounded
+        return shown.rounded
+    return target
+
+
+def _miss(printed: Value, target: Decimal, style: Style) -> Decimal:
+    """How far the printed numbers come from the printed result, in halves of its last digit."""
     last_digit = int(target.as_tuple().exponent) if target else -style.digits
     half = Decimal(5).scaleb(max(last_digit, target.adjusted() - 30) - 1, PRECISE)
     return PRECISE.divide(PRECISE.subtract(as_decimal(printed), target).copy_abs(), half)

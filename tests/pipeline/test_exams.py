@@ -86,7 +86,9 @@ def test_staff_get_the_paper_and_the_marking_scheme(course):
         "Introduction to Machine Learning Wombat test 1 March 2027 Time allowed: 2 hours Total: 6 marks Name Student"
     )
     assert paper.startswith(cover)
-    assert re.search(r"Answer all of it.*Question Marks Awarded 1 4 2 2 Total 6 Page 1 of \d.*End of paper", paper)
+    assert re.search(
+        r"Answer all of it.*Question Marks Awarded 1 First 4 2 2 Total 6 Page 1 of \d.*End of paper", paper
+    )
     assert not re.search("quokka|Staff|[Ss]olution|Answer:|correct|published", paper)
     assert all(text in scheme for text in ("Marking scheme", "quokka", "Answer: B", "Table S1", "Table 2. Second"))
     assert "Table 2. Second" in paper

@@ -26,7 +26,7 @@ def curves(
 ) -> list[marks.Mark]:
     """A line for each list of errors, in a band of its `widths` on either side if it has any."""
     low, high = axis["limits"]
-    floor = low / 100  # below the picture, where a logarithm still exists
+    floor = low / 100 if low >= 0 else low * 100  # below the picture, but where any logarithm still exists
     drawn = []
     for series, (own, width, label) in enumerate(zip(errors, widths, labels, strict=True)):
         y = np.array(own)

@@ -10,6 +10,7 @@ from mlreport.base.faults import Fault
 from mlreport.base.schema import Real
 from mlreport.base.seeds import seed_for
 from mlreport.data.sample import Sample
+from mlreport.evaluation.measures import Name
 from mlreport.evaluation.modelling import ModelOptions, Setting
 from mlreport.experiments.options import Context
 from mlreport.experiments.solving import QUOTABLE_CELLS
@@ -41,6 +42,10 @@ class FoldOptions(ModelOptions):
 class CurveOptions(FoldOptions):
     validation_size: PositiveSize | None = None
     """One validation set in place of `folds`: a share of all the rows, or a number of rows."""
+    metric: Name | None = None
+    """What to score by in place of the error, such as `f1`, `macro.recall`, `auc`, `mae` or `r2`."""
+    beta: Annotated[Real, Field(gt=0, le=1000)] = 1
+    """For the metric `f_beta`: how many times as much recall counts as precision."""
 
 
 def divide(

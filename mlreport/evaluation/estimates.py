@@ -53,7 +53,7 @@ def measure(
     found = evaluate.errors(models, sample, splits, seed, setting.cost, keep=True)
     for group in np.arange(len(splits)).reshape(groups, -1):
         rows = np.concatenate([splits[one].validation for one in group])
-        y, units = sample.y[rows], _units(rows, sample)
+        y, units = sample.y[rows], units_of(rows, sample)
         for place, model in enumerate(models):
             each = losses(np.concatenate([found.held_out[one][place] for one in group]), y, sample, setting.cost)
             error = float(tidy(_standard_error(each, units, sample), sample)) if units.any() else None
@@ -68,11 +68,11 @@ def measure(
 
 def by_example(each: np.ndarray, rows: np.ndarray, sample: Sample) -> np.ndarray:
     """The mean of the losses of each independent unit, which repeats may have held out many times."""
-    units = _units(rows, sample)
+    units = units_of(rows, sample)
     return tidy(np.bincount(units, each) / np.bincount(units), sample)
 
 
-def _units(rows: np.ndarray, sample: Sample) -> np.ndarray:
+def units_of(rows: np.ndarray, sample: Sample) -> np.ndarray:
     """The independent unit of each of `rows`, which may repeat."""
     held = np.bincount(rows) > 0
     return independent_units(sample, np.flatnonzero(held))[held.cumsum()[rows] - 1]

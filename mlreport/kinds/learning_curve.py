@@ -8,6 +8,9 @@ The verdict is `likely` if the validation error has fallen by 5%, and beyond sam
 to half the largest, and either a gap remains or the training error has fallen too. It is `possible` if a gap remains
 without such a fall, or if there is a fall and too few examples to rule a gap out. It is `unlikely` otherwise, and
 `unclear` with one size, under ten validation examples, or a fit far worse than a constant on its own training set.
+
+With a `metric`, the result holds that in place of each error. The verdict is then `likely` if it has clearly improved
+since that size, `possible` if it is clearly better on the training set, and else `unlikely` or `unclear`.
 """
 
 import math
@@ -17,15 +20,15 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from mlreport.evaluation import curves, estimates
-from mlreport.evaluation.comparing import exceeds
+from mlreport.evaluation import curves, estimates, scoring
+from mlreport.evaluation.comparing import FEWEST_EXAMPLES, exceeds
 from mlreport.evaluation.dividing import CurveOptions, divide
 from mlreport.evaluation.estimates import Estimate
-from mlreport.evaluation.modelling import set_up
+from mlreport.evaluation.modelling import Setting, set_up
 from mlreport.evaluation.reading import LARGE_GAP, Reading, yardstick
 from mlreport.kinds import Context, Fault
 from mlreport.models import specs
-from mlreport.models.splits import curve_sizes, subsets
+from mlreport.models.splits import Split, curve_sizes, subsets
 
 MOST_SIZES, SMALL_FALL = 200, 0.05
 FIGURES = (curves.curves,)
@@ -75,10 +78,14 @@ def solve(options: Options, context: Context) -> Result:
         cause = f"`{setting.model}` needs at least {fewest} training rows, and cannot be fitted to {sizes[0]}"
         raise Fault(cause, f"use sizes from {fewest} up", key=("sizes", options.sizes.index(sizes[0])))
     parts = subsets(sample, splits, sizes, seed, options.shuffle)
+    middle = min(range(max(len(sizes) - 1, 1)), key=lambda place: abs(math.log(2 * sizes[place] / sizes[-1])))
+    given = setting.given | {"scheme": scheme, "sizes": sizes}
+    if options.metric:
+        metric = scoring.metric_for(options.metric, options.beta, sample)
+        return _by_metric(metric, setting, parts, middle, given, seed)
     found, _ = estimates.measure(setting, [setting.model], parts, seed, len(sizes))
     against = yardstick(setting, parts[-len(splits) :], seed)
     reading = against.read(found[-1])
-    middle = min(range(max(len(sizes) - 1, 1)), key=lambda place: abs(math.log(2 * sizes[place] / sizes[-1])))
     train, validation = [one.train for one in found], [one.held for one in found]
     unconverged = sum(one.unconverged for one in found)
     lacking = [len(rows) for rows, _ in parts if sample.classes and _classes(sample.y[rows]) < len(sample.classes)]
@@ -92,7 +99,7 @@ def solve(options: Options, context: Context) -> Result:
         baseline=reading.baseline,
         noise=against.noise,
         converged=not unconverged,
-        given=setting.given | {"scheme": scheme, "sizes": sizes},
+        given=given,
         working={
             "spreads": [estimates.spread(one.trains) for one in found] if len(splits) > 1 else None,
             "axis": curves.error_axis(train, validation),
@@ -102,6 +109,39 @@ def solve(options: Options, context: Context) -> Result:
             "fits": len(parts),
             "unconverged": unconverged,
             "lacking": max(lacking, default=0),
+        },
+    )
+
+
+def _by_metric(
+    metric: scoring.Metric, setting: Setting, parts: list[Split], middle: int, given: dict[str, Any], seed: int
+) -> Result:
+    count = len(parts) // len(given["sizes"])
+    by_size = [parts[start : start + count] for start in range(0, len(parts), count)]
+    found = [scoring.measure(metric, [setting.model], own, seed)[0] for own in by_size]
+    last, constant = found[-1], scoring.baseline(metric, by_size[-1], seed)
+    if len(found) == 1 or last.examples < FEWEST_EXAMPLES:
+        more_data = "unclear"
+    else:
+        more_data = "likely" if last.clearly_beats(found[middle]) else "possible" if last.has_gap else "unlikely"
+    unconverged = sum(one.unconverged for one in found)
+    return Result(
+        sizes=given["sizes"],
+        train=[one.train for one in found],
+        validation=[one.held for one in found],
+        standard_error=[one.standard_error for one in found],
+        gap=last.held - last.train,
+        more_data=more_data,
+        baseline=constant.held,
+        noise=None,
+        converged=not unconverged,
+        given=given | {"scoring": metric.facts},
+        working={
+            "axis": scoring.axis(found),
+            "middle": middle,
+            "beats_baseline": last.clearly_beats(constant),
+            "fits": len(parts),
+            "unconverged": unconverged,
         },
     )
 

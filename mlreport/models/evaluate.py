@@ -116,13 +116,28 @@ def fit(
 
 def classify(model: Spec, sample: Sample, split: Split, seed: int) -> Classified:
     """One fit to the split's training rows, with its predictions and scores for the rows held out."""
-    own = isinstance(model, Estimator)
-    [(*_, [outcome])] = Job(sample, [split.train], [split.validation], seed, with_scores=own, decisions=True).run(
-        [model]
-    )
-    probabilities = _finite(_classes_last(sample, outcome.predictions[0]))
-    scores = outcome.scores if own or isinstance(model, Perceptron) else Scores("probability", probabilities)
-    return Classified(decide(probabilities, sample.positive), scores, bool(np.all(outcome.converged)))
+    return outputs([model], sample, split, seed)[0]
+
+
+def outputs(models: Sequence[Spec], sample: Sample, split: Split, seed: int) -> list[Classified]:
+    """As `classify`, for each model. For regression, `predicted` holds values, and there are no scores."""
+    job = Job(sample, [split.train], [split.validation], seed, with_scores=bool(sample.classes), decisions=True)
+    found = {}
+    for places, *_, outcomes in job.run(models):
+        for place, outcome in zip(places, outcomes, strict=True):
+            values, scores = _finite(_classes_last(sample, outcome.predictions[0])), None
+            if sample.classes:
+                own = isinstance(models[place], Estimator | Perceptron)
+                scores = outcome.scores if own else Scores("probability", values)
+                values = decide(values, sample.positive)
+            found[place] = Classified(values, scores, bool(np.all(outcome.converged)))
+    return [found[place] for place in range(len(models))]
+
+
+def check_work(models: Sequence[Spec], sample: Sample, splits: Sequence[Split]) -> None:
+    """Refuse at once what `errors` would refuse, for a caller that fits one split at a time."""
+    check_kept(len(models) * sum(len(split.validation) for split in splits) * (len(sample.classes) or 1))
+    Job(sample, [split.train for split in splits], [split.validation for split in splits], 0).check(models)
 
 
 def resample(sample: Sample, count: int, seed: int) -> Resamples:

@@ -11,12 +11,13 @@ clearly beats the baseline; but it has `stopped` if half its fits did not conver
 Whatever the other values do, one whose training error is well above a known irreducible error `underfits`, and one with
 ten times its training error and the baseline's `overfits`. If every value has the same fault, so has the best.
 
+With a `metric`, the result holds that in place of each error, and the best value is the one that does best by it.
+
 `trials` measures how a validation set is overfitted by use. Each trial holds out two sets of the validation size from
 the examples that are not test examples, chooses on each, and scores that choice on the other.
 """
 
-from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -25,9 +26,12 @@ from mlreport.evaluation.comparing import equal
 from mlreport.evaluation.dividing import CurveOptions, Size, divide
 from mlreport.evaluation.modelling import set_up
 from mlreport.evaluation.reading import yardstick
-from mlreport.kinds import Context
+from mlreport.evaluation.scoring import metric_for
+from mlreport.kinds import Context, Fault
 from mlreport.kinds.validation_curve import choosing, layout
-from mlreport.kinds.validation_curve.reuse import Reuse, reuse, trial_splits
+from mlreport.kinds.validation_curve.result import Result
+from mlreport.kinds.validation_curve.reuse import reuse, trial_splits
+from mlreport.kinds.validation_curve.scored import by_metric
 from mlreport.models.estimator import bind
 from mlreport.models.splits import division, set_aside
 from mlreport.models.vary import Vary, sweep
@@ -44,42 +48,6 @@ class Options(CurveOptions):
     """How many times to repeat the choice on fresh validation sets, to measure how much they flatter the winner."""
 
 
-@dataclass(kw_only=True)
-class Result:
-    values: list[Any]
-    """The values that were tried."""
-    train: list[float]
-    """The training error of each."""
-    validation: list[float]
-    """The validation error of each."""
-    standard_error: list[float | None]
-    """The standard error of each validation error."""
-    readings: list[str]
-    """For each: `best`, `close`, `underfits`, `overfits`, `stopped` or `worse`."""
-    best: Any
-    """The value with the least validation error."""
-    best_train: float
-    """Its training error."""
-    best_validation: float
-    """Its validation error."""
-    simplest: Any
-    """The least flexible value within one standard error of the best."""
-    test: float | None
-    """The test error of the best."""
-    test_standard_error: float | None
-    """Its standard error."""
-    baseline: float
-    """The held-out error of predicting the training set's mean, or the majority class."""
-    noise: float | None
-    """For generated data, the irreducible error: the least that any model can average."""
-    converged: bool
-    """Whether every fit converged."""
-    reuse: Reuse | None
-    """With `trials`, how much a validation set flatters the value that it chose."""
-    given: dict[str, Any]
-    working: dict[str, Any]
-
-
 def solve(options: Options, context: Context) -> Result:
     setting, seed = set_up(options, context), context.seed
     sample, tried = setting.sample, sweep(setting.model, options.vary)
@@ -87,11 +55,28 @@ def solve(options: Options, context: Context) -> Result:
     final = set_aside(sample, options.test_size, seed)
     splits, scheme = divide(options, sample, context, final.train)
     trials = trial_splits(sample, final.train, scheme, options.trials, seed)
-    found = estimates.measure(setting, models, splits, seed)[0]
     # More members steady an ensemble, but do not move it between underfitting and overfitting.
     averaging = tried.option == "members" and setting.model.name != "estimator"
     direction = 0 if averaging else setting.model.flexibility(tried.option)
     ranks = choosing.flexibility(tried.values, direction)
+    given = setting.given | {
+        "scheme": scheme,
+        "option": tried.option,
+        "values": tried.values,
+        "direction": direction if ranks else 0,
+        "averaging": averaging,
+        "test_rows": len(final.validation),
+        "test_division": division(sample, [final]),
+        "final_rows": len(final.train),
+        "trial_rows": _ends([len(trial.train) for trial in trials]),
+        "trial_held": _ends([len(trial.validation) // 2 for trial in trials]),
+    }
+    if options.metric:
+        if options.trials:
+            raise Fault("`trials` compares errors, and does not go with `metric`", "remove one", key=("trials",))
+        metric = metric_for(options.metric, options.beta, sample)
+        return by_metric(metric, models, splits, final, ranks, given, seed)
+    found = estimates.measure(setting, models, splits, seed)[0]
     best = choosing.best(found, ranks)
     against = yardstick(setting, splits, seed)
     contest, reading = choosing.Contest(found[best], against), against.read(found[best])
@@ -120,19 +105,7 @@ def solve(options: Options, context: Context) -> Result:
         noise=against.noise,
         converged=not unconverged,
         reuse=reused,
-        given=setting.given
-        | {
-            "scheme": scheme,
-            "option": tried.option,
-            "values": tried.values,
-            "direction": direction if ranks else 0,
-            "averaging": averaging,
-            "test_rows": len(final.validation),
-            "test_division": division(sample, [final]),
-            "final_rows": len(final.train),
-            "trial_rows": _ends([len(trial.train) for trial in trials]),
-            "trial_held": _ends([len(trial.validation) // 2 for trial in trials]),
-        },
+        given=given,
         working={
             "best": best,
             "simplest": simplest,

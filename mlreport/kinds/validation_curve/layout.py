@@ -7,13 +7,14 @@ from typing import Any
 
 from mlreport.evaluation.estimates import Estimate
 from mlreport.evaluation.fits import fit
+from mlreport.evaluation.scoring import Scored
 from mlreport.figures import marks
 from mlreport.kinds.validation_curve.choosing import is_number
 
 MOST_TICKS, MOST_UNEVEN, MOST_TABULATED = 8, 6, 20
 
 
-def x_axis(values: list[Any], found: list[Estimate], readings: list[str], best: int) -> dict[str, Any]:
+def x_axis(values: list[Any], found: list[Estimate] | list[Scored], readings: list[str], best: int) -> dict[str, Any]:
     """The curve from left to right: on a scale if one spreads the values well, and else evenly, with `ticks`."""
     order = list(range(len(values)))
     if all(value is None or is_number(value) for value in values):

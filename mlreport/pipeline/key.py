@@ -143,7 +143,9 @@ def _parsed(key: Key, lines: list[str], start: int, file: str) -> Key:
     key.header = [name.lower() if name.lower() in WHO else name for name in names]
     key.header += [""] * (max(map(len, rows), default=0) - len(names))
     for cells in filter(any, rows):
-        row = dict(reversed(list(zip(key.header, cells, strict=False))))  # of two columns with one name, the first
+        row: Row = {}
+        for name, cell in zip(key.header, cells, strict=False):
+            row.setdefault(name, cell)  # of two columns with one name, the first
         key.rows.append(row | {name: re.sub(r"^'(?=[-=+@\d])", "", row.get(name, "")) for name in WHO})
     return key
 

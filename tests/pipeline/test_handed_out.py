@@ -183,6 +183,8 @@ def test_a_folder_from_0_1_0_keeps_everything_and_takes_a_late_student(course, r
     assert len(key.read_bytes().splitlines()) == 5
     key.unlink()
     run(course, roster, "class.xlsx")
+    answers = [column.rpartition(".")[2] for column in rows(released)[0] if "trace.weight" in column]
+    assert answers == ["weight0", "weight1", "weight2"]
     assert {row["id"]: row["one_epoch.trace.weight2"] for row in rows(released)}.items() > {
         ("7", "0.5"),
         ("0042", "1.1"),

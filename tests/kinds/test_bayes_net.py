@@ -161,3 +161,9 @@ def test_versions_keep_the_graph_and_the_lesson(course):
 def test_it_builds_with_solutions_hidden(course):
     options = {"kind": "bayes_net", "nodes": ALARM, "independence": {"of": ["John", "Mary"]}} | CALLS
     assert "0.2842" not in course.experiment(options, solutions="hidden").page("e")
+
+
+def test_a_course_has_its_own_symbol_for_probability(course):
+    text = net(course, ALARM, symbols={"probability": "p"}, **CALLS).text()
+    assert "p(" in text
+    assert "P(" not in text

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from mlreport.by_hand.probabilities import other_distribution
-from mlreport.kinds import Context, Exact, Fault, KindOptions, Label, Names, Schema
+from mlreport.kinds import Context, Exact, Fault, KindOptions, Label, Names, Schema, Symbol
 from mlreport.kinds.bayes_net import figures
-from mlreport.kinds.bayes_net.network import Comparison, Marginal, Network, probability_of
+from mlreport.kinds.bayes_net.network import Comparison, Marginal, Network
 from mlreport.kinds.bayes_net.tables import Node, check_among, counted_table, graph, in_words, read_row, typed_table
 from mlreport.versions import ROWS, Sampler, Table
 from mlreport.working import Term, known, named
@@ -29,6 +29,11 @@ class Independence(Schema):
     """The nodes to condition on."""
 
 
+class Symbols(Schema):
+    probability: Symbol = "P"
+    """A probability, as in P(A | B)."""
+
+
 class Options(KindOptions):
     nodes: Annotated[dict[Label, Node], Field(min_length=1)]
     """The variables, by name."""
@@ -42,6 +47,8 @@ class Options(KindOptions):
     """Examples with a column for each node, from which to estimate the tables in place of `p`."""
     smoothing: Annotated[Exact, Field(ge=0)] = Fraction(0)
     """What is added to each count from the dataset: 1 for Laplace smoothing."""
+    symbols: Symbols = Symbols.model_construct()
+    """The symbols on the sheet."""
 
 
 @dataclass
@@ -99,7 +106,7 @@ def solve(options: Options, context: Context) -> Result:
     sums = [network.marginal(case) for case in cases]
     total: Any = sum(one.total for one in sums) if evidence else known("", 1)
     if query and evidence:
-        total = named(probability_of(evidence, [], evidence), total)
+        total = named(network.symbol_for(evidence, [], evidence), total)
     posterior = prior = None
     if query:
         if not total:
@@ -108,7 +115,7 @@ def solve(options: Options, context: Context) -> Result:
         network.check_size([query], [], "nodes")
         prior = {value: network.marginal({query: value}).total for value in network.values[query]}
         posterior = {
-            value: named(probability_of([query], evidence, case), one.total / total) if evidence else one.total
+            value: named(network.symbol_for([query], evidence, case), one.total / total) if evidence else one.total
             for value, case, one in zip(network.values[query], cases, sums, strict=True)
         }
     if test and network.tables:
@@ -130,9 +137,9 @@ def solve(options: Options, context: Context) -> Result:
             "domains": network.values,
             "examples": list(zip(*(columns[node] for node in network.parents if columns), strict=True)),
             "conditions": {node: list(table) for node, table in network.tables.items()},
-            "joint": probability_of(network.parents, [], {}),
-            "asked": probability_of(asked, [], evidence),
-            "wanted": probability_of([query], evidence, evidence) if query else "",
+            "joint": network.symbol_for(network.parents, [], {}),
+            "asked": network.symbol_for(asked, [], evidence),
+            "wanted": network.symbol_for([query], evidence, evidence) if query else "",
         },
         working=Working(network, counts, sums, formula, connection, comparisons),
     )
@@ -150,6 +157,7 @@ def _columns(context: Context, nodes: list[str]) -> dict[str, list[str]]:
 def _network(options: Options, columns: dict[str, list[str]]) -> Network:
     """The network, once everything that is asked of it is known to make sense."""
     network = graph(options.nodes, columns)
+    network.probability = options.symbols.probability
     typed = [name for name, node in options.nodes.items() if node.p is not None]
     if typed and columns:
         raise Fault("the tables come from the dataset", "remove `p`, or `dataset`", key=("nodes", typed[0], "p"))

@@ -19,15 +19,6 @@ def variable(node: str) -> str:
     return symbol(node).tex if is_letter else label(node)
 
 
-def probability_of(nodes: Iterable[str], conditions: Iterable[str], values: Assignment) -> str:
-    """The symbol P(A = a | B, C = c). A node that is not in `values` stands alone."""
-
-    def listed(names: Iterable[str]) -> str:
-        return ", ".join(variable(one) + (f"{{=}}{label(values[one])}" if one in values else "") for one in names)
-
-    return "P(" + r" \mid ".join(filter(None, [listed(nodes), listed(conditions)])) + ")"
-
-
 @dataclass
 class Marginal:
     """The probability of some nodes' values, as a sum over those of the hidden nodes."""
@@ -57,6 +48,16 @@ class Network:
     parents: dict[str, list[str]]
     values: dict[str, list[str]]
     tables: dict[str, dict[tuple[str, ...], dict[str, Term]]]  # by node, its parents' values, and its own value
+    probability: str = "P"
+
+    def symbol_for(self, nodes: Iterable[str], conditions: Iterable[str], values: Assignment) -> str:
+        """The symbol P(A = a | B, C = c). A node that is not in `values` stands alone."""
+
+        def listed(names: Iterable[str]) -> str:
+            return ", ".join(variable(one) + (f"{{=}}{label(values[one])}" if one in values else "") for one in names)
+
+        event = r" \mid ".join(filter(None, [listed(nodes), listed(conditions)]))
+        return f"{symbol(self.probability).tex}({event})"
 
     def assignments(self, nodes: list[str]) -> list[Assignment]:
         return [dict(zip(nodes, values, strict=True)) for values in product(*(self.values[node] for node in nodes))]
@@ -71,7 +72,7 @@ class Network:
         return [node for node in self.parents if node in found]
 
     def factorisation(self, nodes: Iterable[str], values: Assignment) -> str:
-        return r"\, ".join(probability_of([node], self.parents[node], values) for node in nodes)
+        return r"\, ".join(self.symbol_for([node], self.parents[node], values) for node in nodes)
 
     def check_size(self, nodes: list[str], fixed: Iterable[str], option: str, sums: int = 1) -> None:
         relevant = self.with_ancestors(nodes)
@@ -83,7 +84,7 @@ class Network:
         nodes = [node for node in self.parents if node in values]
         rows = [self.tables[node][tuple(values[parent] for parent in self.parents[node])] for node in nodes]
         factors = [row[values[node]] for node, row in zip(nodes, rows, strict=True)]
-        return named(probability_of(nodes, [], values), prod(factors)) if len(nodes) > 1 else factors[0]
+        return named(self.symbol_for(nodes, [], values), prod(factors)) if len(nodes) > 1 else factors[0]
 
     def marginal(self, fixed: Assignment) -> Marginal:
         """Only ancestors are summed over, since the factors of the other nodes sum to 1."""
@@ -92,11 +93,11 @@ class Network:
         cases = [(fixed | values, self.joint(fixed | values)) for values in self.assignments(hidden)]
         total: Any = sum(term for _, term in cases)
         left_out = [node for node in self.parents if node not in relevant]
-        return Marginal(hidden, left_out, cases, named(probability_of(fixed, [], fixed), total) if hidden else total)
+        return Marginal(hidden, left_out, cases, named(self.symbol_for(fixed, [], fixed), total) if hidden else total)
 
     def conditional(self, event: Assignment, condition: Assignment) -> Term:
         both = self.marginal(event | condition).total
-        name = probability_of(event, condition, event | condition)
+        name = self.symbol_for(event, condition, event | condition)
         return named(name, both / self.marginal(condition).total) if condition else both
 
     def comparisons(self, pair: list[str], observed: list[str]) -> list[Comparison]:

@@ -12,7 +12,7 @@ from mlreport.base.schema import NUMBER, exact
 from mlreport.by_hand.limits import check_size
 from mlreport.by_hand.probabilities import check_sum
 from mlreport.kinds import Fault, Label, Names, Schema
-from mlreport.kinds.bayes_net.network import Assignment, Network, probability_of
+from mlreport.kinds.bayes_net.network import Assignment, Network
 from mlreport.working import Term, given, named, ratio
 
 Table = dict[tuple[str, ...], dict[str, Term]]
@@ -71,7 +71,7 @@ def typed_table(network: Network, name: str, node: Node) -> Table:
             if tuple(condition.values()) in table:
                 raise Fault(f"`{name}` has a second row for the same values of its parents", "remove one of them")
         table[tuple(condition.values())] = {
-            value: given(probability_of([name], condition, condition | {name: value}), probability)
+            value: given(network.symbol_for([name], condition, condition | {name: value}), probability)
             for value, probability in zip(network.values[name], probabilities, strict=True)
         }
     for condition in network.assignments(node.parents):
@@ -119,7 +119,7 @@ def counted_table(network: Network, name: str, columns: dict[str, list[str]], sm
             share = (
                 (given("c", count) + k) / (given("n", total) + len(values) * k) if smoothing else ratio(count, total)
             )
-            table[row][value] = named(probability_of([name], condition, condition | {name: value}), share)
+            table[row][value] = named(network.symbol_for([name], condition, condition | {name: value}), share)
     return table
 
 

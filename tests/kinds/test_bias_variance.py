@@ -195,3 +195,9 @@ def test_noise_that_variance_swamps_is_not_given_as_zero(course):
     x = np.random.default_rng(1).normal(size=(3, 40)).round(2)
     assert run(course, table(*x), vary={"degree": [1, 4]})["bias2_plus_noise"][1] == 0
     assert "to an unknown amount" in course.text()
+
+
+def test_too_many_values_to_choose_from_still_leave_a_blank(course):
+    found = run(course, SINE, "knn", vary={"k": list(range(1, 14))}, resamples=20)
+    [blank] = course.tree().find("blank")
+    assert blank.attrs["key"]["value"] == approx(min(found["total"]))

@@ -95,10 +95,24 @@ def result_table(kind: Any) -> str:
 
 
 def template_source(name: str) -> str:
-    """A kind's template with those of its own folder, and the table of data if it shows one."""
+    """A kind's template with those of its own folder."""
     paths = [TEMPLATES / "kinds" / f"{name}.md", *sorted((TEMPLATES / "kinds" / name).glob("*.md"))]
     source = "\n".join(path.read_text(encoding="utf-8") for path in paths)
-    return source.replace("data.training_set(", "\nTable: {#data}\n")
+    return with_shared_macros(source, source)
+
+
+def with_shared_macros(passage: str, template: str) -> str:
+    """A passage of a template, with the text of each imported macro in place of its call."""
+    shared = {alias: path for path, alias in re.findall(r'{% import "(.+?)" as (\w+)', template)}
+
+    def macro_text(call: re.Match[str]) -> str:
+        if call[1] not in shared:
+            return call[0]
+        library = (TEMPLATES / shared[call[1]]).read_text(encoding="utf-8")
+        macro = re.search(rf"(?s){{% macro {call[2]}\(.*?endmacro", library)
+        return f"\n{with_shared_macros(macro[0], library)}\n" if macro else call[0]
+
+    return re.sub(r"(\w+)\.(\w+)\(", macro_text, passage)
 
 
 def named_parts(name: str) -> str:

@@ -1,8 +1,9 @@
 """k-fold or leave-one-out cross-validation of one model: the folds, each one's error, their mean and their spread.
 
-Rows are dealt into folds at random, and stratified by class, unless the dataset has a `group` or `time` column. Each
-fit learns its scaling from its own training examples. A `split` column with validation examples replaces the folds; its
-test examples are never used. A table of up to 16 examples is printed, and as many held-out predictions are written out.
+Examples are dealt into folds at random, and stratified by class, unless the dataset has a `group` or `time` column.
+Each fit learns its scaling from its own training examples. A `split` column with validation examples replaces the
+folds; its test examples are never used. A table of up to 16 examples is printed, and as many held-out predictions are
+written out.
 """
 
 from dataclasses import dataclass

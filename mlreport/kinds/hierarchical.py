@@ -59,7 +59,7 @@ class Working:
 @dataclass
 class Result:
     merges: list[list[list[int]]]
-    """In order, the two clusters that are merged, each as a list of row numbers."""
+    """In order, the two clusters that are merged, each as a list of example numbers."""
     heights: list[Term]
     """The distance between them."""
     clusters: list[int]

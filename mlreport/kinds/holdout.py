@@ -26,7 +26,7 @@ MOST_SHOWN, FIRST_SHOWN = 12, 5  # of the test set's predictions
 
 class Options(ModelOptions):
     test_size: PositiveSize = 0.2
-    """The share of the rows to test on, rounded up to whole rows; or, from 1 on, their number."""
+    """The share of the examples to test on, rounded up; or, from 1 on, their number."""
     repeats: Repeats = 1
     """How many random splits to compare."""
 

@@ -41,7 +41,7 @@ class Options(DataOptions):
     learning_rate: Annotated[Real, Field(ge=1e-4, le=1e6)] | None = None
     """The rate of a batch step. Default: a round number, at most 2, at which the cross-entropy is sure not to rise."""
     epochs: Annotated[int, Field(ge=1, le=20_000)] | None = None
-    """The number of passes over the rows. Default: 200, or fewer for more than 500 rows."""
+    """The number of passes over the examples. Default: 200, or fewer for more than 500 examples."""
     at_zero: AtZero = "negative"
     """What a sum of exactly zero gives. `mistake` is wrong for either label."""
     symbols: Symbols = Symbols.model_construct()

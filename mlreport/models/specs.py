@@ -144,9 +144,9 @@ class Perceptron(Spec):
     directions = {"epochs": +1}  # noqa: RUF012
     name: Literal["perceptron"] = "perceptron"
     epochs: int = Field(50, ge=1, le=100_000)
-    """The most passes over the training rows. Training ends after a pass with no mistake."""
+    """The most passes over the training examples. Training ends after a pass with no mistake."""
     shuffle: bool = True
-    """Whether the rows are put in a random order first."""
+    """Whether the examples are put in a random order first."""
 
 
 class Network(Spec):
@@ -176,7 +176,7 @@ class Tree(Spec):
     max_depth: Depth = None
     """The most splits from the root to a leaf. With `none`, the tree grows until its leaves are pure."""
     min_leaf: int = Field(1, ge=1, le=10**9)
-    """The fewest training rows in a leaf."""
+    """The fewest training examples in a leaf."""
     features: Features = "all"
     """How many features, drawn at random, each split chooses among: a number, `all`, or `auto` as for a forest."""
 
@@ -191,7 +191,7 @@ class Forest(Spec):
     max_depth: Depth = None
     """The most splits from the root to a leaf. With `none`, each tree grows until its leaves are pure."""
     min_leaf: int = Field(1, ge=1, le=10**9)
-    """The fewest training rows in a leaf, counting a row as often as it was drawn."""
+    """The fewest training examples in a leaf, counting an example as often as it was drawn."""
     features: Features = "auto"
     """How many features each split chooses among. `auto`: about a third, or for classes the square root."""
 
@@ -207,7 +207,7 @@ class Neighbours(Spec):
     directions = {"k": -1}  # noqa: RUF012
     name: Literal["knn"] = "knn"
     k: int = Field(5, ge=1)
-    """The number of neighbours. Of rows equally far away, the earlier is taken."""
+    """The number of neighbours. Of examples equally far away, the earlier is taken."""
 
 
 class Wrapper(Spec):
@@ -229,7 +229,7 @@ class Wrapper(Spec):
 
 
 class Bagging(Wrapper):
-    """The mean prediction of one model fitted to many bootstrap samples of the training rows."""
+    """The mean prediction of one model fitted to many bootstrap samples of the training examples."""
 
     name: Literal["bagging"] = "bagging"
     model: Part = Field(default_factory=lambda: parse("tree"))
@@ -260,7 +260,7 @@ class Stacking(Spec):
     models: list[Part] = Field(min_length=2, max_length=20)
     """The models to combine."""
     folds: int = Field(5, ge=2, le=20)
-    """The number of folds of the training rows that give the out-of-fold predictions."""
+    """The number of folds of the training examples that give the out-of-fold predictions."""
     penalty: Penalty = Field(1.0, alias="lambda")
     """The `lambda` of the model that combines them."""
 

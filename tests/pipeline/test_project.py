@@ -23,6 +23,12 @@ def test_the_reference_is_up_to_date():
     ), "run `make reference`"
 
 
+def test_the_reference_names_what_shared_macros_make():
+    named_parts = runpy.run_path(str(ROOT / "docs/make_reference.py"))["named_parts"]
+    assert "Tables: `data`, `matrix`" in named_parts("hierarchical")
+    assert "`spread`" in named_parts("holdout").partition("Figures")[2]
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("templates/kinds/**/*.md")), ids=lambda path: path.stem)
 def test_a_template_states_its_format_and_fits_on_a_screen(path):
     lines = path.read_text(encoding="utf-8").splitlines()

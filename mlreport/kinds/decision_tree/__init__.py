@@ -3,8 +3,8 @@
 A categorical feature gives one branch for each value at the node. A numeric one gives two, at a threshold halfway
 between neighbouring values; list a column under the dataset's `categories` to treat its numbers as names. A tie goes to
 the earlier column, then the lower threshold, and nothing is pruned. A leaf predicts its majority class (the first in
-sorted order if several tie), or in a regression tree its mean. A table may have 2,000 rows, 64 features, 25,000 cells
-and 20 classes, and a tree 60 levels.
+sorted order if several tie), or in a regression tree its mean. A dataset may have 2,000 examples, 64 features, 25,000
+cells and 20 classes, and a tree 60 levels.
 """
 
 from collections import Counter

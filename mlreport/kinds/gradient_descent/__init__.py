@@ -1,10 +1,10 @@
 """Gradient descent for linear or logistic regression: the first steps by hand, then the cost curve and the path.
 
 The numbers are used as typed, without standardising. For `linear` the cost is (Σe² + λ‖w‖²)/m, halved for `half_mse`;
-for `logistic` it is the mean cross-entropy + λ‖w‖²/2m. The bias is never penalised. An online step (stochastic
-gradient descent) uses one example's cost alone, with its share of the penalty. Linear steps are exact while their
-fractions stay short. A table may have 10,000 rows and the model 65 weights; a run may have 100,000 epochs, and fewer
-for `logistic` on a large table.
+for `logistic` it is the mean cross-entropy + λ‖w‖²/2m. The bias is never penalised. An online step (stochastic gradient
+descent) uses one example's cost alone, with its share of the penalty. Linear steps are exact while their fractions stay
+short. A dataset may have 10,000 examples and the model 65 weights; a run may have 100,000 epochs, and fewer for
+`logistic` on a large table.
 """
 
 from dataclasses import dataclass

@@ -2,7 +2,7 @@
 
 Every column is a feature unless the dataset names a `target`. An iteration assigns each example to its nearest
 centroid, the lower-numbered in a tie, and then moves each centroid to the mean of its examples. The run ends after an
-iteration in which no centroid moves, or after `iterations`, which is at most 100. A table may have 5,000 rows, 64
+iteration in which no centroid moves, or after `iterations`, which is at most 100. A dataset may have 5,000 examples, 64
 features and 50,000 cells, and there may be 20 clusters.
 """
 
@@ -45,7 +45,7 @@ class Options(DataOptions):
     centres: Annotated[list[list[Exact] | Exact], Field(min_length=1, max_length=MAX_CENTRES)] | None = None
     """The initial centroids, as in `[[2, 7], [8, 2]]`; with one feature, `[2, 8]` will do."""
     k: Cluster | None = None
-    """The number of clusters, if `centres` has fewer. The rest are chosen farthest-first, by default from row 1."""
+    """The number of clusters, if `centres` has fewer. The rest are chosen farthest-first, by default from example 1."""
     partition: list[Cluster] | None = None
     """Instead of `centres`, each example's initial cluster, numbered from 1."""
     distance: Literal["euclidean", "manhattan"] = "euclidean"

@@ -2,8 +2,8 @@
 
 Features are used as typed unless `rescale` is set. Two categories are 1 apart if they differ. Distances are compared
 exactly, and of examples equally far away the earlier comes first. A tied vote goes to whichever of the tied classes has
-the nearest neighbour. Under weights of 1/d or 1/d², any neighbours at distance 0 share the whole vote equally. A table
-may have 5,000 rows, 64 features and 50,000 cells, and `distances` 30 rows.
+the nearest neighbour. Under weights of 1/d or 1/d², any neighbours at distance 0 share the whole vote equally. A
+dataset may have 5,000 examples, 64 features and 50,000 cells, and `distances` 30 examples.
 """
 
 from dataclasses import dataclass, field
@@ -40,7 +40,7 @@ class Result:
     predictions: dict[str, Any]
     """For each `test` example."""
     neighbours: list[int] | None = None
-    """The query's neighbours by row number, nearest first. This and the rest are null without a query."""
+    """The query's neighbours by example number, nearest first. This and the rest are null without a query."""
     prediction: Any = None
     """The class or number predicted."""
     votes: dict[str, Term | Fraction] | None = None

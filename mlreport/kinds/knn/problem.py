@@ -58,7 +58,7 @@ class Options(KindOptions):
     at_k: Literal["earlier", "all"] = "earlier"
     """Of examples that tie for the k-th place, take the earlier, or take them all."""
     rescale: bool = False
-    """Whether each column of numbers is first rescaled so that its rows run from 0 to 1."""
+    """Whether each column of numbers is first rescaled so that its values run from 0 to 1."""
     task: Literal["classification", "regression"] | None = None
     """Whether the neighbours vote on a class or average a number. Default: what the target implies. Recurring
     labels that count up from 0 or 1, to at most 10, are classes, and so are `labels`."""

@@ -2,7 +2,7 @@
 
 Features are used as typed, not standardised, so `lambda` is scikit-learn's `Ridge(alpha=λ)` on the raw columns. If XᵀX
 is singular, the sheet says which columns depend on which, and the weights are the solution of smallest length, the
-intercept included, as the pseudoinverse gives. A table may have 5,000 rows and X may have 25 columns.
+intercept included, as the pseudoinverse gives. A dataset may have 5,000 examples and X may have 25 columns.
 """
 
 from dataclasses import dataclass

@@ -1,7 +1,7 @@
 """A classifier's confusion matrix, accuracy, precision, recall and F1, and its ROC and precision-recall curves.
 
-Give a `dataset` and `model`, to be scored on a test set; or `actual` with `predicted`, `scores` or both, as lists or
-as columns of a dataset (under a `split`, its test rows); or a `matrix`. Lists are printed whole, and so are columns of
+Give a `dataset` and `model`, to be scored on a test set; or `actual` with `predicted`, `scores` or both, as lists or as
+columns of a dataset (under a `split`, its test examples); or a `matrix`. Lists are printed whole, and so are columns of
 up to 30 examples. There may be 100 classes.
 
 A score equal to the threshold counts as positive. Macro F1 is the mean of the classes', and average precision is

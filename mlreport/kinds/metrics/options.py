@@ -33,13 +33,13 @@ class Symbols(Schema):
 
 class Options(KindOptions):
     dataset: str | None = None
-    """The rows to fit `model` to, or the table whose columns `actual`, `predicted` and `scores` name."""
+    """The examples to fit `model` to, or the table whose columns `actual`, `predicted` and `scores` name."""
     model: Model | None = None
-    """A classifier to fit, and to score on rows that it has not seen."""
+    """A classifier to fit, and to score on examples that it has not seen."""
     task: Task | None = None
     """With `model`, the target is always taken as classes, so this may be left out."""
     test_size: PositiveSize = 0.2
-    """With `model`: the share of the rows to hold out, or from 1 on their number. A `split` column replaces it."""
+    """With `model`: the share of the examples to hold out, or from 1 on their number. A `split` column replaces it."""
     actual: Labels | Label | None = None
     """The true classes: a list, or the name of a column."""
     predicted: Labels | Label | None = None

@@ -2,8 +2,8 @@
 
 Priors are the classes' shares of the examples, and are not smoothed. A category has the values that occur in its
 column; a query may bring one more, whose count is zero in every class. A tie goes to the first class in sorted order.
-`multinomial` leaves out the coefficient that is the same for every class. A table may have 10,000 rows, 500 features,
-200,000 cells and 10 classes, and the counts of a query may total 2,000.
+`multinomial` leaves out the coefficient that is the same for every class. A dataset may have 10,000 examples, 500
+features, 200,000 cells and 10 classes, and the counts of a query may total 2,000.
 """
 
 import math

@@ -1,8 +1,8 @@
 """The perceptron rule by hand, in exact arithmetic: whether it can succeed, every update, and what it achieved.
 
 Without `epochs`, training stops at the latest after 1,000 epochs or 100,000 steps. With it, a cycle is pointed out but
-training goes on, and the status is `stopped`. A table may have 5,000 rows, 64 features and 50,000 cells, and a run
-250,000 steps.
+training goes on, and the status is `stopped`. A dataset may have 5,000 examples, 64 features and 50,000 cells, and a
+run 250,000 steps.
 
 A target of 3 to 10 classes gives the multiclass perceptron, with a list of weights for each class and 64 weights in
 all. The classes are numbered from 1, in sorted order.

@@ -50,7 +50,7 @@ class Options(DataOptions):
     rule: Literal["error", "sign"] = "error"
     """`error` adds η(y − ŷ)x, with labels −1/+1 if the data has them and 0/1 if not. `sign` adds ηyx, with y = ±1."""
     order: Literal["cyclic", "restart"] | Annotated[list[int], Field(min_length=1)] = "cyclic"
-    """`restart` ends the epoch at each update and goes back to the first row. A list gives one epoch's row numbers."""
+    """`restart` ends the epoch at each update and goes back to example 1. A list gives one epoch's example numbers."""
     update: Literal["online", "batch"] = "online"
     """`batch` adds up an epoch's changes and applies them at its end, as one update."""
     tied_classes: Literal["first", "last"] = "first"

@@ -67,7 +67,7 @@ class Result:
     alphas: list[Term]
     """Each example's Lagrange multiplier, without its label's sign."""
     support: list[int]
-    """The rows whose multipliers are above 0."""
+    """The examples whose multipliers are above 0."""
     weights: list[Term] | None
     """The bias and then the weights; null unless the kernel is linear."""
     bias: Term

@@ -14,6 +14,7 @@ from pypdf import PdfReader
 
 from mlreport.base.language import PLURAL_FORMS, customs
 from mlreport.base.templates import BUILT_IN
+from mlreport.figures import fonts
 from mlreport.maths.commas import with_commas, with_semicolons
 
 LANGUAGES = ("de", "es", "fr", "zh")
@@ -224,6 +225,11 @@ def alt_texts(pdf):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_an_exam_has_no_english_on_it(course, language):
+    if language == "zh":
+        try:
+            fonts.covering(set("题样"), fonts.Files(course.root), language)
+        except fonts.MissingGlyphs:
+            pytest.skip("no Chinese font is installed")
     course.write("config.yaml", EXAM_CONFIG + f"language: {language}\n").write("g.md", "Qq")
     offered = [one for name in "abcdefg" for one in re.findall(r"\w\.equations\.\w+", course.ok("list", name))]
     assert {one[0] for one in offered} == set("abcdefg")

@@ -12,7 +12,7 @@ from mlreport.document.choices import offer
 from mlreport.document.slips import Asked, is_number
 from mlreport.document.tree import Node, text
 from mlreport.document.values import Display
-from mlreport.working.term import value_of
+from mlreport.working.term import NAMED, SUBTOTAL, WRITTEN, Term, value_of
 
 USUAL_OPTIONS = 4
 APART = 0.03  # relative to their size, so that careful rounding cannot turn one option into another
@@ -41,7 +41,8 @@ def as_multiple_choice(asked: Asked, options: int, display: Display) -> bool:
     if asked.choices is not None or not is_number(right):
         return False
     said, values = dict(asked.wrong), [right]
-    for candidate in chain(said, _similar(right, Dice("options", asked.name, f"{float(right):.9g}"))):
+    dice = Dice("options", asked.name, f"{float(right):.9g}")
+    for candidate in chain(said, _similar(right, _parts_of_share(asked.value), dice)):
         if len(values) == options:
             break
         all_differ = len(set(_texts([*values, candidate], display))) > len(values)
@@ -77,11 +78,23 @@ def _texts(values: list[Any], display: Display) -> list[str]:
     return [display.places(value, max(digits - 1 - power, 1)).text for value in values]
 
 
-def _similar(right: Any, dice: Dice) -> Iterator[Any]:
+def _parts_of_share(answer: Any) -> int:
+    """Into how many parts 1 is divided, if the answer may be a share that happens to be 0 or 1. Otherwise 0."""
+    while isinstance(answer, Term) and answer.operation in (NAMED, SUBTOTAL, WRITTEN):
+        answer = answer.operands[0]
+    if isinstance(answer, Term) and answer.operation == "divide" and answer in (0, 1):
+        return int(answer.operands[1]) if answer.operands[1] in range(USUAL_OPTIONS, 21) else 10
+    return 10 if isinstance(answer, Fraction) and answer in (0, 1) else 0
+
+
+def _similar(right: Any, parts: int, dice: Dice) -> Iterator[Any]:
     """Without end. They keep the answer's sign; a whole number stays whole, and a share stays below 1 while it can.
 
     How many lie below the answer is left to the dice, so that its place among the options says nothing.
     """
+    if parts:
+        shares = [abs(right - Fraction(number, parts)) for number in range(1, parts + 1)]
+        yield from dice.shuffled(shares[: USUAL_OPTIONS + 1]) + shares
     if isinstance(right, float):
         step: Any = abs(right) * dice.between(12, 30) / 100 or 1
     else:
@@ -95,6 +108,10 @@ def _similar(right: Any, dice: Dice) -> Iterator[Any]:
     steps = [*range(-1, -below - 1, -1), *range(1, USUAL_OPTIONS - below)]
     steps = dice.shuffled(steps) + [sign * size for size in range(1, 2 * USUAL_OPTIONS) for sign in (-1, 1)]
     for value in (right + step * times for times in steps):
-        if (value * right > 0 or right == 0 or (value == 0 and right % 1 == 0)) and not (is_share and value >= 1):
+        if right == 0:
+            fits = value > 0 or not isinstance(right, int)  # a count is never negative
+        else:
+            fits = 0 < value < 1 if is_share else value * right > 0 or (value == 0 and right % 1 == 0)
+        if fits:
             yield value
     yield from ((right or 1) * times for times in count(2))

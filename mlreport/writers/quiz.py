@@ -37,6 +37,7 @@ class Choice:
     right: list[int]
     kind: Literal["one", "all", "true-false"] = "one"  # the last has one statement, and the options true and false
     lettered: bool = False  # whether the feedback calls the options A, B, …
+    remarks: dict[int, str] = field(default_factory=dict)  # HTML, for whoever chooses the option in each place
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,12 @@ def with_gaps(text: str, gaps: Sequence[str]) -> str:
 def displayed(blank: Node) -> list[str]:
     """A blank's choices as a browser shows them."""
     return [" ".join(unicodedata.normalize("NFC", choice).split()) for choice in blank.attrs.get("choices", [])]
+
+
+def remarks(blank: Node, key: Mapping[str, Any], order: Sequence[str]) -> dict[int, str]:
+    """What to say of each of a blank's choices that is a slip, by its place once they are `displayed` in this order."""
+    shown, slips = displayed(blank), key.get("slips", [])
+    return {order.index(shown[slip["choice"]]): str(escape(slip["text"])) for slip in slips}
 
 
 def wording(files: Files, name: str, words: Mapping[str, str]) -> Any:

@@ -17,7 +17,20 @@ from mlreport.document.marking import marks_text, questions_of
 from mlreport.document.structure import subtasks
 from mlreport.document.tree import Node, text
 from mlreport.writers.html import element
-from mlreport.writers.quiz import GAP, Answer, Choice, Essay, Format, Gaps, Item, Number, displayed, number, wording
+from mlreport.writers.quiz import (
+    GAP,
+    Answer,
+    Choice,
+    Essay,
+    Format,
+    Gaps,
+    Item,
+    Number,
+    displayed,
+    number,
+    remarks,
+    wording,
+)
 from mlreport.writers.quiz_context import Context, Quote
 from mlreport.writers.quiz_html import QuizHtml
 from mlreport.writers.quiz_parts import Ask, divided, question_sheet
@@ -133,7 +146,10 @@ class _Draft:
         if not blank.children:
             return number(blank.attrs["answer"]["value"], self.digits, self.target.finest)
         options, right = _distinct_options(blank)
-        return Choice(list(map(self.html.write, options)), [right])
+        order = list(dict.fromkeys(displayed(blank)))
+        return Choice(
+            list(map(self.html.write, options)), [right], remarks=remarks(blank, blank.attrs["answer"], order)
+        )
 
     def _from_blank(self, blank: Node) -> Number | Choice:
         """A menu holds only text. Other options are listed before the gap, which then takes a letter."""

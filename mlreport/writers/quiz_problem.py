@@ -10,7 +10,7 @@ from mlreport.base.seeds import Dice
 from mlreport.document.edition import questions_only
 from mlreport.document.structure import solution_of
 from mlreport.document.tree import Node
-from mlreport.writers.quiz import Choice, Format, Item, Number, displayed, number, wording
+from mlreport.writers.quiz import Choice, Format, Item, Number, displayed, number, remarks, wording
 from mlreport.writers.quiz_html import QuizHtml
 
 
@@ -62,7 +62,7 @@ class ProblemWriter:
             dict(zip(shown, blank.children, strict=True)),
         )
         written = [writer.write(nodes[one]) if nodes[one].find("maths") else writer.literal(one) for one in options]
-        return Choice(written, [options.index(shown[key["choice"]])])
+        return Choice(written, [options.index(shown[key["choice"]])], remarks=remarks(blank, key, options))
 
     def _item(self, name: str, parts: list[Node], solution: Node, answer: Number | Choice, digits: int) -> Item | str:
         writer = QuizHtml(self.words, self.target.image_folder, [*parts, solution])

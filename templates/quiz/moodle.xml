@@ -29,7 +29,11 @@
   <answernumbering>{{ "ABCD" if answer.lettered else "none" }}</answernumbering>
   {% for option in answer.options %}
   <answer fraction="{{ grade(answer, loop.index0) }}" format="html">
-{{ content(item, option) }}  </answer>
+{{ content(item, option) -}}
+  {% if loop.index0 in answer.remarks %}
+{{ field("feedback", item, answer.remarks[loop.index0]) }}
+  {% endif %}
+  </answer>
   {% endfor %}
   {% elif answer.kind == "true-false" %}
   <answer fraction="{{ grade(answer, 0) }}"><text>true</text></answer>

@@ -59,6 +59,12 @@
         <conditionvar><other/></conditionvar>
         <displayfeedback feedbacktype="Response" linkrefid="general_fb"/>
       </respcondition>
+      {% for place in answer.remarks | default({}) %}
+      <respcondition continue="Yes">
+        <conditionvar>{{ chosen(place) }}</conditionvar>
+        <displayfeedback feedbacktype="Response" linkrefid="choice{{ place }}_fb"/>
+      </respcondition>
+      {% endfor %}
       {% if answer.kind == "gaps" %}
       {% for gap in answer.answers %}
       <respcondition>
@@ -98,6 +104,9 @@
       {% endif %}
     </resprocessing>
     <itemfeedback ident="general_fb"><flow_mat>{{ material(answer.scheme if answer.kind == "essay" else item.feedback) }}</flow_mat></itemfeedback>
+    {% for place, remark in answer.remarks | default({}) | items %}
+    <itemfeedback ident="choice{{ place }}_fb"><flow_mat>{{ material(remark) }}</flow_mat></itemfeedback>
+    {% endfor %}
     {% if item.hints %}
     <itemfeedback ident="general_incorrect_fb"><flow_mat>{{ material("".join(item.hints)) }}</flow_mat></itemfeedback>
     {% endif %}

@@ -66,10 +66,10 @@ def has_green(png):
         ("unit", "2 of 3: after step 1, for example 1", "1"),
         ("batch", "2 of 3: after step 3, for examples 1 and 3", "3"),
         ("descent", "2 of 7: after epoch 1", "1"),
-        ("means", "2 of 2: iteration 2", "2"),
+        ("means", "2 of 3: iteration 2", "2"),
         ("world", "2 of 2: iteration 2", "2"),
         ("boost", "2 of 2: round 2", "Round 2"),
-        ("degree", "2 of 3: degree 3: best", "3"),
+        ("degree", "2 of 3: degree = 3: best", "3"),
     ],
 )
 def test_an_arrow_key_moves_the_frame_and_the_line(stepping, name, label, line):
@@ -110,7 +110,7 @@ def test_a_frames_marks_are_not_in_the_panels_or_the_pdf(stepping, course, tmp_p
 def test_without_javascript_there_are_only_the_panels(browser, course):
     page = browser.new_page(java_script_enabled=False)
     page.goto(f"{course.site.as_uri()}/means.html")
-    assert page.locator("[data-frames] img").count() == 2
+    assert page.locator("[data-frames] img").count() == 3
     assert page.get_by_text("Step through").count() == 0
     page.close()
 

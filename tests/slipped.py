@@ -74,7 +74,7 @@ experiments:
     nodes: {A: {p: [0.2]}, B: {parents: [A], p: [[T, 0.9], [F, 0.3]]}, C: {parents: [B], p: [[T, 0.5], [F, 0.1]]}}
     query: A
     evidence: {B: T}
-  counted: {kind: bayes_net, dataset: alarms, nodes: {A: {}, B: {parents: [A]}}, smoothing: 1, query: A, evidence: {B: T}}
+  counted: {kind: bayes_net, dataset: alarms, nodes: {A: {}, B: {parents: [A]}}, smoothing: 1, query: B}
   chain:
     kind: hmm
     states: [hot, cold]
@@ -95,6 +95,7 @@ experiments:
   axes: {kind: pca, dataset: line}
   axes_by_n: {kind: pca, dataset: line, divisor: n}
   scaled_axes: {kind: pca, dataset: line, standardise: true}
+  kernel_axes: {kind: kernel_pca, dataset: line, kernel: polynomial}
   single: {kind: hierarchical, dataset: row}
   complete: {kind: hierarchical, dataset: row, linkage: complete}
   quality: {kind: cluster_quality, dataset: heights, clusters: [1, 1, 2, 2, 2]}
@@ -195,6 +196,7 @@ BY_HAND = [
     ("machine", "margin", "width", sqrt(5)),
     ("axes", "covariance", "n in place", 29 / 3 / 3),
     ("axes", "covariance", "centred", (2 + 6 + 32) / 2),
+    ("kernel_axes", "gram", "not centred", (1 * 2 + 2 * 3 + 1) ** 2),
     ("single", "last", "complete", 11),
     ("single", "last", "average", 10 - 5 / 3),
     ("quality", "first", "a − b", (1 - 17 / 3) / (17 / 3)),

@@ -56,7 +56,11 @@ experiments:
   sums: {kind: least_squares, dataset: line, method: sums}
   boost: {kind: adaboost, dataset: boosted, rounds: 2}
   vote: {kind: majority_vote, voters: 4, error: 0.2}
-  baskets: {kind: association_rules, transactions: &baskets [[a, b], [a, b, c], [a], [a, c], [b]], min_count: 2, rule: a -> b}
+  baskets:
+    kind: association_rules
+    transactions: &baskets [[a, b], [a, b, c], [a], [a, c], [b]]
+    min_count: 2
+    rule: a -> b
   strict: {kind: association_rules, transactions: *baskets, min_count: 2, strict: true}
   filter:
     kind: convolution

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mlreport.models import lbfgs
 from mlreport.models.batch import Batch, Outcome
 from mlreport.models.polynomial import design, row_blocks, width
 from mlreport.models.specs import Logistic
@@ -12,6 +13,11 @@ from mlreport.models.units import cross_entropy, output_rows, softmax
 MOST_STEPS = 100
 HESSIAN_DRIFT = 0.3
 """A Hessian is reused until some score has moved this far, which changes a row's curvature by about this share."""
+MANY_WEIGHTS, ROUGH_STEPS = 300, 200
+"""With this many weights over several classes, one Newton step costs as much as dozens of L-BFGS."""
+USUAL_CURVATURE = 0.02
+SEPARATED = 0.1
+"""A total cross-entropy this low means that every training row is on the right side of the boundary."""
 
 
 def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
@@ -34,10 +40,32 @@ def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
         weights = np.zeros((fits, Y.shape[1], U.shape[1]))
         for penalty in sorted({model.penalty for model in models if model.degree == degree}, reverse=True):
             ridge = np.concatenate([np.zeros((fits, 1)), penalty * inverse**2], axis=1)
-            weights, converged = newton(U[..., : batch.rows], Y, batch.real, ridge, weights)
+            search = _rough_then_newton if Y.shape[1] > 1 and weights[0].size >= MANY_WEIGHTS else newton
+            weights, converged = search(U[..., : batch.rows], Y, batch.real, ridge, weights)
             typed = terms.in_data_units(weights @ basis)
             outcomes[degree, penalty] = Outcome(softmax(weights @ U[..., batch.start :]), converged, typed)
     return [outcomes[model.degree, model.penalty] for model in models]
+
+
+def _rough_then_newton(
+    U: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarray, start: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `newton`, from where L-BFGS ends. Unpenalised fits that it has separated have no minimum left to find."""
+    scale = (USUAL_CURVATURE + ridge[:, None]) ** -0.5
+    data = [U * scale.mT, Y, real, ridge[:, None] * scale**2]
+    rough, _ = lbfgs.minimise(_cost_and_gradient, (start / scale).reshape(len(U), -1), data, ROUGH_STEPS)
+    weights, converged = rough.reshape(start.shape) * scale, np.zeros(len(U), dtype=bool)
+    if (rest := ridge.any(axis=1) | (_cost_and_gradient(rough, *data)[0] > SEPARATED)).any():
+        weights[rest], converged[rest] = newton(U[rest], Y[rest], real[rest], ridge[rest], weights[rest])
+    return weights, converged
+
+
+def _cost_and_gradient(
+    flat: np.ndarray, U: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    W = flat.reshape(len(U), Y.shape[1], -1)
+    cost, P = _cost(W, W @ U, Y, real, ridge)
+    return cost, (((P - Y) * real) @ U.mT + ridge * W).reshape(flat.shape)
 
 
 def newton(

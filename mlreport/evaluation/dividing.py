@@ -59,7 +59,8 @@ def divide(
     size = options.validation_size if isinstance(options, CurveOptions) and "folds" not in context.written else None
     fixed = bool(sample.split and "validation" in sample.split)
     method = "column" if fixed else "single" if size else "loo" if options.folds in ("loo", len(rows)) else "folds"
-    if method == "folds" and sample.group_column and options.folds == splits.most_folds(sample, rows):
+    by_group = sample.group_column and sample.times is None
+    if method == "folds" and by_group and options.folds == splits.most_folds(sample, rows):
         method = "each_group"
     repeats = repeats_for(options.repeats, context, method, sample)
     if size and not fixed:

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
+
+from mlreport.data.sample import Sample
 from mlreport.evaluation import estimates, residuals
 from mlreport.evaluation.curves import histogram
 from mlreport.evaluation.dividing import FoldOptions, divide, listing
@@ -17,6 +20,7 @@ from mlreport.evaluation.modelling import set_up
 from mlreport.evaluation.reading import yardstick
 from mlreport.figures import marks
 from mlreport.kinds import Context
+from mlreport.models.splits import Split
 from mlreport.working import Term, known, named
 
 MOST_DRAWN, MOST_SUMMED = 10, 5  # folds
@@ -75,6 +79,7 @@ def solve(options: Options, context: Context) -> Result:
             written += [row | {"fold": fold, "equation": equation if row is rows[0] else None} for row in rows]
     forward = scheme["division"] == "time"
     starts = [len(split.train) for split in first] if forward else [0, *accumulate(sizes[:-1])]
+    uses = _uses_of_earliest(setting.sample, first) if forward else count - 1
     drawn = [
         {"start": start, "size": size, "length": start if forward else scheme["rows"]}
         for start, size in zip(starts[:MOST_DRAWN], sizes, strict=False)
@@ -91,9 +96,7 @@ def solve(options: Options, context: Context) -> Result:
         noise=against.noise,
         converged=not found.unconverged,
         repeats=repeats,
-        given=setting.given
-        | {"scheme": scheme, "fits": len(splits), "uses": count if forward else count - 1}
-        | listing(setting, context, first),
+        given=setting.given | {"scheme": scheme, "fits": len(splits), "uses": uses} | listing(setting, context, first),
         working={
             "residuals": scatter,
             "drawn_folds": drawn,
@@ -107,6 +110,14 @@ def solve(options: Options, context: Context) -> Result:
             "histogram": repeats and histogram(repeats.errors),
         },
     )
+
+
+def _uses_of_earliest(sample: Sample, splits: list[Split]) -> int:
+    """How many of the fits train on the earliest example. With groups too, that need not be all."""
+    assert sample.times is not None
+    trained = np.unique(np.concatenate([split.train for split in splits]))
+    earliest = trained[sample.times[trained].argmin()]
+    return sum(earliest in split.train for split in splits)
 
 
 def _mean(symbol: str, errors: list[float]) -> Term:

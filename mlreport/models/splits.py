@@ -4,7 +4,8 @@ Rows are divided at random, and classes keep their shares, except that:
 
 - a `split` column is followed as it stands, and leave-one-out always leaves out single rows;
 - a group stays on one side, and so do duplicate rows unless too few rows differ;
-- rows with times are trained on only if they come before all those held out.
+- rows with times are trained on only if they come before all those held out;
+- with both groups and times, rows are left unused where that is the only way to respect both.
 """
 
 import heapq
@@ -55,7 +56,8 @@ def holdout(sample: Sample, test_size: float, seed: int) -> Split:
         times, sizes = np.unique(sample.times, return_counts=True)
         later = len(rows) - sizes.cumsum()[:-1]
         tested = sample.times > times[np.abs(later - count).argmin()]
-    elif sample.groups is None or not (tested := _whole_groups(sample, count, rng)).any():
+        return _without_shared_groups(sample, rows, Split(rows[~tested], rows[tested]), 0)
+    if sample.groups is None or not (tested := _whole_groups(sample, count, rng)).any():
         tested = np.isin(rows, _stratified_order(_strata(sample, rows), rng)[-count:])
     return Split(rows[~tested], rows[tested])
 
@@ -118,7 +120,7 @@ def most_folds(sample: Sample, rows: np.ndarray) -> int:
 def trainable(sample: Sample, rows: np.ndarray, held: np.ndarray) -> np.ndarray:
     """Those of `rows` that a model may learn from, if it is to be scored on `held`."""
     if sample.times is not None:
-        return rows[sample.times[rows] < sample.times[held].min()]
+        rows = rows[sample.times[rows] < sample.times[held].min()]
     return rows if sample.groups is None else rows[~np.isin(sample.groups[rows], sample.groups[held])]
 
 
@@ -185,7 +187,7 @@ def _kept_together(sample: Sample, rows: np.ndarray) -> np.ndarray:
     Of T times, a block has about T^(1/3), which is the usual length for a block bootstrap, or fewer if that would
     leave under ten blocks. Times too coarse for that, such as a few years, are subdivided in the table's order.
     """
-    if sample.times is not None:
+    if sample.times is not None and not sample.group_column:
         times, ranks = np.unique(sample.times[rows], return_inverse=True)
         if len(times) < FEWEST_BLOCKS:
             ranks = np.lexsort((sample.rows[rows], ranks)).argsort()
@@ -246,13 +248,33 @@ def _folds(sample: Sample, rows: np.ndarray, k: int, rng: np.random.Generator) -
         times, ranks = np.unique(sample.times[rows], return_inverse=True)
         length = len(times) // (k + 1)
         fold = (ranks - (len(times) - k * length)) // length
-        return [Split(np.flatnonzero(fold < one), np.flatnonzero(fold == one)) for one in range(k)]
+        by_time = [Split(np.flatnonzero(fold < one), np.flatnonzero(fold == one)) for one in range(k)]
+        return [_without_shared_groups(sample, rows, split, turn) for turn, split in enumerate(by_time)]
     groups = _kept_together(sample, rows)
     if k <= groups.max() + 1 < len(rows):
         fold = _deal_groups(np.bincount(groups), _strata(sample, rows, groups), k, rng)[groups]
     else:
         fold = _deal_rows(_strata(sample, rows), k, rng)
     return [Split(np.flatnonzero(fold != one), np.flatnonzero(fold == one)) for one in range(k)]
+
+
+def _without_shared_groups(sample: Sample, rows: np.ndarray, split: Split, turn: int) -> Split:
+    """A split in time, as places in `rows`, in which no group is both trained on and held out.
+
+    A group on both sides loses its earlier rows. If that would cost over half the training set, as when every group
+    lasts throughout, only every third such group is held out, and the others lose their later rows.
+    """
+    if sample.groups is None:
+        return split
+    groups, (train, held) = sample.groups[rows], split
+    shared = np.intersect1d(groups[train], groups[held])
+    if np.isin(groups[train], shared).mean() > 1 / 2:
+        leaving = shared[turn % min(len(shared), 3) :: 3] if len(shared) > 1 else shared[:0]
+        held = held[~np.isin(groups[held], np.setdiff1d(shared, leaving))]
+    if not len(held):
+        cause = "there are too few groups to hold out one that is both new and later"
+        raise Fault(cause, "remove the dataset's `group` or its `time`", key=("dataset",))
+    return Split(train[~np.isin(groups[train], groups[held])], held)
 
 
 def _deal_rows(strata: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
@@ -329,7 +351,7 @@ def _check_enough(sample: Sample, rows: np.ndarray, held_sets: int, option: str)
     if not sample.dependent:
         return
     most = most_folds(sample, rows)
-    count, what = (most, "group") if sample.group_column else (most + 1, "time")
+    count, what = (most, "group") if sample.times is None else (most + 1, "time")
     if held_sets > most or count < 2:
         purpose = f"for {held_sets} folds" if option == "folds" else "to hold some out"
         cause = f"the rows have only {count} {what}{'s' * (count != 1)}, too few {purpose}"

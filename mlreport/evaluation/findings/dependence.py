@@ -64,7 +64,7 @@ def suspects(dataset: Dataset, sample: Sample) -> list[Suspect]:
     columns = [column for column in dataset.table.columns if column.name != sample.target]
     columns = [column for column in columns if not column.gaps[sample.rows - 1].any()]
     pairs = _most_similar(sample)
-    found = [*_groups(dataset, sample, columns, pairs), *_times(dataset, sample, columns)]
+    found = [*_times(dataset, sample, columns), *_groups(dataset, sample, columns, pairs)]
     if _neighbours_alike(sample, pairs):
         found.append(Suspect("ordered", None, _runs(sample.rows)))
     return found[:MOST_SUSPECTS]

@@ -16,6 +16,7 @@ _HARMLESS = re.compile(r"(title|date|code|fig|tbl|toc|include|link|number|page)[
 _ABOUT_HOLDING = re.compile(
     r"(?i)sol|answer|hid|held|hold|publi|releas|privat|secret|exam|show|visib|embargo|unlist|pass"
 )
+_PARTS_OF_A_PAGE = {"navigation", "toc", "footer", "feedback", "path", "tags"}  # which MkDocs can hide
 _PAGE_LAYOUTS = ("page", "post", "default", "home", "single", "lecture", "notes")
 
 
@@ -32,6 +33,8 @@ def own_settings(front: Any, lines: dict[Key, int]) -> Any:
         elif key == "date" and isinstance(value, str) and re.search("[a-z]{3}", value):
             settings |= _date_in_words(value, front)
         elif _is_passed_over(name) or (key == "layout" and value in _PAGE_LAYOUTS):
+            continue
+        elif (key, value) == ("title", "") or (key == "hide" and set(map(str, value)) <= _PARTS_OF_A_PAGE):
             continue
         elif name == key or name not in front | settings:
             settings[name], lines[name,] = _names(value) if name == "authors" else value, lines[key,]

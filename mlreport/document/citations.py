@@ -5,7 +5,7 @@ Typst's library sets them in a CSL style. What it writes is read back into nodes
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from html.parser import HTMLParser
@@ -113,6 +113,14 @@ def _call(key: str, form: str, suffix: str = "") -> str:
     suffix = f"p. {suffix}" if suffix.isdigit() else suffix
     supplement = f", supplement: [#{literal(suffix.replace('--', '–'))}]" if suffix else ""
     return f'#cite(label({literal(key)}), form: "{form}"{supplement})'
+
+
+def list_faults(tree: Node) -> Iterator[Fault]:
+    """A Quarto book has one chapter for all its references, which here would be empty."""
+    body = [node for node in tree.children if node.kind != "heading"]
+    if len(body) == 1 and body[0].attrs.get("id") == "refs" and len(body[0].children) == 1:
+        cause = "this list would be empty, since each guide lists the works that it cites"
+        yield Fault(cause, "leave this guide out of `guides`", line=body[0].attrs["line"])
 
 
 def cite(tree: Node, bibliography: Bibliography, words: Mapping[str, str]) -> None:

@@ -108,6 +108,8 @@ def inline_maths(state: Any, silent: bool) -> bool:
             r"\\([_*]|\\(?=[\\{}|,;!a-zA-Z]))", r"\1", (match[1] or match[2]).replace("\\" * 4, "\\" * 3 + " ")
         )
         return take(state, silent, "maths" if match[1] else "formula", latex.replace("\\" * 3, "\\" * 2), match.end())
+    if source.startswith(("\\($", "\\( $"), start):  # escaped brackets, round a formula
+        return False
     if match := MATHS.match(source, start, end):
         latex = match[1][2:-2] if match[1] else match[3] or match[2][1:-1]
         return take(state, silent, "formula" if match[1] else "maths", latex, match.end())

@@ -4,6 +4,7 @@ An initial is not a list, so a list needs two items in sequence.
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from mlreport.document.rules import text_of
@@ -24,6 +25,7 @@ def numeral(count: int, first: str) -> str:
     return "x" * (count // 10) + _ROMAN_UNITS[count % 10] if first == "i" else str(count)
 
 
+@lru_cache(maxsize=1024)
 def _label(pattern: str, count: int) -> str:
     """`(a)` and 2 give `(b)`."""
     return re.sub(r"\w", lambda first: numeral(count, first[0]), pattern)

@@ -16,7 +16,7 @@ from mlreport.document.attributes import title_and_attributes, typed
 from mlreport.document.blocks import BLOCKS, TASKS, any_held
 from mlreport.document.braces import HIDING_STYLE, SPAN_STYLES, in_braces, meaningful_classes
 from mlreport.document.choices import offer
-from mlreport.document.citations import Bibliography
+from mlreport.document.citations import Bibliography, list_faults
 from mlreport.document.commands import set_command
 from mlreport.document.dollars import with_bars
 from mlreport.document.folding import hidden_elsewhere
@@ -118,7 +118,7 @@ def read(source: str, file: str, values: Values, dialect: Dialect, held: bool) -
         tree = Node("document", reader.blocks(reader.without_notes(tokens)))
     except RecursionError:
         raise Fault("this is nested too deeply", "flatten it; a macro may not use itself", line=reader.line) from None
-    slips = reader.faults + list(normalise.leftovers(tree))
+    slips = reader.faults + [*normalise.leftovers(tree), *list_faults(tree)]
     # A line that would give something away is reported for that alone.
     faults = {fault.line: fault for fault in hidden_elsewhere(source, tokens)} if held else {}
     faults |= {fault.line: fault for fault in marker_faults(source, tokens)}

@@ -1,11 +1,14 @@
 """What the rules that mlreport adds to markdown-it have in common."""
 
+import re
 from typing import Any
 
 from markdown_it.token import Token
 
 INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}  # a block rule that may end these
 PIPE = "\ue001"  # stands for a | that belongs to a formula or a value, while a table's row is split
+LONGEST_GROUP = 5000  # characters between brackets
+_BRACKET = re.compile(r"\\.|[][{}]")
 
 
 def text_of(state: Any, line: int) -> str:
@@ -39,13 +42,11 @@ def line_ends(token: Token) -> int:
 def group_end(source: str, start: int) -> int:
     """Just past the `}` or `]` that matches the bracket at `start`, or 0 if none does."""
     opener, closer = source[start], "}" if source[start] == "{" else "]"
-    depth, escaped = 0, False
-    for index in range(start, min(len(source), start + 5000)):
-        if not escaped:
-            depth += (source[index] == opener) - (source[index] == closer)
+    depth, last = 0, source.rfind(closer, start, start + LONGEST_GROUP)
+    for bracket in _BRACKET.finditer(source, start, last + 1):
+        depth += (bracket[0] == opener) - (bracket[0] == closer)
         if not depth:
-            return index + 1
-        escaped = not escaped and source[index] == "\\"
+            return bracket.end()
     return 0
 
 

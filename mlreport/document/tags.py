@@ -38,7 +38,7 @@ _BLOCKS = {
 }
 _OF_ONE_LINE = ("td", "th", "dt", "summary", "figcaption", "caption", *_HEADINGS)  # they hold no paragraphs
 _WRAPPERS = ("p", "div", "center", "section", "figure", "thead", "tbody", "tfoot")  # they only end a paragraph
-_BETWEEN_PARAGRAPHS = (*_BLOCKS, *_WRAPPERS, "details", "hr")
+_BETWEEN_PARAGRAPHS = (*_BLOCKS, *_WRAPPERS, "details", "aside", "hr")
 _WITHOUT_EFFECT = ("span", "font", "big", "abbr", "nobr", "wbr", "picture", "col", "colgroup")
 _EMBEDDED = ("iframe", "video", "audio", "embed", "source")
 _REFUSED = {
@@ -118,7 +118,7 @@ def _inline_tokens(html: Token) -> list[Token]:
         hint = "write `<!-- … -->` to leave it out, or put it in a `::: solution` block to hold it back"
         return [slip("HTML cannot hide text here", hint), *([html] if name in _BLOCKS or name == "details" else [])]
     named = given.get("id") or (given.get("name") if name == "a" else "")
-    tokens = [Token("anchor", "", 0, content=named)] if named and name not in (*_BLOCKS, "details") else []
+    tokens = [Token("anchor", "", 0, content=named)] if named and name not in (*_BLOCKS, "details", "aside") else []
     if name in _BETWEEN_PARAGRAPHS:
         return [html, *tokens]
     if name == "br":
@@ -198,6 +198,8 @@ class _Splitter:
         named = {"id": given["id"]} if given.get("id") else {}
         if name == "details":
             token = opening("details", named | {"collapse": str("open" not in given)}, "", self.env)
+        elif name == "aside":
+            token = opening("margin", named, "", self.env)
         else:
             token = Token(f"{_BLOCKS[name]}_open", name, 1, meta={"given": given, "attrs": named})
         token.map, token.meta["pair"] = html.map, name

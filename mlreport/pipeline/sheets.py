@@ -237,7 +237,7 @@ def _pdfs(master: Master, orders: list[Order], numbered: bool) -> dict[str, str]
                 links = {
                     to: linker.resolve(to, guide | one, edition, one["all_links"][to] is not None)
                     if to.startswith("#")
-                    else {"text": to}
+                    else {"text": words["elsewhere"] if to.startswith("@") else to}
                     for to in outline["links"]
                 }
             used = pdf_images(assets, images, [outline])

@@ -229,8 +229,6 @@ class HtmlWriter(Writer):
         return element("details", element("summary", self.inner(title)) + "".join(map(self.write, body)), class_="hint")
 
     def aside(self, node: Node) -> str:
-        if node.kind == "hint":
-            return self.hint(node)
         (title, *body), attrs = node.children, node.attrs
         tag = "summary" if attrs["foldable"] else "p"
         content = element(tag, self.named(title), class_="block-title") if title.children else ""

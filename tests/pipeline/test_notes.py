@@ -2,6 +2,7 @@
 
 import random
 import re
+from xml.etree import ElementTree
 
 import pytest
 import typst
@@ -46,6 +47,10 @@ SET = [
     ("| a | b |\n|---|---|\n| $P(y\\|x)P(x\\|y)$ | $\\|w\\|$ |", "a b P(y|x)P(x|y) ‖w‖", "<table"),
     ("| a |\n|---|\n| $x,\n  y$ |\n| 2 |\n\n: Cap {#tbl-a}\n\n@tbl-a", "Table 1 Cap a x,y 2 Table 1", 'id="tbl-a"'),
     ("a) one\nb) two\n\n   (i) x\n   (ii) y\n\nA. Smith wrote.", "one two x y A. Smith wrote.", 'data-pattern="(i)"'),
+    ("| a |\n|---|\n| <ul><li>b</li><li>c</li></ul> $ P(a|b) $ |", "a • b• c P(a|b)", "<br>"),
+    ("$ loss = 3 $ but 5 $ = 4 $ or so", "loss=3 but 5 $ = 4 $ or so", "<math"),
+    ('```{#lst-a .python filename="a.py"}\nreturn\n```\n@lst-a', "a.py returna.py", '<span class="k">'),
+    ("![](https://github.com/me/notes/blob/main/i.png?raw=true)\n\n[![Open](https://example.org/badge.svg)](https://example.org)", "Open", "figures/"),
     ("- [x] a\n- [ ] b", "a b", "checked"),
     ("Bias\n: Error.", "Bias Error.", "<dt>"),
     ("H~2~O, 2^10^, x^2+y^2, ==a==, [b]{.underline}, \\emph{c} --- 1--2 --book", "H2O, 210, x^2+y^2, a, b, c — 1–2 --book", "<mark>"),
@@ -100,6 +105,8 @@ def test_every_form_is_in_the_pdf_too(course):
         ("{% include a.html %}", "in Markdown"),
         ("a %% b %%", "<!-- … -->"),
         ("Good :thumbsup:", "emoji itself"),
+        ("::: {#refs}\n:::", "leave this guide out"),
+        ("#. one", "number its items"),
         ("+---+---+\n", "write a table with `|`"),
         ("<script>\nalert(1)\n\n</script>", "remove it"),
         ("<style>p { color: red }</style>", "custom.css"),
@@ -148,6 +155,22 @@ def test_an_equation_in_a_solution_leaves_the_others_their_numbers(course):
     guide = "::: solution\n$$a$$ {#eq-a}\n:::\n$$b$$ {#eq-b}\n\n@eq-a @eq-b"
     assert said(notes(course, guide).page()) == "Solution a (S1) b (1) Equation S1 Equation 1"
     assert said(notes(course, guide, HELD).page()) == "b (1) (not shown here) Equation 1"
+
+
+def test_other_tools_settings_are_passed_over_unless_they_may_hold_something_back(course):
+    front = "---\nlayout: post\ntags: [a]\nunits: 3\ndate: March 3, 2024\n%s\n---\nquokka"
+    assert "3 March 2024" in words(notes(course, front % "toc: true").page())
+    assert "g.html" not in notes(course, front % "draft: true").build("--format", "html")
+    for setting in ("hide_answers: true", "release: 2999-01-01", "layuot: exam"):
+        assert notes(course, front % setting).fault().startswith("g.md:6:")
+
+
+def test_a_quiz_has_the_notes_in_a_question_but_not_its_folds(course):
+    question = "::: question\n::: theorem\nSo.\n:::\n> [!tip]-\n> quokka\n:::\n::: choices\n- [x] a\n- [ ] b\n:::"
+    notes(course, question).ok("export", "moodle", "g.md")
+    asked = ElementTree.parse(course.root / "banks/moodle.xml").findtext(".//questiontext/text")
+    assert "Theorem 1. So." in words(asked)
+    assert "quokka" not in asked
 
 
 def test_a_course_declares_blocks(course):

@@ -49,7 +49,7 @@ SET = [
     ("a) one\nb) two\n\n   (i) x\n   (ii) y\n\nA. Smith wrote.", "one two x y A. Smith wrote.", 'data-pattern="(i)"'),
     ("| a |\n|---|\n| <ul><li>b</li><li>c</li></ul> $ P(a|b) $ |", "a • b• c P(a|b)", "<br>"),
     ("$ loss = 3 $ but 5 $ = 4 $ or so", "loss=3 but 5 $ = 4 $ or so", "<math"),
-    ('```{#lst-a .python filename="a.py"}\nreturn\n```\n@lst-a', "a.py returna.py", '<span class="k">'),
+    ('```{#lst-a .python filename="a.py"}\nreturn\n```\n@lst-a', "a.py return a.py", '<span class="k">'),
     ("![](https://github.com/me/notes/blob/main/i.png?raw=true)\n\n[![Open](https://example.org/badge.svg)](https://example.org)", "Open", "figures/"),
     ("- [x] a\n- [ ] b", "a b", "checked"),
     ("Bias\n: Error.", "Bias Error.", "<dt>"),

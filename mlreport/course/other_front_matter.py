@@ -32,9 +32,7 @@ def own_settings(front: Any, lines: dict[Key, int]) -> Any:
                 settings["published"], lines["published",] = "false", lines[key,]
         elif key == "date" and isinstance(value, str) and re.search("[a-z]{3}", value):
             settings |= _date_in_words(value, front)
-        elif _is_passed_over(name) or (key == "layout" and value in _PAGE_LAYOUTS):
-            continue
-        elif (key, value) == ("title", "") or (key == "hide" and set(map(str, value)) <= _PARTS_OF_A_PAGE):
+        elif _is_passed_over(name) or _is_about_the_page(key, value):
             continue
         elif name == key or name not in front | settings:
             settings[name], lines[name,] = _names(value) if name == "authors" else value, lines[key,]
@@ -47,6 +45,13 @@ def _date_in_words(date: str, front: dict[str, Any]) -> dict[str, str]:
         with suppress(ValueError):
             return {"date": f"{datetime.strptime(date.replace(',', ''), form):%Y-%m-%d}"}
     return {"date": date} if front.keys() & {"solutions", "published"} else {}
+
+
+def _is_about_the_page(key: str, value: Any) -> bool:
+    """Whether a setting's value shows that it is another tool's, though its name does not."""
+    if key == "hide":
+        return set(map(str, value)) <= _PARTS_OF_A_PAGE
+    return (key, value) == ("title", "") or (key == "layout" and value in _PAGE_LAYOUTS)
 
 
 def _is_passed_over(key: str) -> bool:

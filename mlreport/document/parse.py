@@ -10,19 +10,18 @@ from markdown_it.token import Token
 
 from mlreport.base.faults import Fault, at, gathering, raise_all
 from mlreport.base.language import has_comma, quotation_marks
-from mlreport.document import normalise, pictures, pseudocode, referring, structure
+from mlreport.document import normalise, pictures, pseudocode, structure
 from mlreport.document.asides import ASIDES, Aside
 from mlreport.document.attributes import title_and_attributes, typed
 from mlreport.document.blocks import BLOCKS, TASKS, any_held
-from mlreport.document.braces import HIDING_STYLE, SPAN_STYLES, in_braces, meaningful_classes
 from mlreport.document.choices import offer
 from mlreport.document.citations import Bibliography, list_faults
-from mlreport.document.commands import set_command
 from mlreport.document.dollars import with_bars
 from mlreport.document.folding import hidden_elsewhere
 from mlreport.document.foreign import fence_advice
-from mlreport.document.formulas import formula_node, name_formula
+from mlreport.document.formulas import formula_node
 from mlreport.document.markers import marker_faults, secret_addresses, with_blocks
+from mlreport.document.phrases import Phrases, attach
 from mlreport.document.rules import PIPE, line_ends
 from mlreport.document.syntax import inline_tokens, tokens_of
 from mlreport.document.tree import Node, text
@@ -118,7 +117,7 @@ def read(source: str, file: str, values: Values, dialect: Dialect, held: bool) -
         tree = Node("document", reader.blocks(reader.without_notes(tokens)))
     except RecursionError:
         raise Fault("this is nested too deeply", "flatten it; a macro may not use itself", line=reader.line) from None
-    slips = reader.faults + [*normalise.leftovers(tree), *list_faults(tree)]
+    slips = [*reader.faults, *normalise.leftovers(tree), *list_faults(tree)]
     # A line that would give something away is reported for that alone.
     faults = {fault.line: fault for fault in hidden_elsewhere(source, tokens)} if held else {}
     faults |= {fault.line: fault for fault in marker_faults(source, tokens)}
@@ -188,7 +187,7 @@ class _Reader:
             elif name not in ("thead", "tbody"):
                 line = self.line
                 with gathering(self.faults), at(self.file, line):
-                    if token.type != "braces" or not _attach(token.content, stack[-1].children):
+                    if token.type != "braces" or not attach(token.content, stack[-1].children):
                         stack[-1].children += self.leaf(token)
                 self.line = line + line_ends(token)
         return normalise.arranged(stack[0].children)
@@ -287,54 +286,9 @@ class _Reader:
                 return [self.note(token.meta["label"])]
             case "slip":
                 raise Fault(content, token.meta["hint"])
-        return self.of_notes(token, content)
-
-    def of_notes(self, token: Token, content: str) -> list[Node]:
-        meta, line = token.meta, self.line
-        match token.type:
-            case "anchor":
-                return [Node("anchor", attrs={"id": content, "line": line})]
-            case "braces":  # a choice takes its name from its text
-                return [
-                    text(content) if "choices" in self.inside else Node("braces", text=content, attrs={"line": line})
-                ]
-            case "styled":
-                return [Node("span", self.inline(content), attrs={"style": meta["style"]})]
-            case "bracketed":
-                return self.bracketed(content, in_braces(meta["braces"]))
-            case "inline_note":
-                return [self.inline_note(content)]
-            case "mention":
-                return [referring.mention(content, self.bibliography, line)]
-            case "cited":
-                return referring.bracketed(meta["items"], self.bibliography, line)
-            case "wiki":
-                return [referring.wiki(content, meta["embeds"], self.inline(meta["shown"]), line)]
-            case "command":
-                return self.command(content, [group.replace(PIPE, "|") for group in meta["groups"]], meta["options"])
-        return []
-
-    def command(self, name: str, groups: list[str], options: list[str]) -> list[Node]:
-        if name in referring.COMMANDS and groups:
-            return referring.by_command(name, groups[0], options, self.bibliography, self.line)
-        if name == "footnote" and groups:
-            return [self.inline_note(groups[0])]
-        return set_command(name, groups, options, self.macros, self.inline)
-
-    def bracketed(self, words: str, given: dict[str, str]) -> list[Node]:
-        """`[text]{.class #name}`"""
-        nodes = self.inline(words)
-        for name in [*meaningful_classes(given), *sorted(given.keys() - {"id", "class", "style", "lang"})]:
-            if name in ("aside", "column-margin"):
-                return [self.inline_note(words)]
-            if name not in SPAN_STYLES:
-                raise Fault(
-                    f"a span of text takes no `{name}`", "it takes `.underline`, `.mark`, `.smallcaps` or `#name`"
-                )
-            nodes = [Node("span", nodes, attrs={"style": SPAN_STYLES[name]})]
-        if HIDING_STYLE.search(given.get("style", "")):
-            raise Fault("a style cannot hide text", "write `<!-- … -->` to leave it out")
-        return [Node("anchor", attrs={"id": given["id"], "line": self.line}), *nodes] if "id" in given else nodes
+        phrases = Phrases(self.inline, self.inline_note, self.macros, self.bibliography, self.line)
+        is_choice_name = token.type == "braces" and "choices" in self.inside  # a choice takes its name from its text
+        return [text(content)] if is_choice_name else phrases.nodes(token, content)
 
     def fenced(self, info: str, content: str) -> list[Node]:
         if advice := fence_advice(info):
@@ -454,21 +408,6 @@ class _Reader:
         self.inside.pop()
         self.line = line
         return note
-
-
-def _attach(braces: str, before: list[Node]) -> bool:
-    """Give attributes to the image, formula or link that they follow, if they follow one."""
-    spaced = len(before) > 1 and before[-1].kind == "text" and not before[-1].text.strip()
-    owner, given = before[-1 - spaced] if before else Node(""), in_braces(braces)
-    if owner.kind == "image":
-        pictures.give_attributes(owner, given)
-    elif owner.kind == "formula" and given.keys() == {"id"}:
-        name_formula(owner, given["id"])
-    elif owner.kind == "link" and not spaced:
-        return given.keys() <= {"class", "target", "rel", "title"} and not meaningful_classes(given)
-    else:
-        return False
-    return True
 
 
 def _with_backslashes(formula: re.Match[str]) -> str:

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mlreport.base.faults import Fault
 from mlreport.course.course import published_at, released_at
-from mlreport.document.parse import Use
+
+if TYPE_CHECKING:  # a build that reads no guide need not load the parser
+    from mlreport.document.parse import Use
 
 
 def mentions(expression: str, experiment: str) -> bool:
     return bool(re.search(rf"(?<![\w.'\"]){re.escape(experiment)}(?!\w)", expression))
 
 
-def experiments_used(uses: list[Use], names: Iterable[str]) -> dict[str, dict[str, int]]:
+def experiments_used(uses: list["Use"], names: Iterable[str]) -> dict[str, dict[str, int]]:
     """The first line at which a guide `sets` each experiment, `answers` it, and `shows` anything of it."""
     used: dict[str, dict[str, int]] = {"sets": {}, "answers": {}, "shows": {}}
     for name in names:

@@ -10,12 +10,14 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 
 from mlreport.base.faults import Fault
 from mlreport.working.arithmetic import OPERATIONS, ZERO, Undefined, Value, evaluate, order
 from mlreport.working.symbols import NAME, symbol
 from mlreport.working.term import CONSTANT, GIVEN, KNOWN, NAMED, NUMBER, SUBTOTAL, WRITTEN, Term
 
+MOST_TERMS = 4000  # more working than anyone does by hand
 ANYTHING, SYMBOL = "anything", "symbol"
 _OPERATORS = {ast.Add: "add", ast.Sub: "add", ast.Mult: "multiply", ast.Div: "divide", ast.Pow: "power"}
 _RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -102,13 +104,15 @@ class Rewriting:
         self.gathered: list[Term] = []  # terms made while matching, kept so that no other takes their id
 
     def values(self, terms: list[Term]) -> list[Value | None]:
-        """What each term comes to, or None where that is undefined."""
-        for term in Term("add", tuple(terms), ZERO).history():  # in order, so that a long chain is not a deep one
+        """What each term comes to, or None where that is undefined or lies past the first `MOST_TERMS` of working."""
+        history = Term("add", tuple(terms), ZERO).history()  # in order, so that a long chain is not a deep one
+        for term in islice(history, MOST_TERMS):
             if term.operation == NAMED and id(term) not in self.steps:
                 is_changed = not self.within or any(self._is(term, name) for name in self.within)
                 self.steps[id(term)] = self._defined(term.operands[0], is_changed)
         return [
-            self.steps[id(term)] if term.operation == NAMED else self._defined(term, not self.within) for term in terms
+            self.steps.get(id(term)) if term.operation == NAMED else self._defined(term, not self.within)
+            for term in terms
         ]
 
     def _is(self, term: Term, name: str) -> bool:
@@ -135,7 +139,7 @@ class Rewriting:
 
     def _from_operands(self, term: Term, is_changed: bool, done: dict[tuple[int, bool], Value]) -> Value:
         if term.operation == NAMED:
-            value = term.precise if id(term) in self.kept else self.steps[id(term)]
+            value = term.precise if id(term) in self.kept else self.steps.get(id(term))
             if value is None:
                 raise Undefined("an earlier step has no value")
             return value

@@ -82,11 +82,10 @@ class TestRewriting:
         quotient = named("q", 1 / given("rate_2", 4))
         assert Rewriting({"eta": "0"}, [], {"eta": "rate"}).values([named("r", quotient + 1)]) == [None]
 
-    def test_a_long_chain(self):
+    def test_a_long_chain_is_followed_only_so_far(self):
         total = given("w", 0)
-        for _ in range(3000):
-            total = named("w", total + given("rate", 2))
-        assert Rewriting({"rate": "1"}, ["w"], {}).values([total]) == [3000]
+        chain = [total := named("w", total + given("rate", 2)) for _ in range(3000)]
+        assert Rewriting({"rate": "1"}, ["w"], {}).values([chain[1199], chain[-1]]) == [1200, None]
 
 
 class TestOnThePage:

@@ -36,7 +36,7 @@ def parser() -> argparse.ArgumentParser:
     option(
         "-o", "--output", type=Path, metavar="DIR", help="default: site, site-staff or site-preview, beside the config"
     )
-    option("--format", choices=["html", "pdf"], help="only this one")
+    option("--format", choices=["html", "pdf", "markdown"], help="only this one (default: html and pdf)")
     option("--book", action="store_true", help="also the whole course as one PDF")
     option("--no-cache", action="store_true", help="neither read nor write the cache")
     editions(option)
@@ -44,6 +44,7 @@ def parser() -> argparse.ArgumentParser:
     option = command("run", "show results in the terminal")
     option("names", nargs="*", metavar="NAME", help="experiments (default: all)")
     option("--json", action="store_true", help="one JSON object, keyed by experiment")
+    option("--against", type=Path, metavar="FILE", help="fail on a regression from these results, saved with --json")
 
     option = command("list", "list all that a guide can insert or quote from an experiment")
     option("name", metavar="NAME")

@@ -6,7 +6,7 @@ from typing import Any
 from mlreport.base.faults import Fault, gathering, raise_all, suggest, under
 from mlreport.base.files import Files
 from mlreport.base.schema import validate
-from mlreport.course.course import CONFIG_LIMIT, Course, Job, Theme
+from mlreport.course.course import CONFIG_LIMIT, Course, Guide, Job, Theme, published_at
 from mlreport.course.dates import zone
 from mlreport.course.guide_entries import NAME, load_guides
 from mlreport.course.macros import load_macros
@@ -23,6 +23,13 @@ def load_course(files: Files, config: str, faults: list[Fault], fronts: dict[str
     raw, _ = read_yaml(files.text(config, CONFIG_LIMIT), config)
     if not isinstance(raw, dict) or not raw:
         raise Fault("this is not a course", "start from `mlreport init`, or with `title: …`", file=config, line=1)
+    return course_from(raw, files, config, faults, fronts)
+
+
+def course_from(
+    raw: dict[str, Any], files: Files, config: str, faults: list[Fault], fronts: dict[str, str] | None = None
+) -> Course:
+    """The same, from settings that are already read."""
     settings = _settings(raw, faults)
     words = load_words(files, settings.language)
     for key in ("macros", "description"):  # both take any text, and so would swallow it
@@ -65,9 +72,21 @@ def load_course(files: Files, config: str, faults: list[Fault], fronts: dict[str
         conventions=settings.conventions,
         datasets=settings.datasets,
         jobs=jobs,
-        guides=load_guides(settings, fronts or {}, timezone, words, faults),
+        guides=[_held_whole(guide) for guide in load_guides(settings, fronts or {}, timezone, words, faults)],
         guide_files=[entry.file for entry in settings.guides or []],
     )
+
+
+def _held_whole(guide: Guide) -> Guide:
+    """A report is all results. It has no question sheet, and is not published while its solutions are held."""
+    if guide["paper"]["layout"] != "report":
+        return guide
+    if guide["hidden"]:
+        guide["published"] = False
+    elif guide["release"] and guide["release"] > published_at(guide):
+        guide["published"], guide["published_text"] = guide["release"], guide["release_text"]
+    guide["question_sheet"], guide["release"] = False, None
+    return guide
 
 
 def _settings(raw: dict[str, Any], faults: list[Fault]) -> Settings:

@@ -10,6 +10,7 @@ from mlreport.base.schema import Label, Names, Real, Schema, listed, validate
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 10_000_000
+IN_MEMORY = ("in memory",)  # in an entry from the Python API, the key of its table. No config can spell it
 
 Size = Annotated[Real, Field(ge=-1e12, le=1e12)]
 Cell = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean", "null"]})]

@@ -6,6 +6,7 @@ from mlreport.document.blocks import HELD, TASKS
 from mlreport.document.frames import drop_frames
 from mlreport.document.structure import subtasks
 from mlreport.document.tree import Node
+from mlreport.maths.portable import without_phantom_text
 
 LINES_TO_WRITE_ON = 6
 LINES_PER_MARK, MOST_LINES = 2, 24
@@ -25,7 +26,7 @@ def questions_only(tree: Node) -> Node:
             node.attrs.setdefault("lines", _usual_lines(node))
         elif node.kind in ("maths", "formula") and "<mphantom" in node.text:
             node.text = _without_phantom_text(node.text)
-            node.attrs.pop("latex", None)  # which would still have it
+            node.attrs["latex"] = without_phantom_text(node.attrs["latex"])
     return pruned
 
 

@@ -55,6 +55,7 @@ class Problem(_Opaque):
     slips: Sequence[
         tuple[str, dict[str, Any]]
     ] = ()  # what to say of each, and the entries of the result that it changes
+    report: Node | None = None  # what stands for the whole of it in a report, if its kind has a template for that
 
     def parts(self, group: str) -> dict[str, tuple[Node, bool]]:
         """Its questions, tables or figures by name, and whether each belongs to a solution."""
@@ -128,6 +129,8 @@ class Quoter(Sandbox):
             raise as_fault(error, "quote a value as `{{ name.key }}`; `mlreport run --json` lists the keys") from None
         if isinstance(value, _Parts):
             raise Fault("this names several parts", suggest("", value.parts))
+        if isinstance(value, Problem) and value.report:
+            value, self.secret = value.report, True
         value = value.tree if isinstance(value, Problem | _Part) else value
         marked = isinstance(tree, nodes.Filter) and tree.name == "given"
         return value.copy() if isinstance(value, Node) else value, self.secret and not marked

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from html import escape
 
 from mlreport.document.tree import Node
-from mlreport.maths.latex import to_mathml
+from mlreport.maths.latex import to_mathml, without_macros
 
-_NUMBER = re.compile("\ue004(\\d+)\ue005")  # in the MathML, it stands for the number of one of the node's `cited`
+_NUMBER = re.compile("\ue004(\\d+)\ue005")  # in a formula, it stands for the number of one of the node's `cited`
 _LABEL = re.compile(r"\\label\s*\{([^{}]+)\}")
 _TAG = re.compile(r"\\tag\s*\{([\w.*' -]+)\}")
 _REFERENCE = re.compile(r"\\(eq)?ref\s*\{([^{}]+)\}")
@@ -15,7 +15,7 @@ _REFERENCE = re.compile(r"\\(eq)?ref\s*\{([^{}]+)\}")
 
 def formula_node(latex: str, display: bool, macros: Mapping[str, str]) -> Node:
     """One label or tag numbers the whole formula. Of several, each numbers its own row, and is an `anchor` child."""
-    node = Node("formula" if display else "maths", attrs={"latex": latex})
+    node = Node("formula" if display else "maths")
     labels, tags = _LABEL.findall(latex) if display else [], _TAG.findall(latex) if display else []
 
     def number_of(name: str) -> str:
@@ -38,6 +38,7 @@ def formula_node(latex: str, display: bool, macros: Mapping[str, str]) -> Node:
             node.attrs["tag"], latex = tags[0], _TAG.sub("", latex)
     latex = _REFERENCE.sub(lambda match: (r"\text{(%s)}" if match[1] else r"\text{%s}") % number_of(match[2]), latex)
     node.text = to_mathml(latex, display, macros)
+    node.attrs["latex"] = without_macros(latex, macros)
     return node
 
 
@@ -49,4 +50,6 @@ def name_formula(formula: Node, name: str) -> None:
 
 
 def fill_numbers(formula: Node, number_of: Callable[[str], str]) -> None:
-    formula.text = _NUMBER.sub(lambda match: escape(number_of(formula.attrs["cited"][int(match[1])])), formula.text)
+    numbers = [number_of(name) for name in formula.attrs["cited"]]
+    formula.text = _NUMBER.sub(lambda match: escape(numbers[int(match[1])]), formula.text)
+    formula.attrs["latex"] = _NUMBER.sub(lambda match: numbers[int(match[1])], formula.attrs["latex"])

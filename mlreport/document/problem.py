@@ -19,6 +19,7 @@ from mlreport.document.folding import hidden_elsewhere
 from mlreport.document.frames import find_lines
 from mlreport.document.layouts import Layouts, abridged, finish_tables
 from mlreport.document.parse import parse
+from mlreport.document.report import Evidence, nest_headings
 from mlreport.document.secrecy import flag_secrets, note_exposed, take_flags
 from mlreport.document.slips import Asked, Place, Recorder, find_slips, number_sites
 from mlreport.document.slots import PLACEHOLDER, Slots
@@ -28,6 +29,7 @@ from mlreport.document.values import Display, as_typed
 from mlreport.document.vocabulary import reword, rewording
 from mlreport.document.wrong_rules import Slip, slips_of
 from mlreport.figures import marks
+from mlreport.models.values import flow
 from mlreport.working.symbols import symbol
 
 # The first line of mlreport's own templates. Its number rises when what they are given changes.
@@ -104,12 +106,48 @@ def write_problem(
     jinja = _environment(files, slots, solved)
     recorder = Recorder(jinja.filters["ask"])
     jinja.filters["ask"] = recorder.ask
+    tree, source = _rendered(jinja, template, macros, options.kind)
+    find_lines(tree, name)
+    if own := own_template(files, template):
+        note_exposed(tree, _hidden_text(source, own, f"templates/{template}"), "hidden")
+    if not slips and (options.multiple_choice or any(one.options for one in recorder.asked.values())):
+        slips = list(slips_of(solved))
+    find_slips(recorder.asked, slips, partial(_asked_in, files, display), rewording(options.vocabulary))
+    offer_options(tree, recorder.asked.values(), options.multiple_choice, display)
+    _choose_questions(tree, options.questions)
+    _name_parts(tree, name)
+    return tree
+
+
+def write_report(
+    name: str, solved: Any, files: Files, words: Mapping[str, str], macros: Mapping[str, str], problem: Node
+) -> Node | None:
+    """The kind's report, if it has a template for one. Its evidence comes from the worked `problem`."""
+    options = solved.options
+    template = f"reports/{options.kind}.md"
+    is_own = own_template(files, template) is not None
+    is_built_in = solved.kind.__name__.startswith("mlreport.")  # a course's kind may have the name of one of those
+    if not is_own and not (is_built_in and (BUILT_IN / template).is_file()):
+        return None
+    display = Display(words, Style(options.numbers, options.digits), words["language"] if is_own else ENGLISH)
+    slots = Slots(display, find_template(files, template) or "")
+    jinja = _environment(files, slots, solved)
+    jinja.globals |= {"evidence": Evidence(problem, name, slots), "flow": flow}
+    tree, _ = _rendered(jinja, template, macros, options.kind)
+    nest_headings(tree)
+    _name_parts(tree, name)
+    return tree
+
+
+def _rendered(jinja: _Environment, template: str, macros: Mapping[str, str], kind: str) -> tuple[Node, str]:
+    """A template's tree, and the Markdown that it wrote."""
+    slots = jinja.slots
     with rendering(template):
         try:
             module = jinja.get_template(template).make_module()
         except Exception:
             jinja.handle_exception()  # raises it again, with the template's own line numbers
-        title = slots.text(getattr(module, "title", options.kind))
+        title = slots.text(getattr(module, "title", kind))
     source, exposed = take_flags(str(module))
     try:
         tree = parse(source, f"templates/{template}", slots, macros).tree
@@ -121,21 +159,16 @@ def write_problem(
     tree.text = title
     note_exposed(tree, exposed)
     finish_tables(tree)
-    find_lines(tree, name)
-    if own := own_template(files, template):
-        note_exposed(tree, _hidden_text(source, own, f"templates/{template}"), "hidden")
-    if not slips and (options.multiple_choice or any(one.options for one in recorder.asked.values())):
-        slips = list(slips_of(solved))
-    find_slips(recorder.asked, slips, partial(_asked_in, files, display), rewording(options.vocabulary))
-    offer_options(tree, recorder.asked.values(), options.multiple_choice, display)
-    _choose_questions(tree, options.questions)
+    return tree, source
+
+
+def _name_parts(tree: Node, name: str) -> None:
     for node in tree.walk():
         node.attrs.pop("line", None)
         if "id" in node.attrs:
             node.attrs["id"] = f"{name}.{node.attrs['id']}"
         if node.kind == "link" and node.attrs["to"].startswith("#"):
             node.attrs |= {"to": f"#{name}.{node.attrs['to'][1:]}", "optional": True}
-    return tree
 
 
 def _asked_in(files: Files, display: Display, solved: Any) -> dict[Place, Asked]:

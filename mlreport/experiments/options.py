@@ -113,9 +113,14 @@ class Context:
     def dataset(self) -> "Dataset":
         """The experiment's dataset, read on first use."""
         from mlreport.data.dataset import load
+        from mlreport.data.spec import IN_MEMORY
 
         if not self.datasets:
             raise Fault("this experiment needs a dataset", "add `dataset: NAME`")
         [(name, raw)] = self.datasets.items()
+        data = None
+        if isinstance(raw, dict) and IN_MEMORY in raw:
+            raw = dict(raw)
+            data = raw.pop(IN_MEMORY)
         with under("/", "datasets", name):
-            return load(name, raw, self.files, self.course_seed)
+            return load(name, raw, self.files, self.course_seed, data)

@@ -5,7 +5,7 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import matplotlib
@@ -45,9 +45,8 @@ def plot(panel: Mark, files: Files, language: str) -> bytes:
     return re.sub(r"\s*\n\s*", " ", re.sub(r"(?<=[ \"]\d\d\.\d\d)\d+|(?<=[ \"]\d\d\d\.\d\d)\d+", "", text)).encode()
 
 
-@cache
 def _defaults() -> Any:
-    """What a matplotlibrc on this machine has changed, changed back."""
+    """What a matplotlibrc or a caller from Python has changed, changed back."""
     usual = {key: value for key, value in dict.items(matplotlib.rcParamsDefault) if key != "backend"}
     return {key: value for key, value in usual.items() if dict.get(matplotlib.rcParams, key) != value}
 

@@ -15,7 +15,7 @@ from mlreport.maths.characters import SHELTER
 from mlreport.maths.commands import ALIASES, COMMON
 from mlreport.maths.dialect import rewrite
 from mlreport.maths.tidy import tidy
-from mlreport.maths.tokens import Macro, Token, expand, macro, tokenise
+from mlreport.maths.tokens import Macro, Token, expand, macro, tokenise, written
 
 MAX_LENGTH = 50_000
 MAX_COMMANDS = 2_000  # math-core recurses, and crashes on a long enough chain of commands
@@ -34,6 +34,16 @@ def to_mathml(latex: str, display: bool, macros: Mapping[str, str]) -> str:
         return _convert(latex, display, _used(latex, macros))
     except Fault:  # again with them all, so that the hint can suggest any
         return _convert(latex, display, tuple(macros.items()))
+
+
+def without_macros(latex: str, macros: Mapping[str, str]) -> str:
+    """The formula with any of the course's macros written out."""
+    used = _used(latex, macros)
+    return written(expanded(latex, used)) if used else latex
+
+
+def expanded(latex: str, macros: Macros = ()) -> list[Token]:
+    return expand(tokenise(latex), _known(macros))
 
 
 def _used(latex: str, macros: Mapping[str, str]) -> Macros:
@@ -106,7 +116,7 @@ def _known(macros: Macros) -> dict[str, Macro]:
 def _convert(latex: str, display: bool, macros: Macros) -> str:
     if len(latex) > MAX_LENGTH:
         raise Fault(f"this formula is longer than {MAX_LENGTH:,} characters", "split it up")
-    tokens = expand(tokenise(latex), _known(macros))
+    tokens = expanded(latex, macros)
     for token in tokens:
         if odd := UNPRINTABLE.search(token.text):
             hint = "remove it; in YAML, put LaTeX in 'single quotes'"

@@ -37,7 +37,7 @@ def bind(model: Spec, files: Files, key: tuple[str | int, ...] = ("model",)) -> 
     if isinstance(model, Stacking):
         parts = [bind(part, files, (*key, "models", place)) for place, part in enumerate(model.models)]
         return model.model_copy(update={"models": parts})
-    if not isinstance(model, Estimator):
+    if not isinstance(model, Estimator) or model._make:  # the Python API gives one that is ready
         return model
     bound = model.model_copy()
     with under(*key, "estimator"):

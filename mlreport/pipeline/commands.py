@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mlreport.base.faults import Fault
+from mlreport.pipeline.failed import clear_reports, leave_reports
 from mlreport.pipeline.lock import locked
 from mlreport.pipeline.publish import STUDENT, Published, check_apart, publish
 from mlreport.pipeline.runner import Runner, open_runner
@@ -53,8 +54,13 @@ def build(config: Path, output: Path | None, cached: bool, **choices: Any) -> tu
     with open_runner(config, f"{holds} {choices}", cached) as runner:
 
         def write() -> tuple[Path, dict[str, Any], Published]:
+            clear_reports(config.parent)
             check_apart(folder, holds, config.parent)
-            site = site_files(runner, **choices)
+            try:
+                site = site_files(runner, **choices)
+            except Fault as fault:
+                leave_reports(runner, config.parent, fault, choices.get("formats", ("html", "pdf")))
+                raise
             with locked(folder / "-"):
                 return folder, site, publish(folder, holds, site["files"], runner.store.get)
 

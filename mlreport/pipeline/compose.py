@@ -20,6 +20,7 @@ from mlreport.document.expressions import Problem, Quoter
 from mlreport.document.numbering import Numbers, name_faults, number, slug, take_title
 from mlreport.document.paper import lay_out
 from mlreport.document.parse import Dialect, Parsed, read
+from mlreport.document.report import without_questions
 from mlreport.document.secrecy import exposed_places
 from mlreport.document.tree import Node, text
 from mlreport.pipeline.images import file_image
@@ -29,9 +30,9 @@ from mlreport.pipeline.store import Store
 from mlreport.writers.site import search_entries
 
 
-def load_problem(store: Store, name: str) -> Problem:
-    result, given, tree, slips = unpack(store.get(name))
-    return Problem(result, given, Node.load(tree), slips)
+def load_problem(store: Store, name: str, as_report: bool = False) -> Problem:
+    result, given, tree, slips, report = unpack(store.get(name))
+    return Problem(result, given, Node.load(tree), slips, Node.load(report) if as_report and report else None)
 
 
 def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, editions: list[str], strict: bool) -> Any:
@@ -39,8 +40,10 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
 
     `guide` has its `name` and `file`; and perhaps its `paper`, and a `student` for whom its choices are shuffled.
     """
-    problems = {name: blob and load_problem(store, blob) for name, blob in solved.items()}
     file, paper, words = guide["file"] or "", guide.get("paper", PLAIN_PAPER), theme["words"]
+    is_report = paper["layout"] == "report"
+    strict = strict and not is_report  # a report is held back whole
+    problems = {name: blob and load_problem(store, blob, is_report) for name, blob in solved.items()}
     quoter = Quoter(files, words, problems)
     bibliography = Bibliography(files, paper["bibliography"], paper["citation_style"], theme["language"])
     dialect = Dialect(theme["macros"], table_with(theme["blocks"]), bibliography)
@@ -50,7 +53,8 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
             title, top = take_title(parsed.tree, paper["title"])
         else:
             problem = problems[guide["name"]]
-            parsed, title = Parsed(problem.tree, []), problem.given["title"] or problem.tree.text
+            whole = problem.report or problem.tree
+            parsed, title = Parsed(whole, []), problem.given["title"] or whole.text
             parsed.tree.text = top = ""
         title = title or guide["name"]
         instructions = Parsed(Node("document"), [])
@@ -60,6 +64,8 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
         faults = parsed.faults + instructions.faults
         if not faults:  # or these might only be echoes
             faults += _hollow_blocks(parsed.tree)
+            if is_report:
+                [parsed.tree] = without_questions(parsed.tree)
             with gathering(faults):
                 lay_out(parsed.tree, paper, instructions.tree.children, words)
         faults += _given_away(parsed.tree, parsed.exposed + instructions.exposed) if strict else []
@@ -82,7 +88,7 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
     if "student" in guide:
         choices.shuffle(parsed.tree, words, guide["student"])
     choices.letter(parsed.tree, words)
-    trees = {"solved": parsed.tree.copy(), "questions": questions_only(parsed.tree)}
+    trees = {"solved": parsed.tree.copy(), "questions": Node("document") if is_report else questions_only(parsed.tree)}
     for tree in trees.values():
         with at(file):
             cite(tree, bibliography, words)

@@ -103,7 +103,21 @@ class Site:
             calls[BOOK] = self._pdf_call([(guide, guide["edition"]) for guide in self.guides], True)
         return calls
 
+    def markdown(self) -> dict[str, str]:
+        """A file for each guide, and their figures. There is no index: the site that takes them in has its own."""
+        names = [f"{guide['name']}.md" for guide in self.published]
+        calls, images = [], dict[str, str]()
+        for guide, name in zip(self.published, names, strict=True):
+            outline = guide["editions"][guide["edition"]]
+            about = {"title": guide["title"], "notes": list(filter(None, [self.mark, *guide["notes"]]))}
+            calls.append((self.theme, outline["tree"], outline["links"], about, name, [*names, *self.downloads]))
+            images |= {file: self.images[file] for file in [*outline["panels"], *outline["images"]]}
+        written = self.runner.run_all("Writing Markdown", tasks.markdown, calls)
+        return images | {file: blob for files in written for file, blob in files.items()}
+
     def files(self) -> dict[str, str]:
+        if "markdown" in self.edition.formats:
+            return self.downloads | self.markdown()
         pages = self.pages() if "html" in self.edition.formats else {}
         sources = {file: self._source(guide) for guide in self.guides for file in guide["pdfs"]}
         calls = {file: (args, sources.get(file, self.runner.config)) for file, args in self.pdf_calls().items()}
@@ -131,12 +145,14 @@ class Site:
         return self.edition.staff or not is_held(guide, self.edition.now)
 
     def _ask_for_extras(self) -> None:
-        """Slips and frames are worked out only for the experiments of pages that show them."""
-        for guide in filter(self._is_open, self.course["guides"]):
+        """Slips, frames and reports are worked out only for the experiments of pages that show them."""
+        for guide in self.course["guides"]:
+            is_report = guide["paper"]["layout"] == "report"
+            extras = {"report"} if is_report else {"slips", "frames"} if self._is_open(guide) else set()
             with suppress(Fault):  # it is reported when the guide itself is read
                 for name in mentioned(self.runner, self.course, guide, self.course["jobs"]):
-                    if name in self.course["jobs"]:
-                        self.course["jobs"][name]["extras"] = ["slips", "frames"]
+                    if extras and (job := self.course["jobs"].get(name)):
+                        job["extras"] = sorted(extras.union(job.get("extras", [])))
 
     def _practice(self, guide: Any) -> list[Any]:
         """The guide's other versions, which have pages only. A held guide has none, but is checked."""

@@ -74,3 +74,17 @@ class Store:
         draft.write_bytes(content)
         with contextlib.suppress(FileNotFoundError):  # another process has tidied it away, which a later read finds
             draft.replace(self.folder / name)
+
+
+class MemoryStore(Store):
+    """For a document that is made once, in this process."""
+
+    def __init__(self) -> None:
+        super().__init__(Path())
+        self._contents: dict[str, bytes] = {}
+
+    def _read(self, name: str) -> bytes | None:
+        return self._contents.get(name)
+
+    def _write(self, name: str, content: bytes) -> None:
+        self._contents[name] = content

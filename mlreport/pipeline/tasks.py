@@ -5,6 +5,8 @@ Anything large travels between steps as the name of a blob in the store.
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from mlreport.base.faults import Fault, raise_all, under
@@ -51,34 +53,49 @@ def solve(files: Files, store: Store, job: Any, theme: str) -> str:
     from mlreport.pipeline.expect_hints import unmet_with_hints
     from mlreport.pipeline.sampling import versions_of
 
-    with under("/", "experiments", job["name"]):
-        try:
-            solved = solve_job(files, job)
-            with under("expect"):
-                raise_all(unmet_with_hints(solved))
-            check_slips(solved)
-            if solved.options.versions.vary or solved.options.versions.where:
-                versions_of(files, job)
-            return keep_problem(files, store, job["name"], solved, theme)
-        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-            if os.environ.get("MLREPORT_DEBUG"):
-                raise
-            cause = f"this experiment could not be worked out ({type(error).__name__}: {error})"
-            raise Fault(cause, "check its numbers; if they are sound, this is a bug in mlreport") from None
+    with under("/", "experiments", job["name"]), working_out():
+        solved = solve_job(files, job)
+        if failures := list(unmet_with_hints(solved)):
+            with suppress(Fault):  # a build makes a report of it, if it can
+                problem = keep_problem(files, store, job["name"], solved, theme, report=True)
+                for failure in failures:
+                    failure.salvaged = {"name": job["name"], "problem": problem, "theme": theme}
+        with under("expect"):
+            raise_all(failures)
+        check_slips(solved)
+        if solved.options.versions.vary or solved.options.versions.where:
+            versions_of(files, job)
+        return keep_problem(files, store, job["name"], solved, theme)
 
 
-def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str) -> str:
+@contextmanager
+def working_out() -> Iterator[None]:
+    try:
+        yield
+    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+        if os.environ.get("MLREPORT_DEBUG"):
+            raise
+        cause = f"this experiment could not be worked out ({type(error).__name__}: {error})"
+        raise Fault(cause, "check its numbers; if they are sound, this is a bug in mlreport") from error
+
+
+def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str, report: bool = False) -> str:
     from mlreport.base.plugins import user_errors
     from mlreport.base.serialise import pack
     from mlreport.document.expressions import quotable
-    from mlreport.document.problem import write_problem
+    from mlreport.document.problem import write_problem, write_report
     from mlreport.document.wrong_rules import quotable_results, slips_of
 
     settings = load_theme(files, store, theme)
     with user_errors(files):  # a kind's template calls the functions that draw its figures
-        slips = list(slips_of(solved)) if "slips" in solved.context.job.get("extras", []) else []
+        extras = solved.context.job.get("extras", [])
+        slips = list(slips_of(solved)) if "slips" in extras else []
         tree = write_problem(name, solved, files, settings["words"], settings["macros"], slips)
-        return store.put(pack([quotable(solved.result), solved.given, tree.dump(), quotable_results(slips)]))
+        summary = None
+        if report or "report" in extras:
+            summary = write_report(name, solved, files, settings["words"], settings["macros"], tree)
+        parts = [quotable(solved.result), solved.given, tree.dump(), quotable_results(slips)]
+        return store.put(pack([*parts, summary and summary.dump()]))
 
 
 def compose(
@@ -117,6 +134,18 @@ def pdf(files: Files, store: Store, theme: str, chapters: Any, images: dict[str,
     trees = [(about, for_print(linked(load(store, tree), links))) for about, tree, links in chapters]
     pictures = {name: store.get(blob) for name, blob in images.items()}
     return store.put(pdf(files, load_theme(files, store, theme), trees, pictures, **front))
+
+
+def markdown(
+    files: Files, store: Store, theme: str, tree: str, links: Any, about: Any, name: str, others: list[str]
+) -> dict[str, str]:
+    """The file `name`, and any tables that are attached to it. `others` are the files that it may link to."""
+    from mlreport.pipeline.compose import linked
+    from mlreport.writers.markdown import markdown
+
+    words = load_theme(files, store, theme)["words"]
+    made = markdown(words, linked(load(store, tree), links), about, name, set(others))
+    return {file: store.put(text.encode()) for file, text in made.items()}
 
 
 def assets(files: Files, store: Store) -> Any:

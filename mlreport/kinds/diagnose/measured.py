@@ -94,6 +94,7 @@ def diagnose(options: Options, context: Context) -> Diagnosis:
         measure=trial.cost,
         train=score.train * unit,
         validation=whole,
+        standard_error=float((losses := trial.by_unit(score)).std()) / max(len(losses) - 1, 1) ** 0.5 * unit,
         achievable=floor * unit if options.target_error is None else options.target_error,
         achievable_from=source,
         misclassified=Rates(wrong.train, wrong.validation) if wrong else None,

@@ -68,6 +68,8 @@ class Diagnosis(Amounts):
     """The training error."""
     validation: Error
     """The validation error."""
+    standard_error: float | None = None
+    """Its standard error, if it was measured."""
     achievable: Error
     """The irreducible error."""
     achievable_from: str

@@ -86,7 +86,7 @@ class TypstWriter(Writer):
             return self.anchored(
                 node, f"heading(level: {level}, {self.inner(node) if node.children else literal('—')})"
             )
-        return self.anchored(node, f"rich-heading({level}, {literal(node.words().strip())}, {self.inner(node)})")
+        return self.anchored(node, f"rich-heading({level}, {literal(node.words().strip() or '—')}, {self.inner(node)})")
 
     def label(self, node: Node) -> str:
         return f"{'part-label' if node.attrs.get('hanging') else 'tag'}({self.inner(node)})"

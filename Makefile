@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: site test lint reference
+.PHONY: site test lint reference gallery
 
 site: .venv/installed
 	$(BIN)/mlreport build
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 
 reference: .venv/installed
 	$(BIN)/python docs/make_reference.py
+
+gallery: .venv/installed
+	$(BIN)/python docs/make_gallery.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -54,6 +54,7 @@ def parser() -> argparse.ArgumentParser:
 
     option = command("init", "start a course")
     option("folder", type=Path, metavar="DIR")
+    option("--kind", metavar="NAME", help="start from the gallery's example of this kind of problem")
 
     option = command("serve", "preview the site on this machine, rebuilding on every save")
     option("--port", type=_between(0, 65535), default=8000, help="default: 8000")

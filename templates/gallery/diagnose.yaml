@@ -1,0 +1,12 @@
+title: Introduction to Machine Learning
+datasets:
+  wave:
+    generate: sine
+    n: 300
+    noise: 0.3
+experiments:
+  example:
+    kind: diagnose
+    dataset: wave
+    model: linear
+    digits: 2

@@ -133,7 +133,7 @@ def test_some_of_the_optional_questions_count(course):
 @pytest.mark.parametrize("start", ["---\n", "\ufeff---\n", "\n\n--- \n# A note\n\n"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_front_matter_as_people_save_it(course, start, newline):
-    guide = start + "title: 'Week 1: $5'\nlayout: report\nsolutions: hidden\n---\n::: solution\nquokka\n:::\n"
+    guide = start + "title: 'Week 1: $5'\nlayout: handout\nsolutions: hidden\n---\n::: solution\nquokka\n:::\n"
     page = course.guide("").write("g.md", guide.replace("\n", newline).encode()).page()
     assert "<h1>Week 1: $5</h1>" in page
     assert "quokka" not in page

@@ -13,6 +13,7 @@ from pypdf import PdfReader
 from mlreport.document.blocks import BLOCKS
 from mlreport.document.tree import KINDS
 from mlreport.writers.html import HtmlWriter
+from mlreport.writers.markdown import MarkdownWriter
 from mlreport.writers.quiz_html import QuizHtml
 from mlreport.writers.typst import TypstWriter
 
@@ -34,7 +35,7 @@ def both(course):
     return article(site["g.html"]), pdf_text(site["g.pdf"])
 
 
-@pytest.mark.parametrize("writer", [HtmlWriter, QuizHtml, TypstWriter])
+@pytest.mark.parametrize("writer", [HtmlWriter, MarkdownWriter, QuizHtml, TypstWriter])
 def test_every_writer_has_a_method_for_every_node(writer):
     needed = {*KINDS, *(block.look for block in BLOCKS.values())}
     assert [name for name in needed if not callable(getattr(writer, name, None))] == []

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from engines import PAINTED, open_tab
 from harness import Course, tool
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
@@ -56,8 +57,9 @@ def stepping(browser, course):
     assert not errors
 
 
-def has_green(png):
-    return GREEN in {colour for _, colour in Image.open(io.BytesIO(png)).convert("RGB").getcolors(2**24)}
+def has_green(picture):
+    image = Image.open(io.BytesIO(picture)) if isinstance(picture, bytes) else picture
+    return GREEN in {colour for _, colour in image.convert("RGB").getcolors(2**24)}
 
 
 @pytest.mark.parametrize(
@@ -124,3 +126,15 @@ def test_axe_finds_nothing(stepping, scheme):
     page.add_script_tag(path=AXE)
     assert [one["id"] for one in page.evaluate("axe.run()")["violations"]] == []
     assert not page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+@pytest.mark.parametrize("engine", ["firefox", "webkit"])
+def test_other_engines_show_a_frames_marks(course, engine):
+    with open_tab(engine) as tab:
+        tab.open(course.site / "descent.html")
+        tab.evaluate("document.querySelectorAll('details').forEach((details) => (details.open = true))")
+        tab.evaluate("document.querySelectorAll('article > :not(:has(.player))').forEach((node) => node.remove())")
+        assert not has_green(tab.screenshot())
+        tab.evaluate("document.querySelector('.step-through button').click()")
+        tab.evaluate(f"Promise.all([...document.images].map((image) => image.decode())).then(() => {PAINTED})")
+        assert has_green(tab.screenshot())

@@ -56,10 +56,13 @@ def setting_for(model: Spec, context: Context, task: Task | None = None, cost: C
     if len(sample.classes) == 1:
         cause = f"every row has the class `{sample.classes[0]}`, so there is nothing to tell apart"
         raise Fault(cause, "add rows of another class, or set another `target` in the dataset", key=("dataset",))
+    numeric = [
+        column.name for column in dataset.table.columns if column.type == "number" and column.name != sample.target
+    ]
     for place, name in enumerate(model.columns if isinstance(model, Log) else []):
-        if name not in sample.names:
+        if name not in numeric:
             cause = f"`{name}` is not a numeric feature"
-            raise Fault(cause, suggest(name, sample.names), key=("model", "columns", place))
+            raise Fault(cause, suggest(name, numeric), key=("model", "columns", place))
     cost = cost_for(sample, cost)
     given: dict[str, Any] = {"sample": sample_facts(dataset, sample), "model": model_facts(model), "cost": cost}
     if isinstance(model, Estimator) and model.input != "array":  # it may be given a data frame, and encode that itself

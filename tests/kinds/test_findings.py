@@ -207,3 +207,22 @@ def test_rmse_mae_and_r2_agree_with_scikit_learn(course, options):
     expected = metrics.root_mean_squared_error(*pair), metrics.mean_absolute_error(*pair), metrics.r2_score(*pair)
     assert (found["rmse"], found["mae"], found["r2"]) == pytest.approx(expected)
     assert "The residuals" in course.text()
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_odd_tables_are_surveyed(course, seed):
+    rng = np.random.default_rng(seed)
+    rows = int(rng.choice([31, 70]))
+    makers = [
+        lambda: rng.normal(size=rows) * rng.choice([1e-30, 1, 1e30]),
+        lambda: rng.integers(0, rng.choice([1, 2, 9]), rows),
+        lambda: rng.choice(["$x$", "<b>", "c"], rows),
+        lambda: np.where(rng.random(rows) < 0.8, "", rng.exponential(size=rows).astype(str)),
+        lambda: np.sort(rng.integers(1, 15, rows)),
+    ]
+    columns = {name: makers[rng.integers(5)]() for name in ("id_of_user", "day", "c")}
+    columns["y"] = rng.exponential(size=rows).round(1) if seed % 2 else rng.choice(["p", "q", "r"], rows)
+    columns["c"] = columns["y"] if seed % 4 > 1 else columns["c"]
+    for options in ({"kind": "describe"}, {"model": "tree", "folds": 3}):
+        found = put(course, columns, {"missing": "impute"}, **options).result()["findings"]
+        assert ("c" in found.get("leak", {"columns": []})["columns"]) == (seed % 4 > 1)

@@ -120,9 +120,6 @@ def read_spec(raw: object, in_memory: bool = False) -> DatasetSpec:
         raise Fault("this dataset has no data", "give `columns` and `rows`, or a `file`, or `generate`")
     if spec.rows and not spec.columns:
         raise Fault("`rows` needs `columns`", "name them, as in `columns: [x1, x2, y]`", key=("rows",))
-    if spec.group and spec.time:
-        hint = "keep `group` to score models on new groups, or `time` to score them on later rows"
-        raise Fault("this dataset has both `group` and `time`", hint, key=("time",))
     if spec.generate:
         source, what = str(spec.generate), f"`generate: {spec.generate}`"
     elif spec.file:

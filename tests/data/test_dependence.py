@@ -53,7 +53,7 @@ def test_times_that_cannot_be_ordered(saved, fault, second, words):
     assert found.line in (2, 3)
 
 
-@pytest.mark.parametrize("options", [{"group": "y", "target": "y"}, {"group": "a", "time": "b"}, {"time": "c"}])
+@pytest.mark.parametrize("options", [{"group": "y", "target": "y"}, {"time": "c"}])
 def test_roles_that_clash(typed, fault, options):
     assert fault(typed, "a b y", "1 2 3", **options).key[0] in ("group", "time")
 

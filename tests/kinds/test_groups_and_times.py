@@ -29,6 +29,7 @@ STATED = {
     "group": ["without parting any group"],
     "duplicates": ["without parting duplicates"],
     "time": ["time order", "latest"],
+    "both": ["no group on both sides"],
 }
 
 
@@ -44,6 +45,11 @@ def test_no_fit_is_scored_on_what_it_has_seen(course, monkeypatch, kind, role):
     if role == "duplicates":
         dataset = table(labels)
         dataset["rows"], keys = [dataset["rows"][who] for who in WHO], WHO
+    elif role == "both":
+        keys, dataset = (
+            list(zip(WHO, DAY, strict=True)),
+            table(labels, who=WHO, day=DAY) | {"group": "who", "time": "day"},
+        )
     else:
         keys = WHO if role == "group" else DAY
         dataset = table(labels, key=keys) | {role: "key"}
@@ -71,6 +77,8 @@ def test_no_fit_is_scored_on_what_it_has_seen(course, monkeypatch, kind, role):
     assert any(words in text for words in STATED[role])
     assert any(held for _, held in scored)
     for trained, held in scored:
+        if role == "both":
+            assert all(who != other and day < later for who, day in trained for other, later in held)
         assert all(max(trained) < key for key in held) if role == "time" else trained.isdisjoint(held)
 
 

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
     from mlreport.kinds.diagnose import Options
 
 FEWEST = {"rows": 20, "groups": 10, "minority": 5}
-FEWEST_FOR_NO_SIGNAL, WIDEST_MARGIN = 500, 0.15
+FEWEST_FOR_NO_SIGNAL = {"rows": 100, "ahead of a constant": 500, "minority": 40}
+WIDEST_MARGIN = 0.15
 NEGLIGIBLE = {"regression": 1e-6, "classification": 0.01}
 """Error that does not matter, as a share of a constant's."""
 
@@ -145,7 +146,11 @@ def _findings(
 
 def _surely_useless(study: Study) -> bool:
     """Whether there are examples enough to have shown a useful model to be better than a constant."""
-    return study.trial.observations >= FEWEST_FOR_NO_SIGNAL or study.score.validation >= study.trial.constant.validation
+    trial, y = study.trial, study.trial.sample.y
+    if trial.sample.classes and len(y) - np.bincount(y).max() < FEWEST_FOR_NO_SIGNAL["minority"]:
+        return False
+    ahead = study.score.validation < trial.constant.validation
+    return trial.observations >= FEWEST_FOR_NO_SIGNAL["ahead of a constant" if ahead else "rows"]
 
 
 def _margins(study: Study, referees: list[Reference]) -> tuple[float, float]:
@@ -172,7 +177,7 @@ def _held_out(study: Study) -> tuple[np.ndarray, np.ndarray]:
 def _too_little(trial: Trial) -> str | None:
     """Rows of one group, and copies of one row, count once."""
     held, sample = trial.sample.y[: trial.scored][trial.held.any(axis=0)], trial.sample
-    units = trial.units if sample.times is None else np.arange(len(held))
+    units = trial.units if sample.times is None or sample.group_column else np.arange(len(held))
     count = int(units.max()) + 1
     if (len(held) if sample.group_column else count) < FEWEST["rows"]:
         return "few_rows"

@@ -3,6 +3,7 @@
 Each row asks that a·z > 0 (or ≥ 0, where a tie goes its way), z being the weights and a scale for the
 threshold. By Motzkin's theorem either some z satisfies them all, or a non-negative mix of the rows, with
 a strict one in it, adds up to nothing. The simplex method looks for the mix; if there is none, its prices are z.
+With many features it runs in floats first, and what that finds stands only if it holds in whole numbers.
 """
 
 from fractions import Fraction
@@ -12,9 +13,11 @@ from math import gcd
 import numpy as np
 
 from mlreport.by_hand.inputs import whole_numbers
-from mlreport.kinds.perceptron.training import Perceptron, predictions
+from mlreport.kinds.perceptron.shortcut import checked_estimate
+from mlreport.kinds.perceptron.training import Perceptron
 
 Vector = list[Fraction]
+FEW_WEIGHTS = 10  # up to which whole numbers are quick enough by themselves
 
 
 def decide(unit: Perceptron) -> tuple[Vector | None, dict[int, int]]:
@@ -30,15 +33,19 @@ def decide(unit: Perceptron) -> tuple[Vector | None, dict[int, int]]:
     if z is None and not any(strict[row] for row in mix):
         z, mix = _motzkin(demands, strict)
     if z is not None:
-        return _simplest(unit, [Fraction(part, z[-1]) for part in z[:-1]]), {}
+        weights = [Fraction(part, z[-1]) for part in z[:-1]]
+        return _simplest(unit, weights, np.array(demands[:-1], dtype=object), np.array(strict[:-1])), {}
     mix = {row: share * scales[row] for row, share in sorted(mix.items()) if row < len(scales)}
-    return None, {row: share // gcd(*mix.values()) for row, share in mix.items()}
+    common = gcd(*mix.values())
+    return None, {row: share // common for row, share in mix.items()}
 
 
 def _motzkin(demands: list[list[int]], strict: list[bool]) -> tuple[list[int] | None, dict[int, int]]:
     """Phase one of the revised simplex method in whole numbers. The basis's inverse is `inverse` / `pivot`."""
     columns = np.array([[*row, int(flag)] for row, flag in zip(demands, strict, strict=True)], dtype=object)
     size = columns.shape[1]
+    if size - 2 > FEW_WEIGHTS and (found := checked_estimate(columns)):
+        return found
     inverse, pivot = np.array(np.eye(size, dtype=int).tolist(), dtype=object), 1
     basis = [-1] * size  # -1 is an artificial variable
     while any(row < 0 and inverse[place, -1] for place, row in enumerate(basis)):
@@ -65,12 +72,13 @@ def _leaving(inverse: np.ndarray, direction: np.ndarray) -> int:
     return min((place for place, step in enumerate(direction) if step > 0), key=cmp_to_key(compare))
 
 
-def _simplest(unit: Perceptron, weights: Vector) -> Vector:
+def _simplest(unit: Perceptron, weights: Vector, demands: np.ndarray, strict: np.ndarray) -> Vector:
     """The coarsest rounding of the weights that still fits, with no more ties than they have."""
 
     def faults(candidate: Vector) -> tuple[int, int]:
-        steps = predictions(unit, candidate)
-        return sum(step.is_mistake for step in steps), sum(step.sum == 0 for step in steps)
+        margins = demands.dot(np.array(whole_numbers([*candidate, Fraction(1)])[0], dtype=object))
+        ties = margins == 0
+        return int(((margins < 0) | (ties & strict)).sum()), int(ties.sum())
 
     allowed = faults(weights)
     largest = max(map(abs, weights))

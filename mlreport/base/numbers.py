@@ -49,7 +49,8 @@ def show(value: Number, style: Style, places: int | None = None) -> Shown:
         size = exact or _significant(_size(value), style.digits)
     if isinstance(value, Decimal):
         size = replace(size, exact=False)
-    if value < 0 and size.text.strip("0."):
+    is_negative = value < 0 if isinstance(value, (float, Decimal)) else value.numerator < 0
+    if is_negative and size.text.strip("0."):
         return Shown("−" + size.text, "-" + size.tex, size.exact, size.rounded and size.rounded.copy_negate())
     return size
 
@@ -61,6 +62,10 @@ def _size(value: Number) -> Decimal:
     if isinstance(value, float):
         return Decimal(f"{abs(value):.13g}")
     return _WIDE.divide(Decimal(abs(value.numerator)), Decimal(value.denominator))
+
+
+def _is_size_of(size: Decimal, value: Fraction) -> bool:
+    return size.as_integer_ratio() == (abs(value.numerator), value.denominator)
 
 
 def _fraction(value: Number, style: Style) -> Shown | None:
@@ -83,7 +88,7 @@ def _short(value: Number, digits: int) -> Shown | None:
     if isinstance(value, float):
         if length > digits:
             return None
-    elif isinstance(value, Fraction) and size != abs(value):
+    elif isinstance(value, Fraction) and not _is_size_of(size, value):
         return None
     elif power < 12 and size == size.to_integral_value():
         return Shown(f"{size:f}", f"{size:f}")
@@ -96,7 +101,7 @@ def _in_full(value: Number) -> Shown | None:
     if not isinstance(value, Typed):
         return None
     size = _size(value).normalize(_WIDE)
-    if size != abs(value):
+    if not _is_size_of(size, value):
         return _stacked(value)
     return Shown(f"{size:f}", f"{size:f}") if -6 <= size.adjusted() < 21 else _scientific(size)
 

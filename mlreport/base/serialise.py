@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 _PLAIN = {str, int, bool, Fraction, type(None)}
@@ -33,11 +34,16 @@ def plain(value: Any, other: Callable[[Any], Any] = str) -> Any:
 
 def pack(value: Any) -> bytes:
     """JSON that keeps fractions exact. Unlike a pickle, it cannot run code when it is read."""
-    return json.dumps(value, default=lambda f: {"\0": [hex(f.numerator), hex(f.denominator)]}).encode()
+    return json.dumps(value, default=lambda f: {"\0": f"{f.numerator:x}/{f.denominator:x}"}).encode()
 
 
 def unpack(content: bytes) -> Any:
-    return json.loads(content, object_hook=lambda d: Fraction(*(int(n, 16) for n in d["\0"])) if "\0" in d else d)
+    @cache  # a result holds the same numbers many times over
+    def fraction(packed: str) -> Fraction:
+        top, bottom = packed.split("/")
+        return Fraction(int(top, 16), int(bottom, 16))
+
+    return json.loads(content, object_hook=lambda entry: fraction(entry["\0"]) if "\0" in entry else entry)
 
 
 def for_json(value: Any) -> Any:

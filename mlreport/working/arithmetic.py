@@ -21,7 +21,7 @@ PRECISE = Context(prec=40, Emax=10**15, Emin=-(10**15))
 NOISE = Decimal("1e-34")  # a difference this much smaller than its operands is their rounding error
 MOST_BITS = 4000  # of an exact fraction's numerator and denominator together
 LARGEST_FACTORIAL = 10_000
-ZERO, ONE = Fraction(0), Fraction(1)
+ZERO, ONE, MINUS_ONE = Fraction(0), Fraction(1), Fraction(-1)
 
 
 class Undefined(Fault):
@@ -32,7 +32,9 @@ class Undefined(Fault):
 
 
 def as_value(number: Any) -> Value:
-    if isinstance(number, Fraction | Surd | Decimal):
+    if type(number) is int:
+        return Fraction(number)
+    if isinstance(number, (Decimal, Surd, Fraction)):
         return number
     if hasattr(number, "item"):  # a numpy scalar
         number = number.item()
@@ -46,12 +48,12 @@ def as_value(number: Any) -> Value:
 
 
 def as_decimal(value: Value) -> Decimal:
-    if isinstance(value, Fraction):
-        return PRECISE.divide(value.numerator, value.denominator)
+    if isinstance(value, Decimal):
+        return value
     if isinstance(value, Surd):
         roots = (PRECISE.multiply(as_decimal(size), PRECISE.sqrt(radicand)) for radicand, size in value.parts)
         return reduce(PRECISE.add, roots)
-    return value
+    return PRECISE.divide(value.numerator, value.denominator)
 
 
 def as_number(value: Value) -> Fraction | float:
@@ -74,21 +76,22 @@ def _bits(value: Fraction) -> int:
 
 
 def sign(value: Value) -> int:
-    size = as_decimal(value) if isinstance(value, Surd) else value
+    size = value if isinstance(value, Decimal) else as_decimal(value) if isinstance(value, Surd) else value.numerator
     return (size > 0) - (size < 0)
 
 
 def order(left: Value, right: Value) -> int:
     """−1, 0 or 1. Values that differ only by rounding error are equal."""
+    if type(left) is type(right) is Fraction:
+        return (left > right) - (left < right)
     return sign(_add(left, _negate(right)))
 
 
 def _add(left: Value, right: Value) -> Value:
-    if isinstance(left, Fraction) and isinstance(right, Fraction):
-        return left + right
-    exact = None if isinstance(left, Decimal) or isinstance(right, Decimal) else surds.add(left, right)
-    if exact is not None:
-        return exact
+    if not isinstance(left, Decimal) and not isinstance(right, Decimal):
+        exact = left + right if isinstance(left, Fraction) and isinstance(right, Fraction) else surds.add(left, right)
+        if exact is not None:
+            return exact
     first = as_decimal(left)
     total = PRECISE.add(first, as_decimal(right))
     return ZERO if total.copy_abs() <= PRECISE.multiply(first.copy_abs(), NOISE) else total
@@ -97,21 +100,21 @@ def _add(left: Value, right: Value) -> Value:
 def _multiply(left: Value, right: Value) -> Value:
     if isinstance(left, Fraction) and isinstance(right, Fraction):
         return left * right
-    if ZERO in (left, right):
+    if not left or not right:
         return ZERO
     exact = None if isinstance(left, Decimal) or isinstance(right, Decimal) else surds.multiply(left, right)
     return PRECISE.multiply(as_decimal(left), as_decimal(right)) if exact is None else exact
 
 
 def _negate(value: Value) -> Value:
-    return -value if isinstance(value, Fraction) else _multiply(-ONE, value)
+    return -value if isinstance(value, Fraction) else _multiply(MINUS_ONE, value)
 
 
 def _divide(top: Value, bottom: Value) -> Value:
     if not sign(bottom):
         raise Undefined("this divides by zero")
     if isinstance(bottom, Fraction):
-        return _multiply(top, 1 / bottom)
+        return top / bottom if isinstance(top, Fraction) else _multiply(top, 1 / bottom)
     if isinstance(bottom, Surd) and (exact := surds.reciprocal(bottom)):
         return _multiply(top, exact)
     return PRECISE.divide(as_decimal(top), as_decimal(bottom)) if sign(top) else ZERO

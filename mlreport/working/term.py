@@ -20,7 +20,7 @@ WRITTEN = "written"
 
 def _operator(build: Callable[["Term", "Term"], "Term"], reflected: bool = False) -> Callable[["Term", Any], "Term"]:
     def method(self: "Term", other: Any) -> "Term":
-        if not isinstance(other, Term | Real):
+        if not isinstance(other, _OPERAND):
             return NotImplemented  # an array applies the operator to each of its entries
         return build(as_term(other), self) if reflected else build(self, as_term(other))
 
@@ -31,7 +31,7 @@ def _comparison(*orders: int) -> Callable[["Term", Any], bool]:
     def method(self: "Term", other: Any) -> bool:
         if isinstance(other, float) and abs(other) == float("inf"):
             return (-1 if other > 0 else 1) in orders
-        if not isinstance(other, Term | Real):
+        if not isinstance(other, _OPERAND):
             return NotImplemented
         return order(self.precise, as_term(other).precise) in orders
 
@@ -129,16 +129,19 @@ class Term:
         return f"{self.symbol or self.operation}({self.value})"
 
 
+_OPERAND = (Term, int, Real)  # `Real` comes last, since an abstract class is slow to test for
+
+
 def as_term(number: Any) -> Term:
     return number if isinstance(number, Term) else Term(NUMBER, (), as_value(number))
 
 
 def apply(operation: str, *operands: Any) -> Any:
     """A term if any operand is one, and otherwise a plain number."""
+    if not any(isinstance(operand, Term) for operand in operands):
+        return as_number(evaluate(operation, [as_value(operand) for operand in operands]))
     terms = tuple(map(as_term, operands))
-    precise = evaluate(operation, [term.precise for term in terms])
-    traced = any(isinstance(operand, Term) for operand in operands)
-    return Term(operation, terms, precise) if traced else as_number(precise)
+    return Term(operation, terms, evaluate(operation, [term.precise for term in terms]))
 
 
 def given(symbol: str, numbers: Any, start: int = 1) -> Any:

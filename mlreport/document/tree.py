@@ -34,10 +34,17 @@ class Node:
         while stack:
             node = stack.pop()
             yield node
-            stack.extend(child for child in reversed(node.children) if child.kind not in skip)
+            if children := node.children:
+                stack += [child for child in children[::-1] if child.kind not in skip] if skip else children[::-1]
 
     def find(self, kind: str) -> list["Node"]:
-        return [node for node in self.walk() if node.kind == kind]
+        found = [self] if self.kind == kind else []
+        for child in self.children:
+            if child.children:
+                found += child.find(kind)
+            elif child.kind == kind:
+                found.append(child)
+        return found
 
     def child(self, kind: str) -> "Node | None":
         return next((node for node in self.children if node.kind == kind), None)
@@ -56,15 +63,15 @@ class Node:
             return plain_maths(self.text)
         if self.kind in ("note", "blank", "marks"):
             return ""
-        inner = self.text + "".join(child.words() for child in self.children)
+        inner = self.text + "".join(map(Node.words, self.children))
         return inner + " " if self.kind in ("newline", "paragraph", "cell", "heading", "caption", "line") else inner
 
     def dump(self) -> list[Any]:
-        return [self.kind, [child.dump() for child in self.children], self.text, self.attrs]
+        return [self.kind, list(map(Node.dump, self.children)), self.text, self.attrs]
 
     @classmethod
     def load(cls, data: list[Any]) -> "Node":
-        return cls(data[0], [cls.load(child) for child in data[1]], data[2], dict(data[3]))
+        return cls(data[0], list(map(cls.load, data[1])), data[2], dict(data[3]))
 
 
 def text(value: str) -> Node:

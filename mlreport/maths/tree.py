@@ -24,14 +24,14 @@ COMBINING = str.maketrans(
     "\u0302\u0302\u0303\u0303\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6\u20e1\u20d1\u20d0",
 )
 LARGE = "∑∏∐⋀⋁⋂⋃⨀⨁⨂⨄⨆∫∬∭⨌∮∯∰"
-# Narrow, broad and full-width characters, and by how many ems each differs from a usual one.
+# Narrow and broad characters, and by how many ems each differs from a usual one.
 UNUSUAL_WIDTHS = (
     (re.compile(r"[ .,:;|()\[\]ijlt]"), -0.2),
     (re.compile("[A-Zmw+−×=≈<>≤≥←→∑∏]"), 0.22),
-    (re.compile("[\u2e80-\uffef]"), 0.5),
 )
 
 
+@lru_cache(maxsize=256)
 def role(symbol: str) -> str:
     """What an operator is to TeX: `open`, `close`, `punctuation`, `large`, `binary`, `relation` or `ordinary`."""
     first = symbol[:1] or "|"
@@ -56,6 +56,7 @@ def core(node: Element) -> Element:
     return node
 
 
+@lru_cache(maxsize=256)
 def em(length: str | None) -> float:
     """A length in ems."""
     units = {"em": 1, "ex": 0.43, "pt": 0.1, "mm": 0.285, "cm": 2.85, "in": 7.2, "rem": 1}
@@ -141,7 +142,12 @@ def width(node: Element) -> float:
 def letters_width(letters: str) -> float:
     """Roughly how wide some text is set, in ems."""
     extras = (extra * len(pattern.findall(letters)) for pattern, extra in UNUSUAL_WIDTHS)
-    return 0.52 * len(letters) + sum(extras)
+    return 0.52 * len(letters) + (sum(extras) + 0.5 * sum(map(is_full_width, letters)))
+
+
+def is_full_width(letter: str) -> bool:
+    """As in Chinese, Japanese and Korean. A regular expression for so wide a range is slow to compile."""
+    return "\u2e80" <= letter <= "\uffef"
 
 
 def column_widths(table: Element) -> list[float]:

@@ -34,12 +34,13 @@ TEXT_STYLES = {
 WIDE = 16  # ems
 MANY_LINES = 12  # an alignment with more may run over pages
 CELL_PADDING = {"left": "0.4em", "right": "0.4em", "bottom": "0em"}
+_ESCAPES = {code: rf"\u{{{code:x}}}" for code in [*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029]}
+_ESCAPES |= {ord("\\"): r"\\", ord('"'): r"\""}
 
 
 def literal(text: str) -> str:
     """A Typst string that holds exactly this text."""
-    escaped = re.sub(r'[\\"]', r"\\\g<0>", text)
-    return '"' + re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda match: rf"\u{{{ord(match[0]):x}}}", escaped) + '"'
+    return f'"{text.translate(_ESCAPES)}"'
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import fromstring
 
 from mlreport.document.tree import Node
 from mlreport.maths.breaking import clauses, opened, total
-from mlreport.maths.tree import letters_width
+from mlreport.maths.tree import is_full_width, letters_width
 
 # All lengths are in ems of the table's type.
 PAGE = 52.0  # the width of the text, once the type has shrunk as far as it may: to about 8.5 pt
@@ -13,7 +13,6 @@ PADDING = 1.1
 LONGEST_WORD = 20.0  # a longer word breaks
 UNWRAPPED = 9.0  # a value this narrow stays on one line
 PICTURE = 7.0
-_WORDS = re.compile(r"[\u2e80-\uffef]|[^ \t\n\u2e80-\uffef]+")
 
 
 def least_widths(rows: list[list[Node]]) -> list[float]:
@@ -40,11 +39,16 @@ def _unwrapped(cell: Node) -> float:
     return whole if whole <= UNWRAPPED else 0
 
 
+def _words(text: str) -> list[str]:
+    """A line may break on either side of a full-width character."""
+    return re.findall(r"[^ \t\n]+", "".join(f" {letter} " if is_full_width(letter) else letter for letter in text))
+
+
 def _unbreakable(cell: Node) -> float:
     widths = [0.0]
     for node in cell.walk(skip=("note",)):
         if node.kind == "text":
-            widths += [min(letters_width(word), LONGEST_WORD) for word in _WORDS.findall(node.text)]
+            widths += [min(letters_width(word), LONGEST_WORD) for word in _words(node.text)]
         elif node.kind == "code":
             widths += [min(0.5 * len(word), LONGEST_WORD) for word in node.text.split()]
         elif node.kind == "maths" and (row := opened(fromstring(node.text))):

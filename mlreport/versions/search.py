@@ -125,9 +125,13 @@ class Versions:
         """A table whose values have only traded names gives the original's numbers again, which may be remembered."""
         if any(self.varying.values()):  # each of the lecturer's own values should have its turn
             return True
-        old, new = (sorted(_floats_in(solved.result)) for solved in (self.original, version[0]))
+        old, new = self._original_numbers, sorted(_floats_in(version[0].result))
         fractional = {number for number in new if not number.is_integer()}
         return not old or (new != old and len(fractional - set(old)) >= NEW_SHARE * len(fractional))
+
+    @cached_property
+    def _original_numbers(self) -> list[float]:
+        return sorted(_floats_in(self.original.result))
 
     def accepted(self, values: Values, job: Any, judge: Judge) -> Version:
         """The job solved. It is a fault if that misses a condition or the lesson."""
@@ -247,7 +251,11 @@ class Versions:
 
     def has_new_rows(self, values: Values) -> bool:
         """Rows in another order do not make another problem."""
-        return self.rows is not None and ROWS in values and _unordered(values[ROWS]) != _unordered(self.rows)
+        return self.rows is not None and ROWS in values and _unordered(values[ROWS]) != self._original_rows
+
+    @cached_property
+    def _original_rows(self) -> dict[tuple[Any, ...], int]:
+        return _unordered(self.rows) if self.rows else {}
 
     def _is_original(self, values: Values) -> bool:
         if self.has_new_rows(values):
@@ -354,9 +362,10 @@ def _distinct(rows: Rows) -> int:
     return len({tuple(cells) for cells in rows.x})
 
 
-def _unordered(rows: Rows) -> Counter[tuple[Any, ...]]:
-    targets = _exact(rows.labels) or [None] * len(rows.x)
-    return Counter((*cells, target) for cells, target in zip(rows.x, targets, strict=True))
+def _unordered(rows: Rows) -> dict[tuple[Any, ...], int]:
+    meanings = {label: _exact(label) for label in set(rows.labels)}
+    targets = [meanings[label] for label in rows.labels] or [None] * len(rows.x)
+    return dict(Counter((*cells, target) for cells, target in zip(rows.x, targets, strict=True)))
 
 
 def _dataset(rows: Rows) -> dict[str, Any]:

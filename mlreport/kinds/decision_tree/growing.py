@@ -103,8 +103,9 @@ class Node:
             least, span = min(self.amounts), max(self.amounts) - min(self.amounts) or 1
             y = np.array([float((amount - least) / span) for amount in self.amounts])
             tallies = np.vander((y - y.mean()) / (y.std() or 1), 3, increasing=True)
-        features = (Feature(self, column, tallies) for column in self.problem.columns)
-        return {feature.column.name: feature for feature in features if len(feature.codes) > 1}
+        impurity = rough_impurity(self.problem.criterion, tallies.sum(axis=0))[1]
+        dividing = (column for column in self.problem.columns if len(set(column.codes[self.rows].tolist())) > 1)
+        return {column.name: Feature(self, column, tallies, impurity) for column in dividing}
 
     @cached_property
     def best(self) -> list["Split"]:
@@ -131,16 +132,20 @@ class Node:
 class Feature:
     """A column at a node, with a rough score for each split that it offers."""
 
-    def __init__(self, node: Node, column: Column, tallies: np.ndarray) -> None:
+    def __init__(self, node: Node, column: Column, tallies: np.ndarray, impurity: np.ndarray) -> None:
         self.node, self.column, criterion = node, column, node.problem.criterion
-        self.codes, self.places = np.unique(column.codes[node.rows], return_inverse=True)
+        codes = column.codes[node.rows]
+        self.codes = np.array(sorted(set(codes.tolist())))
+        self.places = self.codes.searchsorted(codes)
         by_value = np.zeros((len(self.codes), tallies.shape[1]))
         np.add.at(by_value, self.places, tallies)
-        total, below = by_value.sum(axis=0), by_value.cumsum(axis=0)[:-1]
-        branches = np.stack([below, total - below], axis=1) if column.numeric else by_value[None]
+        branches = by_value[None]
+        if column.numeric:
+            below = by_value.cumsum(axis=0)[:-1]
+            branches = np.stack([below, by_value.sum(axis=0) - below], axis=1)
         sizes, impurities = rough_impurity(criterion, branches)
-        self.scores = rough_impurity(criterion, total)[1] - (sizes * impurities).sum(axis=1) / node.size
-        if criterion == "gain_ratio" and len(self.codes) > 1:
+        self.scores = impurity - (sizes * impurities).sum(axis=1) / node.size
+        if criterion == "gain_ratio":
             self.scores /= rough_impurity(criterion, sizes)[1]
 
     def reaching(self, score: float) -> list["Split"]:

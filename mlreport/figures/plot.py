@@ -1,20 +1,17 @@
 """A panel as SVG. Margins are worked out from the text, which takes half the time of matplotlib's own layout."""
 
-import io
 import re
 import textwrap
 import warnings
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 import matplotlib
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
 
 from mlreport.base.files import Files
+from mlreport.figures.canvas import SHAPER, as_svg, blank_axes
 from mlreport.figures.fonts import figure_families
 from mlreport.figures.marks import SIZES, Mark
 from mlreport.figures.painter import INK, Painter
@@ -26,6 +23,7 @@ STYLE = {
     "text.color": INK,
     "hatch.linewidth": 0.5,
 }
+_SPARE_DIGITS = re.compile(r'([ "]\d\d\d?\.\d\d)\d+')
 
 
 def plot(panel: Mark, files: Files, language: str) -> bytes:
@@ -34,15 +32,20 @@ def plot(panel: Mark, files: Files, language: str) -> bytes:
     with matplotlib.rc_context(), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about empty or constant data, which is still drawn correctly
         matplotlib.rcParams.update(_defaults() | STYLE | style)
-        figure = Figure(dpi=72)
-        axes = figure.add_axes((0, 0, 1, 1))
-        axes.set_axis_off()
-        (_diagram if "size" in panel else _plot)(figure, axes, panel)
-        svg = io.StringIO()
-        FigureCanvasSVG(figure).print_svg(svg, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
-    text = svg.getvalue()
-    text = re.sub(r"(?s)<!--.*?-->", "", _with_frames(text[text.index("<svg") :]))
-    return re.sub(r"\s*\n\s*", " ", re.sub(r"(?<=[ \"]\d\d\.\d\d)\d+|(?<=[ \"]\d\d\d\.\d\d)\d+", "", text)).encode()
+        if "size" in panel:
+            axes = blank_axes("linear", "linear")
+            _diagram(axes.figure, axes, panel)
+        else:
+            axes = blank_axes(panel["x"]["scale"], panel["y"]["scale"])
+            _plot(axes.figure, axes, panel)
+        svg = as_svg(axes.figure)
+    return _compact(_with_frames(svg[svg.index("<svg") :])).encode()
+
+
+def _compact(svg: str) -> str:
+    """On one line, without comments, and with coordinates to a hundredth of a point."""
+    svg = _SPARE_DIGITS.sub(lambda match: match[1], re.sub(r"(?s)<!--.*?-->", "", svg))
+    return " ".join(filter(None, map(str.strip, svg.split("\n"))))
 
 
 def _defaults() -> Any:
@@ -61,12 +64,8 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def _width(text: str) -> float:
-    return max(_line_width(row, FontProperties()) for row in text.split("\n"))
-
-
-@lru_cache(maxsize=4096)
-def _line_width(text: str, font: FontProperties) -> float:
-    return text_to_path.get_text_width_height_descent(text, font, False)[0]
+    font = FontProperties()
+    return max(SHAPER.get_text_width_height_descent(row, font, False)[0] for row in text.split("\n"))
 
 
 def _wrapped(text: str, room: float) -> str:
@@ -110,9 +109,6 @@ def _plot(figure: Figure, axes: Any, panel: Mark) -> None:
     width, height, size = SIZES[panel["across"]]
     height, row = panel["height"] or height, size * 1.25
     decimal_mark = panel.get("decimal_mark", ".")
-    for name in "xy":
-        if panel[name]["scale"] == "log":
-            getattr(axes, f"set_{name}scale")("log")
     # Spans and frames are painted once the limits are fixed, so that they do not move them.
     first = [mark for mark in panel["marks"] if mark["mark"] != "span" and "frame" not in mark]
     legend = _paint(axes, first)

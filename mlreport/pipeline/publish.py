@@ -8,9 +8,9 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from mlreport.base.faults import Fault, raise_all
 from mlreport.base.files import fingerprint
@@ -22,8 +22,7 @@ FORMAT = 1
 STUDENT, SHEETS = "student", "sheets"
 
 
-@dataclass
-class Published:
+class Published(NamedTuple):  # an unchanged build would spend a tenth of its time importing `dataclasses`
     written: list[str]
     removed: list[str]
 

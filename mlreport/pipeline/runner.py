@@ -5,7 +5,6 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from inspect import signature
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -67,6 +66,8 @@ class Runner:
 
     def attempt_all(self, doing: str, task: Task, calls: Sequence[Sequence[Any]]) -> list[Any]:
         """Each call's value, or its fault. All the calls of a runner have the same `theme`, if they take one."""
+        from inspect import signature
+
         parameters = list(signature(task).parameters)[2:]
         named = [dict(zip(parameters, args, strict=False)) for args in calls]
         keys = [self.key(task.__module__, task.__name__, args | {"theme": None}) for args in named]

@@ -100,7 +100,9 @@ def _date(text: str) -> str:
 def program() -> int:
     """The command in a process of its own. Told to end, it clears up as it does after Ctrl-C."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    return main()
+    status = main()
+    gc.freeze()  # or Python would search every library for garbage on its way out
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

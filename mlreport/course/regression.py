@@ -11,6 +11,7 @@ from mlreport.base.faults import Fault, suggest
 from mlreport.course.expect import as_text
 
 STANDARD_ERRORS = 2  # of the difference, beyond which it is not taken for noise
+STANDARD_ERRORS_OF_SEVERAL = 2.5  # four figures then give about as few false alarms as one
 ROUNDING = 1e-9  # the relative change that another machine's arithmetic may make
 ASSUMED_ERROR = 0.05  # the relative standard error of a decomposition's total, which does not measure its own
 MOST_CHANGES = 10
@@ -74,7 +75,8 @@ def compare(kind: str, saved: Mapping[str, Any], now: Mapping[str, Any], given: 
         before, after = _estimates(kind, saved, higher), _estimates(kind, now, higher)
         if before is None or after is None:
             return list(_exact_changes(dict(saved), dict(now), ""))[:MOST_CHANGES]
-        changes = [_judged(key, before[key], after.get(key)) for key in before if before[key].value is not None]
+        limit = STANDARD_ERRORS_OF_SEVERAL if len(before) > 1 else STANDARD_ERRORS
+        changes = [_judged(key, old, after.get(key), limit) for key, old in before.items() if old.value is not None]
         improved = any(change.improvement for change in changes)
         return [*changes, *_new_findings(saved, now), *_verdict(saved, now, improved)]
     except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError):
@@ -124,13 +126,13 @@ def _proportion(share: float, count: int) -> Estimate:
     return Estimate(share, math.sqrt(adjusted * (1 - adjusted) / (count + 2)), True)
 
 
-def _judged(key: str, saved: Estimate, now: Estimate | None) -> Change:
+def _judged(key: str, saved: Estimate, now: Estimate | None, limit: float) -> Change:
     if now is None or now.value is None:
         return Change(key, saved.value, None, True, "it can no longer be measured")
     # One wild prediction raises a standard error as much as the error itself, and must not excuse it.
     is_capped = saved.standard_error > 0 and not saved.higher_is_better
     error = min(now.standard_error, 2 * saved.standard_error) if is_capped else now.standard_error
-    noise = max(STANDARD_ERRORS * math.hypot(saved.standard_error, error), ROUNDING * abs(saved.value), ROUNDING**2)
+    noise = max(limit * math.hypot(saved.standard_error, error), ROUNDING * abs(saved.value), ROUNDING**2)
     loss = saved.value - now.value if saved.higher_is_better else now.value - saved.value
     if abs(loss) <= noise:
         return Change(key, saved.value, now.value, False, f"within sampling variation (±{noise:.3g})")

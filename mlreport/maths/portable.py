@@ -14,7 +14,12 @@ from mlreport.maths.latex import expanded
 from mlreport.maths.tokens import Reader, Token, like, spell, written
 
 # fmt: off
+# GitHub would turn `\%` into the start of a comment, and MathJax has no name in letters for any of these.
+_LOOKALIKES = {
+    "%": r"\text{％}", "$": r"\text{＄}", "#": r"\text{＃}", "&": r"\text{＆}", "_": r"\underline{\enspace}",
+}
 _SPELLINGS = {
+    **{f"\\{sign}": lookalike for sign, lookalike in _LOOKALIKES.items()},
     r"\{": r"\lbrace", r"\}": r"\rbrace", r"\|": r"\Vert", "|": r"\vert", "*": r"\ast", "\\\\": r"\cr",
     r"\,": r"\thinspace", r"\!": r"\negthinspace", r"\:": r"\mkern4mu ", r"\>": r"\mkern4mu ", r"\;": r"\mkern5mu ",
     "\\ ": r"\space", "~": r"\space", "<": " < ", "&": " & ", "`": r"\text{‘}",
@@ -26,8 +31,8 @@ _SPELLINGS = {
 }
 # Each of these leaves the text, since inside it MathJax's versions disagree about escapes.
 _SIGNS = {
-    "\\": r"\backslash", "{": r"\lbrace", "}": r"\rbrace", "$": r"\$", "%": r"\%", "#": r"\#", "&": r"\&", "_": r"\_",
-    "^": r"\hat{}", "~": r"\sim", "*": r"\ast", "|": r"\vert", "<": " < ", "`": r"\text{‘}", "[": r"\lbrack",
+    "\\": r"\backslash", "{": r"\lbrace", "}": r"\rbrace", "^": r"\hat{}", "~": r"\sim", "*": r"\ast", "|": r"\vert",
+    "<": " < ", "`": r"\text{‘}", "[": r"\lbrack", **_LOOKALIKES,
 }
 # fmt: on
 _PLAIN_TEXT = {r"\textsc": r"\text", r"\emph": r"\textit"}

@@ -182,12 +182,12 @@ def test_any_text_stays_text(reader):
 @pytest.mark.parametrize(
     "latex",
     [
-        r"\{a\}_{i} * \{b\}_{j} * c",
+        r"\{a\}_{i} * \{b\}_{j} * 5\%",
         r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}\,[x](y) <b> |z|",
         latex_text("a_b $5 <i> *x* `y` \\"),
     ],
 )
-def test_github_passes_a_formula_on_unchanged_but_for_signs_in_text(latex):
+def test_github_passes_a_formula_on_unchanged(latex):
     formula = portable(latex, False)
     read = html.unescape(READERS["GitHub"](f"${formula}$")).removeprefix("<p>").removesuffix("</p>\n")
-    assert read == re.sub(r"\\([$_])", r"\1", f"${formula}$")
+    assert read == f"${formula}$"

@@ -61,7 +61,7 @@ def test_a_diagnosis_leads_with_a_leak_and_gives_each_remedy_its_line(course, un
     course.experiment(
         {"kind": "diagnose", "model": "linear"}, {"columns": ["a", "b", "y"], "rows": rows}, layout="report"
     )
-    lines = [words(code) for code in re.findall(r"(?s)<pre.*?</pre>", course.page("e"))]
+    lines = [words(code).removesuffix(" # in the dataset") for code in re.findall(r"(?s)<pre.*?</pre>", course.page("e"))]
     advised = [one["config"] for one in course.result()["remedies"] if one["helps"] and one["config"]]
     assert advised and [line for line in lines if line in advised] == advised
 
@@ -70,6 +70,8 @@ def test_a_diagnosis_leads_with_a_leak_and_gives_each_remedy_its_line(course, un
     for kind in ({"kind": "diagnose", "model": "linear"}, {"kind": "describe"}):
         page = course.experiment(kind, dataset, layout="report").page("e")
         assert headings(page)[0] == (2, "Findings") and "from half $y$" in words(page)
+    reworded = {"kind": "diagnose", "model": "linear", "vocabulary": {"feature": "attribute"}}
+    assert "features: [a] # in the dataset" in words(course.experiment(reworded, dataset, layout="report").page("e"))
 
 
 def test_any_other_problem_becomes_sections_inside_its_guide(course, unplotted):

@@ -61,7 +61,9 @@ def test_a_diagnosis_leads_with_a_leak_and_gives_each_remedy_its_line(course, un
     course.experiment(
         {"kind": "diagnose", "model": "linear"}, {"columns": ["a", "b", "y"], "rows": rows}, layout="report"
     )
-    lines = [words(code).removesuffix(" # in the dataset") for code in re.findall(r"(?s)<pre.*?</pre>", course.page("e"))]
+    lines = [
+        words(code).removesuffix(" # in the dataset") for code in re.findall(r"(?s)<pre.*?</pre>", course.page("e"))
+    ]
     advised = [one["config"] for one in course.result()["remedies"] if one["helps"] and one["config"]]
     assert advised and [line for line in lines if line in advised] == advised
 

@@ -177,7 +177,8 @@ def test_an_estimators_own_options_are_varied(course):
     a, b, noise = normal(3, 120)
     columns = {"a": a, "b": b, "y": 2 * a + b + 0.3 * noise}
     found = put(course, columns, model=STUMPS, folds=3).result()
-    assert (found["remedy"]["vary_n_estimators"]["value"], found["remedy"]["vary_n_estimators"]["helps"]) == (100, True)
+    assert (found["best"], found["remedies"][0]["value"]) == ("vary_n_estimators", 100)
+    assert "comes before another model" in course.text()
     found = put(course, columns, model=STUMPS, folds=3, vary={"max_depth": [2, 4]}).result()
     assert [name for name in found["remedy"] if name.startswith("vary")] == ["vary_max_depth"]
     assert "a change of max_depth" in course.text()

@@ -24,6 +24,7 @@ SLOW_FIT = 0.5
 """The estimated seconds for one fit, past which a model is not bagged."""
 WORTHWHILE = 0.02
 """The least change that counts, as a share of the validation error."""
+NEARLY = 0.8
 EXTRAPOLATED = 2.5
 """How many times larger a change must be if it was not measured."""
 OPPOSITES = [
@@ -194,6 +195,15 @@ def compare(tried: list[Tried], score: Score, trial: Trial, tolerance: float, un
     for pair in OPPOSITES:
         for lesser in [remedy for remedy in found if remedy["name"] in pair and remedy["helps"]][1:]:
             lesser |= {"helps": False, "effect": "outdone"}
+    return _smaller_change_first(found)
+
+
+def _smaller_change_first(found: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Another model gives way to a measured remedy that keeps this one and gains nearly as much."""
+    if found and found[0]["name"] == "another_model":
+        for one in found[1:]:
+            if one["helps"] and not one["extrapolated"] and one["change"] <= NEARLY * found[0]["change"]:
+                return [one, *(other for other in found if other is not one)]
     return found
 
 

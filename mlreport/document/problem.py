@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from jinja2 import nodes, pass_context
+from jinja2 import Template, nodes, pass_context
 from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup
 
@@ -60,7 +60,20 @@ class _Environment(Sandbox):
             extensions=["jinja2.ext.loopcontrols"],
         )
         self.slots, self.vocabulary, self.built_in = slots, vocabulary, built_in
-        self.variant = (built_in, *vocabulary.items())
+        self.included_with: tuple[Any, ...] = ()
+        self.filters["with_secrets"] = self.with_secrets
+
+    @property
+    def variant(self) -> tuple[Any, ...]:  # type: ignore[override]
+        return (self.built_in, self.included_with, *self.vocabulary.items())
+
+    def with_secrets(self, name: str, secrets: tuple[str, ...], imported: bool) -> Template:
+        """A template to include or import, given which of its user's names hold secrets."""
+        self.included_with = (secrets, imported)
+        try:
+            return self.loader.load(self, name, self.make_globals(None))  # type: ignore[union-attr]
+        finally:
+            self.included_with = ()
 
     def prepare(self, name: str, source: str) -> nodes.Template:
         template = self.parse(source, name, f"templates/{name}")
@@ -70,7 +83,7 @@ class _Environment(Sandbox):
             raise Fault(cause, hint, file=f"templates/{name}", line=1)
         if self.vocabulary:
             reword(template, self.vocabulary)
-        flag_secrets(template, f"templates/{name}")
+        flag_secrets(template, f"templates/{name}", *self.included_with)
         number_sites(template, name)
         return template
 
@@ -148,7 +161,7 @@ def _rendered(jinja: _Environment, template: str, macros: Mapping[str, str], kin
         except Exception:
             jinja.handle_exception()  # raises it again, with the template's own line numbers
         title = slots.text(getattr(module, "title", kind))
-    source, exposed = take_flags(str(module))
+    source, exposed = take_flags(slots.loose_flags + str(module))
     try:
         tree = parse(source, f"templates/{template}", slots, macros).tree
     except Fault as fault:

@@ -1,7 +1,8 @@
 """Finds where a kind's template shows a result outside a solution.
 
 Before the template is compiled, whatever it prints from `r` or `w`, or under a condition on them, gets a flag with its
-line. Where the flags end up in the text is known only once it has run.
+line. Where the flags end up in the text is known only once it has run. A flag in a passage that is made into plain text
+comes loose, and goes with whatever is printed next.
 """
 
 import re
@@ -16,16 +17,25 @@ from mlreport.document.tree import Node
 FLAG = re.compile("\ue002([^\ue003]*):(\\d+)\ue003")
 DISCLOSING_FILTERS = ("ask", "given", "name")
 ITERATING_CALLS = ("table", "each")  # they print only what their caller does
+_LOOP_PLACES = ("index", "index0", "first", "last")  # the rest of `loop` tells of the items
 _BLOCK_MARKER = re.compile(r":{3,}+[ \t]*(\w+|\S?)")
 
 
-def flag_secrets(template: nodes.Template, file: str) -> None:
-    flagger = _Flagger(file)
-    secret = flagger.statements(template.body, {"r", "w"}, False)
-    for macro in flagger.macros:  # last, since a macro sees names that are set after it
-        flagger.statements(macro.body, secret - _names(macro.args), False)
+def flag_secrets(template: nodes.Template, file: str, inherited: Iterable[str] = (), imported: bool = False) -> None:
+    """`inherited` names the secrets of the template that includes or imports this one."""
+    flagger, start = _Flagger(file), {"r", "w", *inherited}
+    for _ in template.find_all(nodes.NSRef):  # a namespace is secret throughout if a secret is ever put in it
+        trial = flagger.trial()
+        trial.block(_copy(template.body), start)
+        flagger.namespaces = trial.namespaces
+    secret = flagger.block(template.body, start)
     if "title" in secret:
         template.body.insert(0, nodes.Output([flagger.flag(1)], lineno=1))
+    for name in template.find_all(nodes.Name) if imported else ():
+        if name.ctx == "store" and name.name in secret - start:  # the importer cannot tell that this is a secret
+            as_text = nodes.Filter(flagger.flag(name.lineno), "text", [], [], None, None)
+            template.body.append(nodes.ExprStmt(as_text))
+    template.set_environment(template.environment).set_lineno(1)  # type: ignore[arg-type]
 
 
 def take_flags(source: str) -> tuple[str, list[tuple[int, str, int]]]:
@@ -61,56 +71,70 @@ def exposed_places(tree: Node, how: str = "exposed") -> list[tuple[str, int]]:
 class _Flagger:
     def __init__(self, file: str) -> None:
         self.file = file
-        self.macros: list[nodes.Macro] = []
+        self.macros: list[tuple[nodes.Macro, set[str]]] = []  # each with the names that were secrets since it was made
         self.secret_macros: set[str] = set()  # they read secrets themselves
         self.discreet_macros: set[str] = set()  # they print none of their arguments, except as blanks
+        self.namespaces: set[str] = set()  # they hold a secret
         self.count = 0
+
+    def trial(self) -> "_Flagger":
+        """A flagger that knows as much, to be run on a copy."""
+        other = _Flagger(self.file)
+        other.discreet_macros, other.namespaces = set(self.discreet_macros), set(self.namespaces)
+        return other
 
     def flag(self, line: int) -> nodes.TemplateData:
         self.count += 1
         return nodes.TemplateData(f"\ue002{self.file}:{line}\ue003", lineno=line)
 
+    def block(self, body: list[nodes.Node], secret: set[str]) -> set[str]:
+        """Flag statements and then their macros, since a macro sees names that are set after it."""
+        outer, self.macros = self.macros, []
+        secret = self.statements(body, secret, False)
+        for macro, earlier in self.macros:
+            self.block(macro.body, self._within(macro, secret | earlier))
+        self.macros = outer
+        return secret
+
     def statements(self, body: list[nodes.Node], secret: set[str], conditional: bool) -> set[str]:
-        """Flag a block, given the names that hold secrets. Returns those that do after it."""
+        """Flag statements, given the names that hold secrets. Returns those that do afterwards."""
         for node in list(body):
+            shows = False
             if isinstance(node, nodes.Output):
                 node.nodes = [part for one in node.nodes for part in self._flagged(one, secret, conditional)]
-            elif isinstance(node, nodes.Assign):
-                names = _names([node.target])
-                if conditional or self.reveals(node.node, secret):
-                    secret = secret | names
-                elif not isinstance(node.target, nodes.NSRef):
-                    secret = secret - names
-            elif isinstance(node, nodes.AssignBlock):
-                is_secret = conditional or any(self.reveals(inner, secret) for inner in node.body)
-                secret = secret | _names([node.target]) if is_secret else secret - _names([node.target])
+            elif isinstance(node, nodes.Assign | nodes.AssignBlock):
+                secret = self._assignment(node, secret, conditional)
             elif isinstance(node, nodes.If):
                 secret = self._branches(node, secret, conditional)
             elif isinstance(node, nodes.For):
-                inner = secret - _names([node.target]) | self._secret_items(node.target, node.iter, secret)
-                after = self.statements(node.body, inner, conditional) | self.statements(
-                    node.else_, secret, conditional
-                )
-                secret = secret | (after & {reference.name for reference in node.find_all(nodes.NSRef)})
+                self._loop(node, secret, conditional)
             elif isinstance(node, nodes.Macro):
                 self._macro(node, secret)
             elif isinstance(node, nodes.CallBlock):
-                if self._call_block(node, secret, conditional):
-                    place = next(index for index, other in enumerate(body) if other is node)
-                    body.insert(place, nodes.Output([self.flag(node.lineno)], lineno=node.lineno))
+                shows = self._call_block(node, secret, conditional)
+            elif isinstance(node, nodes.Include | nodes.Import | nodes.FromImport):
+                shows = self._other_template(node, secret, conditional)
             elif isinstance(node, nodes.With):
                 pairs = zip(node.targets, node.values, strict=True)
-                inner = _names(target for target, value in pairs if self.reveals(value, secret))
+                inner = {name for target, value in pairs for name in self._secret_targets(target, value, secret)}
                 self.statements(node.body, secret - _names(node.targets) | inner, conditional)
             elif hasattr(node, "body"):
+                shows = isinstance(node, nodes.FilterBlock) and self.reveals(node, secret)
                 self.statements(node.body, secret, conditional)
+            if shows:
+                place = next(index for index, other in enumerate(body) if other is node)
+                body.insert(place, nodes.Output([self.flag(node.lineno)], lineno=node.lineno))
         return secret
 
     def reveals(self, node: nodes.Node, secret: set[str]) -> bool:
         if isinstance(node, nodes.Name):
-            return node.ctx == "load" and (node.name in secret or node.name in self.secret_macros)
+            kinds = (secret, self.secret_macros, self.namespaces)
+            return node.ctx == "load" and any(node.name in names for names in kinds)
+        if isinstance(node, nodes.Getattr) and getattr(node.node, "name", "") == "loop" and node.attr in _LOOP_PLACES:
+            return False
         if isinstance(node, nodes.Filter) and node.name in DISCLOSING_FILTERS:
-            return any(self.reveals(one.value, secret) for one in node.kwargs if one.key == "choices")
+            choices = [*node.args[1:2], *(one.value for one in node.kwargs if one.key == "choices")]
+            return any(self.reveals(one, secret) for one in (*choices, node.dyn_args, node.dyn_kwargs) if one)
         return any(self.reveals(child, secret) for child in node.iter_child_nodes())
 
     def _flagged(self, node: nodes.Expr, secret: set[str], conditional: bool) -> list[nodes.Expr]:
@@ -125,7 +149,55 @@ class _Flagger:
             shows = node.node.name not in self.discreet_macros and self._passes_secrets(node, secret)
         else:
             shows = self.reveals(node, secret)
-        return [self.flag(node.lineno), node] if shows or conditional else [node]
+        if shows or conditional:
+            return [self.flag(node.lineno), node]
+        if isinstance(node, nodes.Filter) and node.name == "name" and node.node and self.reveals(node.node, secret):
+            is_text = nodes.Test(node.node, "string", [], [], None, None)  # a term's name is no secret, but a text is
+            return [nodes.CondExpr(is_text, self.flag(node.lineno), nodes.TemplateData("")), node]
+        return [node]
+
+    def _assignment(self, node: nodes.Assign | nodes.AssignBlock, secret: set[str], conditional: bool) -> set[str]:
+        names = _names([node.target])
+        if conditional:
+            tainted = names
+        elif isinstance(node, nodes.Assign):
+            tainted = self._secret_targets(node.target, node.node, secret)
+        else:
+            tainted = names if self.reveals(node, secret) else set()
+        if isinstance(node.target, nodes.NSRef):
+            self.namespaces |= tainted
+            return secret
+        for _, seen in self.macros:
+            seen.update(tainted)
+        return secret - names | tainted
+
+    def _secret_targets(self, target: nodes.Node, value: nodes.Node, secret: set[str]) -> set[str]:
+        """The names that are given secrets. In `a, b = w.x, g.y`, only the first is."""
+        if isinstance(target, nodes.Tuple) and isinstance(value, nodes.Tuple | nodes.List):
+            pairs = zip(target.items, value.items, strict=False)
+            return {name for one, item in pairs for name in self._secret_targets(one, item, secret)}
+        return _names([target]) if self.reveals(value, secret) else set()
+
+    def _loop(self, node: nodes.For, secret: set[str], conditional: bool) -> None:
+        names = _names([node.target])
+        items = self._secret_items(node.target, node.iter, secret)
+        inner = secret - names - {"loop"} | items
+        tests = [one.test for one in node.find_all(nodes.If) if one.find(nodes.Break) or one.find(nodes.Continue)]
+        if any(self.reveals(test, inner) for test in (node.test, *tests) if test):  # a secret chooses the items
+            items = names
+        self.statements(node.body, inner | items | {"loop"} if items else inner, conditional)
+        self.statements(node.else_, secret, conditional or bool(items))
+
+    def _other_template(
+        self, node: nodes.Include | nodes.Import | nodes.FromImport, secret: set[str], conditional: bool
+    ) -> bool:
+        """Tell it which of the names that it sees are secrets, and say whether to include it is to show one."""
+        imported = not isinstance(node, nodes.Include)
+        shows = not imported and (conditional or self.reveals(node.template, secret))
+        names = sorted((secret | self.namespaces) - {"r", "w"}) if node.with_context else []
+        arguments = [nodes.Const(tuple(names)), nodes.Const(imported)]
+        node.template = nodes.Filter(node.template, "with_secrets", arguments, [], None, None)
+        return shows
 
     def _passes_secrets(self, call: nodes.Call, secret: set[str]) -> bool:
         return any(self.reveals(child, secret) for child in call.iter_child_nodes(exclude=("node",)))
@@ -146,14 +218,18 @@ class _Flagger:
         return _names([target]) if self.reveals(source, secret) else set()
 
     def _macro(self, macro: nodes.Macro, secret: set[str]) -> None:
-        self.macros.append(macro)
-        if any(self.reveals(inner, secret - _names(macro.args)) for inner in macro.body):
+        self.macros.append((macro, set(secret)))
+        if any(self.reveals(inner, self._within(macro, secret)) for inner in macro.body):
             self.secret_macros.add(macro.name)
-        trial = _Flagger(self.file)
-        trial.discreet_macros = self.discreet_macros
-        trial.statements(_copy(macro.body), _names(macro.args), False)
+        trial = self.trial()
+        trial.block(_copy(macro.body), _names(macro.args) | {"varargs", "kwargs"})
         if not trial.count:
             self.discreet_macros.add(macro.name)
+
+    def _within(self, macro: nodes.Macro, secret: set[str]) -> set[str]:
+        """The secrets that a macro has without being passed any."""
+        defaults = zip(reversed(macro.args), reversed(macro.defaults), strict=False)
+        return secret - _names(macro.args) | _names(name for name, value in defaults if self.reveals(value, secret))
 
     def _call_block(self, node: nodes.CallBlock, secret: set[str], conditional: bool) -> bool:
         """Flag the body, and say whether the call as a whole shows a secret."""
@@ -163,7 +239,7 @@ class _Flagger:
             items = _names(item for item, source in pairs if self.reveals(source, secret))
             items = _names(node.args) if passed and node.call.dyn_args else items
         else:
-            items = _names(node.args) if passed else set()
+            items = _names(node.args) if passed or name in self.secret_macros else set()
         inner = secret - _names(node.args) | items
         in_alt_text = name == "figure" and any(self.reveals(one, inner) for one in node.body)
         self.statements(node.body, inner, conditional and name != "table")

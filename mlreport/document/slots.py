@@ -24,12 +24,14 @@ class Slots:
     def __init__(self, display: Display, source: str = "", with_frames: bool = False) -> None:
         self.display, self.source, self.with_frames = display, source, with_frames
         self.held: list[Any] = []
+        self.loose_flags = ""  # of secrets that were made into plain text; they go with the next thing printed
 
     def hold(self, value: Any) -> Markup:
+        flags, self.loose_flags = Markup(self.loose_flags), ""
         if isinstance(value, Markup):  # the template's own words, from a macro or a block
-            return value
+            return flags + value
         self.held.append(value if isinstance(value, Node) else self.display.show(value))
-        return Markup(f"{{{{{SLOT}{len(self.held) - 1}}}}}")
+        return flags + Markup(f"{{{{{SLOT}{len(self.held) - 1}}}}}")
 
     def look_up(self, expression: str) -> tuple[Any, bool]:
         if not expression.startswith(SLOT):
@@ -38,6 +40,9 @@ class Slots:
 
     def text(self, *parts: Any) -> str:
         """Values and the template's words as plain text, for labels and alt text."""
+        self.loose_flags += "".join(
+            flag[0] for part in parts if isinstance(part, Markup) for flag in FLAG.finditer(part)
+        )
         return "".join(
             self._words(part) if isinstance(part, Markup) else self.display.show(part).text for part in parts
         )

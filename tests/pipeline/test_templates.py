@@ -22,6 +22,7 @@ def solve(options, context):
     return {"answer": named("S", sum(x)), "doubled": named("z", 2 * x), "odd": True, "labels": {"b", "a", "c"}}
 """
 QUESTION = "::: question Add {#add}\n%s\n\n:::\n\n::: solution\n{{ working(r.answer) }}\n:::\n"
+MACRO = "{% macro m() %}{{ r.answer }}{% endmacro %}"
 
 
 def own(course, template, values=(40, 37), options=None, **settings):
@@ -52,12 +53,53 @@ def test_a_term_is_worked_in_the_template_and_a_number_in_the_result(course):
         "{% call figure(panel(points([1], [r.answer]), x='a', y='b')) %}A point.{% endcall %}",
         "{% call figure(panel(points([1], [1]), x='a', y='b')) %}{{ r.answer }}{% endcall %}",
         "{% call(z) table(r.doubled) %}\nz | {{ z }}\n{% endcall %}",
+        "{% macro m(x=r.answer) %}{{ x }}{% endmacro %}It is {{ m() }}.",
+        "{% macro m() %}{{ varargs[0] }}{% endmacro %}It is {{ m(r.answer) }}.",
+        "{% macro m(x) %}{% macro n() %}{{ x }}{% endmacro %}{{ n() }}{% endmacro %}It is {{ m(r.answer) }}.",
+        "{% macro m() %}{{ x }}{% endmacro %}{% set x = r.answer %}It is {{ m() | text }}.",
+        "{% macro m() %}{{ caller(r.answer) }}{% endmacro %}{% call(x) m() %}It is {{ x }}.{% endcall %}",
+        "{% filter text %}It is {{ r.answer }}.{% endfilter %}",
+        "{% set n = namespace(x=0) %}{% for _ in [1, 2] %}{{ n.x }}{% set n.x = r.answer %}{% endfor %}",
+        "{% for x in [76, 77] if x == r.answer %}It is {{ x }}.{% endfor %}",
+        "{% for x in [77, 78] %}{{ x }}{% if x == r.answer %}{% break %}{% endif %}{% endfor %}",
+        "{% for z in r.doubled %}{{ loop.length }}{% endfor %}",
+        "{% set a, b = r.answer, g.values[0] %}It is {{ a }}.",
+        "It is ${{ r.doubled[0] | text | name }}$.",
     ],
 )
 def test_a_result_outside_a_solution_is_refused_while_solutions_are_held(course, leak):
     fault = own(course, QUESTION % leak, solutions="hidden").fault("build", "--format", "html")
     assert fault.startswith(("templates/kinds/mine.md:2: this shows a result", "templates/kinds/mine.md:3: this shows"))
     assert not course.site.exists()
+
+
+@pytest.mark.parametrize(
+    ("other", "leak"),
+    [
+        ("{{ r.answer }}", "{% include OTHER %}"),
+        ("{{ x }}", "{% set x = r.answer %}{% include OTHER %}"),
+        ("It is odd.", "{% if r.odd %}{% include OTHER %}{% endif %}"),
+        ("{% set x = r.answer %}", "{% from OTHER import x %}It is {{ x }}."),
+        (
+            "{% macro m() %}{{ x }}{% endmacro %}",
+            "{% set x = r.answer %}{% import OTHER as o with context %}{{ o.m() }}",
+        ),
+        (MACRO, "{% import OTHER as o %}It is {{ o.m() | text }}."),
+        (MACRO, "{% import OTHER as o %}{% call figure(panel(x='a', y='b')) %}{{ o.m() }}{% endcall %}"),
+        (MACRO, "{% import OTHER as o %}{% call figure(panel(x=o.m(), y='b')) %}A point.{% endcall %}"),
+        (MACRO, "{% import OTHER as o %}{% set title = o.m() %}"),
+        ("", "Choose.\n:::\n\n::: answer\n{{ r.answer | ask('sum', [r.doubled[0] - 3, 1]) }}"),
+    ],
+)
+def test_a_result_is_refused_through_another_template_or_as_a_choice(course, other, leak):
+    own(course, QUESTION % leak.replace("OTHER", "'kinds/other.md'"), solutions="hidden")
+    assert "this shows a result" in course.write("templates/kinds/other.md", other).fault()
+
+
+def test_givens_pass_beside_a_result_and_through_another_template(course):
+    question = "{% set a, b = r.answer, g.values[0] %}{% import 'kinds/other.md' as o %}{{ o.word }} {{ b }}."
+    own(course, QUESTION % question, solutions="hidden")
+    assert "First 40." in words(course.write("templates/kinds/other.md", "{% set word = 'First' %}" + MACRO).page("e"))
 
 
 def test_what_is_asked_or_declared_is_not_a_leak(course):

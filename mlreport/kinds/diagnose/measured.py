@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from mlreport.kinds.diagnose import Options
 
 FEWEST = {"rows": 20, "groups": 10, "minority": 5}
-FEWEST_FOR_NO_SIGNAL = {"rows": 100, "ahead of a constant": 500, "minority": 40}
+FEWEST_FOR_NO_SIGNAL = {"rows": 500, "minority": 40}
 WIDEST_MARGIN = 0.15
 NEGLIGIBLE = {"regression": 1e-6, "classification": 0.01}
 """Error that does not matter, as a share of a constant's."""
@@ -147,10 +147,8 @@ def _findings(
 def _surely_useless(study: Study) -> bool:
     """Whether there are examples enough to have shown a useful model to be better than a constant."""
     trial, y = study.trial, study.trial.sample.y
-    if trial.sample.classes and len(y) - np.bincount(y).max() < FEWEST_FOR_NO_SIGNAL["minority"]:
-        return False
-    ahead = study.score.validation < trial.constant.validation
-    return trial.observations >= FEWEST_FOR_NO_SIGNAL["ahead of a constant" if ahead else "rows"]
+    minority = len(y) - np.bincount(y).max() if trial.sample.classes else len(y)
+    return bool(trial.observations >= FEWEST_FOR_NO_SIGNAL["rows"] and minority >= FEWEST_FOR_NO_SIGNAL["minority"])
 
 
 def _margins(study: Study, referees: list[Reference]) -> tuple[float, float]:

@@ -64,7 +64,7 @@ def _joined(pieces: list[str]) -> str:
         ends_command = re.search(r"\\[A-Za-z]+$", joined[-40:])
         if piece == "_" and not joined[-1:].isalnum():  # or it could open emphasis
             piece = " _ "
-        elif (ends_command and piece[:1].isalpha()) or joined[-1:] + piece[:1] in ("](", "[^", "{{"):
+        elif (ends_command and piece[:1].isalnum()) or joined[-1:] + piece[:1] in ("](", "[^", "{{"):
             piece = " " + piece
         joined += piece
     return " ".join(joined.split())

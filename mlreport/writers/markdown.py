@@ -255,7 +255,9 @@ class MarkdownWriter(Writer):
     def question(self, node: Node) -> str:
         heading, *body = node.children
         marks = [text(" " + node.attrs["marks_text"])] if "marks_text" in node.attrs else []
-        return self.blocks([Node("heading", heading.children + marks, attrs=heading.attrs), *body])
+        label, *title = heading.children
+        colon = [text(":")] if len(title) > node.attrs.get("optional", 0) else []
+        return self.blocks([Node("heading", [label, *colon, *title, *marks], attrs=heading.attrs), *body])
 
     def part(self, node: Node) -> str:
         return _stacked(self.target(node), self.blocks(node.children))

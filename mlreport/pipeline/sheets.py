@@ -91,6 +91,9 @@ def write_sheets(config: Path, name: str, students: list[Student], numbered: boo
         if not (guide := find_guide(course, name)):
             hint = suggest(name, [one["name"] for one in course["guides"]])
             raise Fault(f"there is no guide `{name}`", hint, file=runner.config)
+        if guide["paper"]["layout"] == "report":
+            cause = f"`{name}` is a report, which has no questions to put on a sheet"
+            raise Fault(cause, "give it `layout: handout`", file=runner.config)
         folder = output or config.parent / "sheets" / guide["name"]
         check_apart(folder, SHEETS, config.parent)
         originals = solve_some(runner, course, theme, mentioned(runner, course, guide, course["jobs"]))

@@ -106,6 +106,10 @@ def test_a_report_cannot_give_away_what_a_sheet_holds(course):
     assert "publishes answers to `e`" in course.fault()
 
 
+def test_a_report_makes_no_sheets(course):
+    assert "no questions" in course.guide("{{ one_epoch }}", "layout: report").fault("sheets", "g", "--count", 1)
+
+
 def test_a_failed_expect_leaves_a_report_and_the_last_good_site(course):
     subprocess.run([tool("git"), "init", "-q"], cwd=course.root, check=True)
     options = {"kind": "metrics", "matrix": [[5, 1], [2, 4]]}

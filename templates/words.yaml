@@ -196,6 +196,23 @@ right_so_far: Right so far, with some still to fill in.
 nothing_yet: Fill in an answer first.
 first_wrong: "The first slip is at: {place}."
 unreadable: "Type a number such as 0.25, −2 or 1/3 at: {place}."
+close_mark: "close: keep more digits"
+followed: right, given your earlier slip
+unchecked: not checked
+in_question: "{place} ({question})"
+first_close: "Close: keep more digits at: {place}."
+some_followed: Entries marked (✓) are right, given that slip.
+some_unchecked: A dash marks what cannot be checked until it is put right.
+first_unchecked: "Your earlier entries lead another way from: {place}. Keep more digits in them, and check again."
+ambiguous: "That could be two different numbers. Leave out the thousands separator, or use the decimal mark of this page, at: {place}."
+no_percent: "Leave out the % sign at: {place}."
+keep_digits: "Keep {count} significant digits as you work, or type fractions."
+help_rule: Show the rule
+help_numbers: Show the numbers
+help_value: Show the value
+help_for: "Help with: {place}"
+help_key: "For help with a blank, type ? in it."
+clear: Clear
 
 quiz_name: "{name}, version {version}"
 quiz_earlier: "Earlier steps of this problem, which you may need but do not hand in:"

@@ -77,7 +77,7 @@ class Guide(TypedDict):
     paper: Paper
     date_text: str
     group: str
-    folded: bool
+    folded: bool | None  # None: only if the page has blanks
     practice: int  # how many more versions of it the site has
     reveals: list[str]  # experiments that it may publish though another guide holds them back
 

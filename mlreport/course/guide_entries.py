@@ -153,7 +153,7 @@ def _guide(
         paper=paper,
         date_text=_date_text(date, words),
         group=entry.group or "",
-        folded=bool(dated) if entry.folded is None else entry.folded,
+        folded=True if dated and entry.folded is None else entry.folded,
         practice=entry.practice,
         reveals=entry.reveals,
     )

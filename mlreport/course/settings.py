@@ -51,7 +51,7 @@ class GuideSettings(Schema):
     date: Text | None = None
     """The day of the class or exam, shown in the index and on the guide."""
     folded: bool | None = None
-    """Whether solutions start folded on the page. Default: only if they have a release date."""
+    """Whether solutions start folded on the page. Default: if it has blanks, or they have a release date."""
     practice: Annotated[int, Field(ge=0, le=20)] = 0
     """How many more versions of its problems the site has, behind a "Try another" link, once solutions are out."""
     reveals: Names = Field(default=[])

@@ -18,6 +18,7 @@ def questions_only(tree: Node) -> Node:
     for node in pruned.walk():
         if node.kind == "blank":
             del node.attrs["key"]
+            node.attrs.pop("working", None)
         elif node.kind == "figure":
             drop_frames(node)
         elif node.kind == "option":

@@ -247,11 +247,24 @@ def _label_blanks(answer: Node) -> None:
                 blank.attrs["label"], before = " ".join(before.split()).strip(" :=,;."), ""
     for table in answer.find("table"):
         head, *rows = (row for row in table.children if row.kind == "row")
+        titles = _column_names([title.words().strip() for title in head.children])
         for number, row in enumerate(rows, 1):
-            for title, cell in zip(head.children, row.children, strict=True):
-                for blank in cell.find("blank"):
-                    place = f"{head.children[0].words()}{row.children[0].words().strip() or number}".strip()
-                    blank.attrs["label"] = f"{title.words().strip()}, {place}"
+            first = row.children[0].words().strip() or str(number)
+            place = f"{titles[0]} {first}".strip() if first.isdecimal() else first
+            for title, cell in zip(titles, row.children, strict=True):
+                blanks = cell.find("blank")
+                for count, blank in enumerate(blanks, 1):
+                    blank.attrs["label"] = f"{title}, {place}" + (f" ({count})" if len(blanks) > 1 else "")
+
+
+def _column_names(titles: list[str]) -> list[str]:
+    """Headings as they read alone. Of “Round 1, 2, 3”, the later ones are “Round 2” and “Round 3”."""
+    names, noun = [], ""
+    for title in titles:
+        *words, last = title.split() or [""]
+        noun = " ".join(words) if words and last.isdecimal() else noun
+        names.append(f"{noun} {title}".strip() if title.isdecimal() else title)
+    return names
 
 
 def _align(table: Node, decimal_mark: str) -> None:

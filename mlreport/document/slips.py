@@ -1,7 +1,7 @@
 """What each blank comes to under each wrong rule. The page says which rule an entry matches."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -31,6 +31,8 @@ class Asked:
     choices: list[Any] | None
     blank: Node
     options: int = 0  # how many to offer, if it is to be multiple choice
+    scores: Mapping[Any, Any] = field(default_factory=dict)  # by choice, if the highest wins
+    decisions: Iterable[Any] = ()  # those that the answer rests on, as for `working.provided`
     wrong: list[tuple[Any, str]] = field(default_factory=list)  # values, each with what to say of it
 
     def add(self, value: Any, text: str) -> None:
@@ -67,7 +69,10 @@ def _alike(first: Any, second: Any) -> bool:
 
 
 class Recorder:
-    """The filter `ask`, noting what it is given. Here `choices` may also be how many options to offer."""
+    """The filter `ask`, noting what it is given. Here `choices` may also be how many options to offer.
+
+    It also takes `by` and `provided`, which are the `scores` and `decisions` of `Asked`.
+    """
 
     def __init__(self, ask: Callable[..., Node] = lambda *_, **__: Node("blank")) -> None:
         self.make_blank = ask
@@ -75,7 +80,7 @@ class Recorder:
         self.counts = Counter[tuple[str, str]]()
 
     def ask(self, value: Any, name: str = "", choices: Any = None, *more: Any, site: str = "", **named: Any) -> Node:
-        options = 0
+        options, scores, decisions = 0, named.pop("by", None) or {}, named.pop("provided", ())
         if is_number(choices):
             if choices not in range(2, MOST_OPTIONS + 1):
                 raise Fault(f"`choices` should be a list, or a number from 2 to {MOST_OPTIONS}", "write `choices=4`")
@@ -83,7 +88,8 @@ class Recorder:
         blank = self.make_blank(value, name, choices, *more, **named)
         choices = [True, False] if isinstance(_plain(value), bool) else choices
         called = name or getattr(value, "symbol", "")
-        self.asked[site, called, self.counts[site, called]] = Asked(value, name, choices, blank, options)
+        asked = blank.asked = Asked(value, name, choices, blank, options, scores, decisions)
+        self.asked[site, called, self.counts[site, called]] = asked
         self.counts[site, called] += 1
         return blank
 

@@ -27,6 +27,7 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     text: str = ""
     attrs: dict[str, Any] = field(default_factory=dict)
+    asked: Any = field(default=None, compare=False, repr=False)  # what a blank was made from; not copied or stored
 
     def walk(self, skip: tuple[str, ...] = ()) -> Iterator["Node"]:
         """This node and all below it, in reading order, except those of the kinds in `skip`."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
@@ -27,22 +27,10 @@ _DECIMAL = re.compile(r"[+−-]?\d+\.\d+")
 
 
 @dataclass
-class Asked:
-    """What a blank was made from."""
-
-    blank: Node
-    value: Any
-    choices: list[Any]
-    scores: Mapping[Any, Any]
-    decisions: Iterable[Any]
-
-
-@dataclass
 class Display:
     words: Mapping[str, str]
     style: Style
     language: str = ENGLISH  # of the sentences round the values, for their plurals
-    asked: list[Asked] = field(default_factory=list)
 
     def show(self, value: Any, places: int | None = None, style: Style | None = None) -> Shown:
         if isinstance(value, Undefined):
@@ -249,26 +237,17 @@ class Display:
         return one if plural_form(count, self.language) == "one" else many or plural_of(one)
 
     def ask(
-        self,
-        value: Any,
-        name: str = "",
-        choices: list[Any] | None = None,
-        extra: bool = False,
-        spare: bool = False,
-        by: Mapping[Any, Any] | None = None,
-        provided: Iterable[Any] = (),
+        self, value: Any, name: str = "", choices: list[Any] | None = None, extra: bool = False, spare: bool = False
     ) -> Node:
         """A blank for the student to fill in. One with a name is also in keys and quizzes.
 
         A table row with an `extra` blank is left off the question sheet, where the number of rows would be a hint.
-        A `spare` blank may be left empty. `by` maps choices to their scores, if the highest wins.
-        `provided` has the decisions that the answer rests on, as for the function of that name.
+        A `spare` blank may be left empty.
         """
         blank = self._blank(value, choices)
         blank.attrs |= {"name": name, "extra": extra}
         if spare:
             blank.attrs["key"]["spare"] = True
-        self.asked.append(Asked(blank, value, choices or [], by or {}, provided))
         return blank
 
     def _blank(self, value: Any, choices: list[Any] | None) -> Node:

@@ -8,8 +8,8 @@ from mlreport.base.templates import BUILT_IN, own_template, template
 from mlreport.figures.fonts import course_fonts
 from mlreport.pipeline.store import Store
 
-STYLES = ("style.css", "navigation.css", "notes.css", "frames.css", "maths.css", "print.css")
-SCRIPTS = ("site.js", "guide.js", "frames.js", "search.js")
+STYLES = ("style.css", "navigation.css", "notes.css", "frames.css", "maths.css", "checking.css", "print.css")
+SCRIPTS = ("site.js", "entries.js", "working.js", "marking.js", "checking.js", "guide.js", "frames.js", "search.js")
 VENDOR = BUILT_IN / "site/vendor"
 LOGOS = ("logo.svg", "logo.png", "logo.jpg")
 

@@ -82,6 +82,7 @@ def working_out() -> Iterator[None]:
 def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str, report: bool = False) -> str:
     from mlreport.base.plugins import user_errors
     from mlreport.base.serialise import pack
+    from mlreport.document.blanks import add_working
     from mlreport.document.expressions import quotable
     from mlreport.document.problem import write_problem, write_report
     from mlreport.document.wrong_rules import quotable_results, slips_of
@@ -91,6 +92,8 @@ def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str,
         extras = solved.context.job.get("extras", [])
         slips = list(slips_of(solved)) if "slips" in extras else []
         tree = write_problem(name, solved, files, settings["words"], settings["macros"], slips)
+        if "slips" in extras:  # it is on a page that checks answers
+            add_working(name, tree, solved.options, settings["words"], settings["macros"])
         summary = None
         if report or "report" in extras:
             summary = write_report(name, solved, files, settings["words"], settings["macros"], tree)

@@ -10,6 +10,7 @@ from mlreport.base.templates import fill
 from mlreport.course.course import HOME
 from mlreport.document.tree import Node, text
 from mlreport.writers.html import HtmlWriter
+from mlreport.writers.self_check import take_working
 
 
 def render(files: Files, name: str, theme: Any, **values: Any) -> bytes:
@@ -19,7 +20,10 @@ def render(files: Files, name: str, theme: Any, **values: Any) -> bytes:
 
 
 def guide_page(files: Files, theme: Any, tree: Node, guide: dict[str, Any], **values: Any) -> bytes:
-    writer = HtmlWriter(theme["words"], guide["folded"])
+    has_blanks = any("key" in blank.attrs for blank in tree.find("blank"))
+    values["checks"] = has_blanks or any("right" in option.attrs for option in tree.find("option"))
+    values["working"] = Markup(take_working(tree))
+    writer = HtmlWriter(theme["words"], has_blanks if guide["folded"] is None else guide["folded"])
     body = Markup(writer.write(tree))
     notes = [(number, Markup(note)) for number, note in writer.footnotes()]
     headings = [node for node in tree.walk(skip=("solution", "answer", "aside", "fold")) if node.kind == "heading"]

@@ -148,9 +148,75 @@ def test_a_trace_checks_itself_cell_by_cell(page, site):
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     marks = form.locator("input").evaluate_all("(fields) => fields.map((field) => field.ariaInvalid)")
-    assert marks[:12] == ["false"] * 8 + ["true", "false", "true", None]
-    expect(form.get_by_role("status")).to_have_text("The first slip is at: θ₁, Step 2.")
+    assert marks[:12] == ["false"] * 8 + ["true", "false", "false", None]
+    expect(form.get_by_role("status")).to_contain_text("The first slip is at: θ₁, Step 2.")
+    expect(form.get_by_role("img", name="right, given your earlier slip")).to_have_count(1)
     assert violations(page) == []
+
+
+def test_help_comes_in_steps(page, site):
+    page.goto((site / "open.html").as_uri())
+    form = page.locator(".check form").nth(2)
+    form.get_by_label("θ₀, Step 1").press("?")
+    expect(form.locator(".help")).to_contain_text("←")
+    expect(form.locator(".help")).not_to_contain_text("0.2")
+    form.get_by_role("button", name="Show the numbers").press("Enter")
+    expect(form.locator(".help p").last).to_have_text("0.2 + 0.2 × (0 − 1) × 1")
+    form.get_by_role("button", name="Show the value").press("Enter")
+    expect(form.locator(".help p").last).to_have_text("0")
+    expect(form.get_by_label("θ₀, Step 1")).to_have_value("")
+    assert violations(page) == []
+
+
+def test_a_slip_off_a_phones_screen_is_scrolled_to(page, site):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((site / "open.html").as_uri())
+    form = page.locator(".check form").nth(2)
+    form.get_by_label("θ₂, Step 1").fill("7")
+    form.get_by_label("s, Step 1").fill("0.2")
+    expect(form.get_by_label("θ₂, Step 1")).not_to_be_in_viewport(ratio=0.5)
+    page.keyboard.press("Enter")
+    expect(form.get_by_label("θ₂, Step 1")).to_be_in_viewport(ratio=1)
+
+
+def test_work_is_kept_until_it_is_cleared_or_the_problem_changes(page, course):
+    def rebuild(prose, rate):
+        course.guide(f"# Sheet\n\n{prose}\n\n{{{{ one_epoch }}}}")
+        course.write("config.yaml", course.config.read_text().replace("learning_rate: 0.2", f"learning_rate: {rate}"))
+        course.build("--format", "html")
+        page.goto("about:blank")
+        page.goto((course.site / "g.html").as_uri())
+
+    rebuild("First.", 0.2)
+    form = page.locator(".check form").nth(1)
+    expect(page.locator(".solution[open]")).to_have_count(0)
+    form.locator("input").fill("1/3")
+    page.keyboard.press("Enter")
+    page.get_by_text("Solution 2").click()
+    page.wait_for_function("Object.values(localStorage).some((work) => /open.*true/.test(work))")
+    rebuild("Reworded.", 0.2)
+    expect(form.locator("input")).to_have_value("1/3")
+    expect(form.get_by_role("status")).to_have_text("All right.")
+    expect(page.locator(".solution[open]")).to_have_count(1)
+    form.locator("input").fill("1/4")
+    expect(form.locator("[role=status]")).to_be_empty()
+    form.get_by_role("button", name="Clear").click()
+    page.reload()
+    expect(form.locator("input")).to_have_value("")
+    form.locator("input").fill("1/3")
+    rebuild("Reworded.", 0.5)
+    expect(form.locator("input")).to_have_value("")
+
+
+def test_k_means_is_complete_once_it_has_converged(page, course):
+    dataset = {"columns": ["a"], "rows": [[1], [2], [8], [9]]}
+    course.experiment({"kind": "kmeans", "centres": [1, 9]}, dataset).build("--format", "html")
+    page.goto((course.site / "e.html").as_uri())
+    form = page.locator(".check form").nth(2)
+    for place, typed in {0: "1.5", 1: "8.5", 2: "1.5", 3: "8.5", -2: "2", -1: "2"}.items():
+        form.locator("input").nth(place).fill(typed)
+    page.keyboard.press("Enter")
+    expect(form.get_by_role("status")).to_have_text("All right.")
 
 
 def test_how_an_answer_may_be_typed(page, site):
@@ -158,7 +224,8 @@ def test_how_an_answer_may_be_typed(page, site):
     form = page.locator(".check form").nth(1)  # the answer is 1/3
     verdicts = {
         "All right": ["1/3", "2/6", "0.33", "0.3333", "33%", "33.3 %"],
-        "first slip": ["0.3", "0.34", "0", "-1/3"],
+        "keep more digits": ["0.3", "0.34"],
+        "first slip": ["0.4", "0", "-1/3"],
         "Type a number": ["third", "1/0"],
     }
     for verdict, answers in verdicts.items():
@@ -242,7 +309,7 @@ def test_choices_check_themselves(page, course):
     def verdict(form, *ticks):
         for tick in ticks:
             form.locator("input").nth(tick).click()
-        form.get_by_role("button").click()
+        form.get_by_role("button", name="Check").click()
         return form.get_by_role("status").inner_text()
 
     one, several, each, blank = page.locator("article form").all()

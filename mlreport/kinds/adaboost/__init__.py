@@ -9,6 +9,7 @@ features and 50,000 cells, and a run 200 rounds and 250,000 weights in all.
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice
 from typing import Annotated, Any, Literal
 
@@ -23,7 +24,7 @@ from mlreport.data.labels import meaning
 from mlreport.data.rows import Rows
 from mlreport.kinds import Context, DataOptions, Fault, Schema, Symbol
 from mlreport.kinds.adaboost import figures
-from mlreport.kinds.adaboost.boosting import WORKED_ROUNDS, Round, boost, running_votes
+from mlreport.kinds.adaboost.boosting import MOST_FOLLOWED, WORKED_ROUNDS, Round, boost, running_votes
 from mlreport.kinds.adaboost.stumps import TIE, Prediction, Stump, Stumps, given_learners
 from mlreport.versions import POINTS, ROWS, AtMost, Table
 from mlreport.working import Term, given, known, named, ratio, value_of
@@ -71,6 +72,17 @@ class Working:
     tied: list[int]  # the examples whose vote is zero
     contradicted: bool  # whether examples with the same features have different labels
     asked: list[int]  # each weak learner's prediction for the query
+    learners: Stumps | list[Prediction]
+
+    @cached_property
+    def followed(self) -> list[Round]:
+        """The worked rounds again, for the blanks. This costs more, so it is left until a sheet is written."""
+        first, rounds = self.rounds[0], []
+        for one in islice(boost(self.learners, first.learner.y, first.symbols), min(len(self.rounds), WORKED_ROUNDS)):
+            if len(one.weights) <= MOST_FOLLOWED:
+                one.follow_student()
+            rounds.append(one)
+        return rounds
 
     def vote(self, predictions: list[int]) -> Any:
         symbols = self.rounds[0].symbols
@@ -136,7 +148,7 @@ def solve(options: Options, context: Context) -> Result:
     asked = [one.learner.stump.predict(dict(zip(rows.features, query, strict=True))) for one in rounds] if query else []
     correct, tied = len(y) - mistakes[-1], (np.flatnonzero(votes[-1] == 0) + 1).tolist()
     contradicted = len(set(map(tuple, rows.x))) < len(set(zip(map(tuple, rows.x), y, strict=True)))
-    working = Working(rounds, votes[-1].tolist(), correct, tied, contradicted, asked)
+    working = Working(rounds, votes[-1].tolist(), correct, tied, contradicted, asked, learners)
     perfect = rounds[-1].alpha is None
     score = working.vote(asked) if query and not perfect else None
     recoded = list(map(meaning, classes)) != [-1, 1]

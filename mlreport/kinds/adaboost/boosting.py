@@ -12,10 +12,11 @@ import numpy as np
 
 from mlreport.kinds import Fault
 from mlreport.kinds.adaboost.stumps import TIE, Prediction, Stump, Stumps
-from mlreport.working import given, ln, named, sqrt
+from mlreport.working import argmin, either, exp, given, ln, maximum, named, provided, sqrt
 from mlreport.working.symbols import indexed
 
 WORKED_ROUNDS = 6
+MOST_FOLLOWED = 600  # stumps times examples, for a page to choose among them again
 HALF = Fraction(1, 2)
 
 
@@ -53,10 +54,25 @@ class Search:
         return Learner(*self.stumps.stump(place, self.errors), self.stumps.y, self.weights, self.symbol)
 
     @property
+    def decision(self) -> Any:
+        """The place of the best stump, as a term if there are few enough."""
+        if len(self.errors) * len(self.weights) > MOST_FOLLOWED:
+            return self.best[0] + 1
+        return argmin(self.candidate(place).error for place in range(len(self.errors)))
+
+    @property
     def ranked(self) -> list[int]:
         """The places of the stumps, from the least error."""
         best, errors = set(self.best), self.better.round(10)
         return sorted(range(len(errors)), key=lambda place: (place not in best, errors[place]))
+
+
+def _vote_weight(error: Any) -> Any:
+    return HALF * ln((1 - error) / error)
+
+
+def _normaliser(error: Any) -> Any:
+    return 2 * sqrt(error * (1 - error))
 
 
 class Round:
@@ -67,12 +83,32 @@ class Round:
             cause = f"`{learner.stump.feature}` is wrong on every example, so its α is undefined"
             raise Fault(cause, "reverse its predictions", key=("weak_learners",))
         self.error = error = self.learner.error
-        self.alpha = named(indexed(symbols.vote_weight, [number]), HALF * ln((1 - error) / error)) if error else None
-        self.normaliser = named(indexed(symbols.normaliser, [number]), 2 * sqrt(error * (1 - error)))
+        self.alpha = named(indexed(symbols.vote_weight, [number]), _vote_weight(error)) if error else None
+        self.normaliser = named(indexed(symbols.normaliser, [number]), _normaliser(error))
         self.is_last = error == 0 or (error == HALF and search is not None)
-        # exp(−αyh)/Z in a form that stays exact.
-        divisors = np.where(self.learner.predictions == learner.y, 2 * (1 - error), 2 * error)
-        self.after = named(symbols.example_weight, weights / divisors) if error else weights
+        self.after = self._reweighted(error) if error else weights
+
+    def follow_student(self) -> None:
+        """Hold the round to its choice of stump, and allow for new weights that are found from α and Z."""
+        if self.alpha is None:
+            return
+        decisions = [self.search.decision] if self.search and self.number > 1 else []
+        self.error = error = provided(self.error, *decisions)
+        self.alpha = named(self.alpha.symbol, _vote_weight(error))
+        is_right = self.learner.predictions == self.learner.y
+        scaled = self.weights * np.where(is_right, exp(-self.alpha), exp(self.alpha))
+        normaliser = named(self.normaliser.symbol, either(_normaliser(error), sum(scaled)))
+        routes = zip(self._reweighted(error), scaled / normaliser, strict=True)
+        self.after = np.array([provided(either(*both), *decisions) for both in routes])
+
+    @property
+    def greatest_weight(self) -> Any:
+        return maximum(*self.after)
+
+    def _reweighted(self, error: Any) -> np.ndarray:
+        """exp(−αyh)/Z in a form that stays exact."""
+        divisors = np.where(self.learner.predictions == self.learner.y, 2 * (1 - error), 2 * error)
+        return named(self.symbols.example_weight, self.weights / divisors)
 
     @cached_property
     def answers(self) -> list[Any]:

@@ -11,9 +11,11 @@ import numpy as np
 from mlreport.by_hand.scatter import grouped, places, plane
 from mlreport.figures import marks
 from mlreport.kinds.kmeans.lloyd import Iteration, costs, middle
-from mlreport.working import Term, argmin, given, known, named, ratio, value_of
+from mlreport.working import Term, argmin, compare, given, known, minimum, named, provided, ratio, value_of
 
 MOST_PANELS = 4
+MOST_ASKED = 20  # iterations
+MOST_FOLLOWED = 40  # examples, for a page to assign them again
 
 
 @dataclass
@@ -25,6 +27,8 @@ class Clustering:
     clusters: list[int]
     values: np.ndarray  # of the centres
     is_typed: bool = False
+    before: "Clustering | None" = None  # whose centres gave these clusters
+    number: int = 0  # of the iteration
 
     @property
     def numbers(self) -> range:
@@ -41,7 +45,24 @@ class Clustering:
             make = named if rows else given if self.is_typed else known
             point = middle(np.array([self._example(row) for row in rows]), self.options.average) if rows else values
             centres.append(make(symbol, point) if len(point) > 1 else np.array([make(symbol, point[0])]))
-        return centres
+        if self.before is None:
+            return centres
+        return [np.array([provided(value, self.unchanged) for value in point]) for point in centres]
+
+    @cached_property
+    def choices(self) -> list[Any]:
+        """The cluster that each example joined, as a term if there are few enough."""
+        if self.before is None or len(self.x) > MOST_FOLLOWED or self.number > MOST_ASKED:
+            return self.clusters
+        return [self.before.assignment(row)[1] for row in range(1, len(self.x) + 1)]
+
+    @cached_property
+    def unchanged(self) -> Any:
+        """1, for a student whose examples join these clusters."""
+        return minimum(*(compare(choice, "==", int(choice)) for choice in self.choices))
+
+    def size(self, cluster: int) -> Any:
+        return sum(compare(choice, "==", cluster) for choice in self.choices)
 
     def cost(self, row: int, cluster: int) -> Term:
         symbol = self.options.symbols.distance + "^2" * (self.options.distance == "euclidean")
@@ -103,7 +124,7 @@ class Working:
     @property
     def asked(self) -> list[Stage]:
         """A run that has converged stays as it is."""
-        return self.stages[:20] + self.stages[-1:] * (self.printed_lines - len(self.stages))
+        return self.stages[:MOST_ASKED] + self.stages[-1:] * (self.printed_lines - len(self.stages))
 
     @property
     def drawn(self) -> list[Stage]:
@@ -126,7 +147,7 @@ class Working:
 def stages(start: Clustering, iterations: Iterator[Iteration]) -> Iterator[Stage]:
     before = start
     for number, one in enumerate(iterations, 1):
-        after = Clustering(start.options, start.x, (one.clusters + 1).tolist(), one.centres)
+        after = Clustering(start.options, start.x, (one.clusters + 1).tolist(), one.centres, False, before, number)
         yield Stage(number, one, before, after)
         before = after
 

@@ -104,6 +104,12 @@ class Working:
         steps = chain.from_iterable(self._traced.epochs(self._weights(self.before.weights)))
         return list(islice(steps, max(self.printed_blanks, min(len(self.training.steps), MOST_CHECKED_STEPS))))
 
+    @property
+    def final_weights(self) -> Any:
+        """As terms, if the first steps reach the end of training."""
+        count = len(self.training.steps)
+        return self.first_steps[count - 1].weights if count <= len(self.first_steps) else self.after.weights
+
     @cached_property
     def listed(self) -> list[tuple[int, Step]]:
         """The numbered steps of the trace: all, or of a long one those where something happens."""

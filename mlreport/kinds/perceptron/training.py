@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from mlreport.working import compare, given, named, where
+from mlreport.working import Term, compare, given, named, provided, where
 
 
 @dataclass(slots=True)
@@ -67,14 +67,17 @@ class Perceptron:
 
         def epoch(number: int) -> Iterator[Step]:
             nonlocal w
-            mistakes = []
+            mistakes, decisions = [], list[Term]()
             for place, row in enumerate(self.order, 1):
-                step = self.predict(w, row, number)
+                step, old = self.predict(w, row, number), w
                 if step.is_mistake:
                     mistakes.append(step)
                 if mistakes and (self.options.update == "online" or place == len(self.order)):
                     w = step.weights = self.update(w, mistakes)
                     mistakes = []
+                if isinstance(step.output, Term):
+                    decisions = [step.output] if self.options.update == "online" else [*decisions, step.output]
+                    w = step.weights = _after_decisions(old, w, decisions)
                 yield step
                 if step.is_mistake and self.options.order == "restart":
                     return
@@ -95,6 +98,15 @@ class Perceptron:
             rate=given(symbols.rate, self.rate),
             threshold=given("", self.threshold),
         )
+
+
+def _after_decisions(old: np.ndarray, new: np.ndarray, decisions: list[Term]) -> np.ndarray:
+    """The weights as a step leaves them, updated or copied. Which of those it is depends on its predictions."""
+
+    def weight(before: Term, after: Term) -> Term:
+        return provided(named(after.symbol, after) if after is before else after, *decisions)
+
+    return np.frompyfunc(weight, 2, 1)(old, new)
 
 
 class Scaled:

@@ -189,6 +189,23 @@ right_so_far: Bisher richtig; einige Felder sind noch leer.
 nothing_yet: Geben Sie zuerst eine Antwort ein.
 first_wrong: "Der erste Fehler liegt bei: {place}."
 unreadable: "Geben Sie eine Zahl wie 0,25, −2 oder 1/3 ein bei: {place}."
+close_mark: "knapp: mit mehr Stellen rechnen"
+followed: folgerichtig
+unchecked: nicht geprüft
+in_question: "{place} ({question})"
+first_close: "Knapp: Rechnen Sie mit mehr Stellen bei: {place}."
+some_followed: (✓) ist folgerichtig.
+some_unchecked: Der Strich markiert, was erst nach der Korrektur geprüft wird.
+first_unchecked: "Ihre früheren Eingaben führen auf einen anderen Weg ab: {place}. Geben Sie dort mehr Stellen an und prüfen Sie erneut."
+ambiguous: "Das kann zwei verschiedene Zahlen bedeuten. Lassen Sie das Tausendertrennzeichen weg oder verwenden Sie das Dezimalzeichen dieser Seite bei: {place}."
+no_percent: "Lassen Sie das %-Zeichen weg bei: {place}."
+keep_digits: "Rechnen Sie mit {count} signifikanten Stellen oder geben Sie Brüche ein."
+help_rule: Regel zeigen
+help_numbers: Zahlen zeigen
+help_value: Wert zeigen
+help_for: "Hilfe zu: {place}"
+help_key: "Für Hilfe zu einem Feld geben Sie dort ? ein."
+clear: Leeren
 date_and_time: "{date}, {time}"
 quiz_name: "{name}, Variante {version}"
 quiz_earlier: "Frühere Schritte dieser Aufgabe, die Sie vielleicht brauchen, aber nicht abgeben:"

@@ -189,6 +189,23 @@ right_so_far: Correcto hasta ahora; quedan casillas por rellenar.
 nothing_yet: Escriba primero una respuesta.
 first_wrong: "El primer error está en: {place}."
 unreadable: "Escriba un número entero, un decimal o una fracción como 1/3 en: {place}."
+close_mark: "casi: conserve más cifras"
+followed: correcto, dado el error anterior
+unchecked: sin comprobar
+in_question: "{place} ({question})"
+first_close: "Casi: conserve más cifras en: {place}."
+some_followed: (✓) es correcto, dado ese error.
+some_unchecked: La raya marca lo que no se comprueba hasta corregirlo.
+first_unchecked: "Los valores anteriores llevan por otro camino desde: {place}. Conserve más cifras en ellos y compruebe de nuevo."
+ambiguous: "Podrían ser dos números distintos. Omita el separador de miles, o use el separador decimal de esta página, en: {place}."
+no_percent: "Omita el signo % en: {place}."
+keep_digits: "Conserve {count} cifras significativas al calcular, o escriba fracciones."
+help_rule: Mostrar la regla
+help_numbers: Mostrar los números
+help_value: Mostrar el valor
+help_for: "Ayuda con: {place}"
+help_key: "Para obtener ayuda con una casilla, escriba ? en ella."
+clear: Borrar
 date_and_time: "{date}, {time}"
 quiz_name: "{name}, versión {version}"
 quiz_earlier: "Pasos anteriores del problema, que puede necesitar pero no debe entregar:"

@@ -189,6 +189,23 @@ right_so_far: "Correct jusqu’ici\u00a0; il reste des cases à remplir."
 nothing_yet: Saisissez d’abord une réponse.
 first_wrong: "Première erreur\u00a0: {place}."
 unreadable: "Saisissez un nombre tel que 0,25, −2 ou 1/3 pour\u00a0: {place}."
+close_mark: "presque : gardez plus de chiffres"
+followed: juste, compte tenu de l’erreur précédente
+unchecked: non vérifié
+in_question: "{place} ({question})"
+first_close: "Presque : gardez plus de chiffres à : {place}."
+some_followed: (✓) est juste, compte tenu de cette erreur.
+some_unchecked: Le tiret marque ce qui ne sera vérifié qu’après correction.
+first_unchecked: "Vos réponses précédentes mènent ailleurs à partir de : {place}. Gardez-y plus de chiffres, puis vérifiez de nouveau."
+ambiguous: "Cela peut désigner deux nombres. Omettez le séparateur de milliers, ou utilisez le séparateur décimal de cette page, à : {place}."
+no_percent: "Omettez le signe % à : {place}."
+keep_digits: "Gardez {count} chiffres significatifs dans vos calculs, ou saisissez des fractions."
+help_rule: Voir la règle
+help_numbers: Voir les nombres
+help_value: Voir la valeur
+help_for: "Aide pour : {place}"
+help_key: "Pour de l’aide sur une case, tapez ? dedans."
+clear: Effacer
 date_and_time: "{date} à {time}"
 quiz_name: "{name}, version {version}"
 quiz_earlier: "Étapes précédentes de l’exercice, qui peuvent servir mais ne sont pas à rendre\u00a0:"

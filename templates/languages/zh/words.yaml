@@ -189,6 +189,23 @@ right_so_far: 目前正确，还有空未填。
 nothing_yet: 请先填写答案。
 first_wrong: 第一处错误：{place}。
 unreadable: 请在此处输入数字，如 0.25、−2 或 1/3：{place}。
+close_mark: 接近：请多保留几位数字
+followed: 按前面的错误推算是对的
+unchecked: 未检查
+in_question: "{place}（{question}）"
+first_close: "接近：请多保留几位数字：{place}。"
+some_followed: (✓) 表示按该错误推算是对的。
+some_unchecked: 短横线表示改正后才会检查。
+first_unchecked: "前面填写的数从此处起导向另一条路径：{place}。请多保留几位数字后再检查。"
+ambiguous: "这可能表示两个不同的数。请去掉千位分隔符，或使用本页的小数点：{place}。"
+no_percent: "请去掉 % 号：{place}。"
+keep_digits: "计算时请保留 {count} 位有效数字，或输入分数。"
+help_rule: 显示公式
+help_numbers: 显示代入的数
+help_value: 显示答案
+help_for: "帮助：{place}"
+help_key: "在空格中输入 ? 可获得帮助。"
+clear: 清除
 date_and_time: "{date} {time}"
 quiz_name: "{name}，版本 {version}"
 quiz_earlier: 本题前面的步骤（可能会用到，但无需提交）：

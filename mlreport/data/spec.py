@@ -52,13 +52,13 @@ class DatasetSpec(Schema):
     positive: Label | None = None
     """The positive class. Default: 1, true or yes where the labels are such a pair, else the rarer of two."""
     split: Label | None = None
-    """A column that assigns each row to `train`, `validation` (or `val`) or `test`."""
+    """A column that assigns each example to `train`, `validation` (or `val`) or `test`."""
     group: Label | None = None
-    """A column whose value is shared by rows that belong together, such as a patient. No split parts a group."""
+    """A column whose value is shared by examples that belong together, such as a patient. No split parts a group."""
     time: Label | None = None
-    """A column of dates or numbers that orders the rows. Models are then scored only on later rows."""
+    """A column of dates or numbers that orders the examples. Models are then scored only on later examples."""
     missing: Literal["drop", "impute"] = "drop"
-    """Whether to drop a row with a missing value in a feature, or fill it in from the training rows."""
+    """Whether to drop an example with a missing value in a feature, or fill it in from the training examples."""
     gaps: Names | None = None
     """What marks a missing value, besides an empty cell. Default: `?`, `NA`, `N/A`, `NaN` and the like."""
     categories: Names = Field(default=[])
@@ -76,7 +76,7 @@ class DatasetSpec(Schema):
     """The sheet of a workbook, by name or number. Default: the only one that holds a table."""
 
     n: int = Field(default=100, ge=1, le=MAX_ROWS)
-    """How many rows to draw."""
+    """How many examples to draw."""
     noise: Annotated[Size, Field(ge=0)] | None = None
     """The standard deviation of the noise on y, or for classes on each feature. Default: the generator's own."""
     seed: int = 0

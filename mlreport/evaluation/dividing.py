@@ -34,14 +34,14 @@ Repeats = Annotated[int, Field(ge=1, le=1000)]
 
 class FoldOptions(ModelOptions):
     folds: Annotated[int, Field(ge=2)] | Literal["loo"] = 5
-    """The number of folds, or `loo` to leave out one row at a time. Validation rows in a `split` column replace it."""
+    """The number of folds, or `loo` for leave-one-out. Validation examples in a `split` column replace it."""
     repeats: Repeats = 1
-    """How many times to divide the rows afresh. Errors are averaged over them all."""
+    """How many times to divide the examples afresh. Errors are averaged over them all."""
 
 
 class CurveOptions(FoldOptions):
     validation_size: PositiveSize | None = None
-    """One validation set in place of `folds`: a share of all the rows, or a number of rows."""
+    """One validation set in place of `folds`: a share of all the examples, or a number of examples."""
     metric: Name | None = None
     """What to score by in place of the error, such as `f1`, `macro.recall`, `auc`, `mae` or `r2`."""
     beta: Annotated[Real, Field(gt=0, le=1000)] = 1

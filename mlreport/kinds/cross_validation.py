@@ -55,7 +55,7 @@ class Result(residuals.Amounts):
     baseline: float
     """The held-out error of predicting the training set's mean, or the majority class."""
     noise: float | None
-    """For generated data, the irreducible error: the least that any model can average."""
+    """For generated data, the irreducible error, an expectation. On one sample, even `baseline` can be lower."""
     converged: bool
     """Whether every fit converged."""
     repeats: estimates.Variation | None

@@ -37,9 +37,9 @@ Count = Annotated[int, Field(ge=2, le=MOST_SIZES)]
 
 class Options(CurveOptions):
     sizes: Count | Annotated[list[int], Field(min_length=1, max_length=MOST_SIZES)] = 10
-    """The numbers of training rows to try; or how many to try, evenly spaced up to all of them."""
+    """The numbers of training examples to try; or how many to try, evenly spaced up to all of them."""
     shuffle: bool = True
-    """Whether each size is a random part of the training rows. If not, it is the first of them in the table's order."""
+    """Whether each size is a random part of the training examples. If not, it is the first of them in the table."""
 
 
 @dataclass(kw_only=True)
@@ -59,7 +59,7 @@ class Result:
     baseline: float
     """The held-out error of predicting the training set's mean, or the majority class."""
     noise: float | None
-    """For generated data, the irreducible error: the least that any model can average."""
+    """For generated data, the irreducible error, an expectation. On one sample, even `baseline` can be lower."""
     converged: bool
     """Whether every fit converged."""
     given: dict[str, Any]

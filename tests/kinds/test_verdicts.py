@@ -156,3 +156,11 @@ def test_a_decompositions_bayes_error_is_not_above_a_constants(course, seed):
 def test_no_figure_is_given_for_a_bias_that_wild_fits_swamp(course):
     text = course.experiment({"kind": "bias_variance", "model": WILD, "resamples": 200}, sine(15)).text()
     assert "unknown" in text and "That leaves" not in text
+
+
+def test_the_curves_of_one_nearest_neighbour_are_not_said_to_meet(course):
+    options = {"kind": "learning_curve", "model": {"name": "knn", "k": 1}}
+    found = course.experiment(options, {"generate": "blobs", "n": 200, "noise": 3}).result()
+    assert found["train"][-1] == 0 < found["noise"] < found["validation"][-1]
+    assert "keep a gap at any size" in course.text()
+    assert "same level" not in course.text()

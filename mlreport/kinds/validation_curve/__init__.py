@@ -43,7 +43,7 @@ class Options(CurveOptions):
     vary: Vary
     """One option and its values, as in `{degree: [1, 2, 3]}` or `{lambda: {from: 0.01, times: 2, count: 12}}`."""
     test_size: Size = 0.2
-    """The share of the rows kept for the final test, or from 1 on their number. 0 for no test."""
+    """The share of the examples kept for the final test, or from 1 on their number. 0 for no test."""
     trials: Annotated[int, Field(ge=0, le=1000)] = 0
     """How many times to repeat the choice on fresh validation sets, to measure how much they flatter the winner."""
 

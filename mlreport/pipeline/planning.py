@@ -50,7 +50,7 @@ class Planner:
         for user in users:
             if user.length > MOST_ROWS:
                 return f"it has more than {MOST_ROWS} rows"
-            if user.rows and not user.varying_table and user.original.options.versions.vary is not None:
+            if user.rows and not user.varying_table and user.options.versions.vary is not None:
                 return f"`{user.name}` uses it, and has no rows in its `versions: vary`"
             if not user.varying_table:
                 return f"`{user.name}` uses it, and cannot vary its rows"
@@ -68,7 +68,7 @@ class Planner:
     def _with_shown_options(self, experiment: Versions) -> Versions:
         name = experiment.name
         if not experiment.varying:
-            is_chosen = experiment.original.options.versions.vary is not None
+            is_chosen = experiment.options.versions.vary is not None
             self.fixed[f"`{name}`"] = "its `versions: vary` is empty" if is_chosen else "it has no other version"
         shown = {one: self.sheet.shows(experiment, one, self.samples[name]) for one in experiment.varying_options}
         self.fixed |= {f"`{option}` of `{name}`": NOT_SHOWN for option in shown if shown[option] is False}

@@ -25,8 +25,9 @@ def versions_of(files: Files, job: Any) -> Versions:
             _latest[key] = Versions(files, job)
         versions = _latest[key]
         with under("versions", "where"):
-            faults = unmet(versions.original.options.versions.where, versions.named(versions.original))
-            raise_all(fault for fault in faults if isinstance(fault, NotInResult))
+            if conditions := versions.options.versions.where:
+                faults = unmet(conditions, versions.named(versions.original))
+                raise_all(fault for fault in faults if isinstance(fault, NotInResult))
     files.seen |= versions.files.seen
     return versions
 
@@ -35,12 +36,14 @@ def sample_together(
     members: list[Versions], student: str, taken: Collection[str] = (), **limit: int
 ) -> dict[str, Version]:
     """A version of one experiment, or of several that share a table. Those that cannot vary are left out."""
+    if len(members) == 1 and not members[0].varying:
+        return {}
     judges = {member.name: _judge(member, taken) for member in members}
     with under("/", "experiments", members[0].name):
         if len(members) > 1:
             return SharedTable(members).sample(student, judges, **limit)
         [member] = members
-        return {member.name: member.sample(student, judges[member.name], **limit)} if member.varying else {}
+        return {member.name: member.sample(student, judges[member.name], **limit)}
 
 
 def problem_key(job: Any) -> str:
@@ -50,7 +53,7 @@ def problem_key(job: Any) -> str:
 
 
 def _judge(versions: Versions, taken: Collection[str]) -> Judge:
-    options, result = versions.original.options, versions.original.result
+    options, result = versions.options, versions.original.result
     conditions = [not_on_numbers(options.expect, result) or {}, options.versions.where]
 
     def judge(version: Solved) -> str:

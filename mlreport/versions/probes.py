@@ -19,9 +19,11 @@ Place = tuple[Any, ...]  # the keys and indices that lead to a number within a v
 
 def samples(versions: Versions) -> list[Values]:
     """Fresh values as usual, and others in which even what varies only as a last resort does."""
+    if not versions.varying:
+        return []
     eager, dice, found = copy(versions), Dice("probe"), []
     eager.blank_sampler = replace(versions.blank_sampler, chosen=True)
-    for source in [eager, versions] * SAMPLES if versions.varying else []:
+    for source in [eager, versions] * SAMPLES:
         with suppress(Fault):
             found.append(source.values(dice, 0))
     return found

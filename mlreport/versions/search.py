@@ -60,19 +60,27 @@ def first_success(attempt: Callable[[int], T], attempts: int, has_new_answers: C
 class Versions:
     def __init__(self, files: Files, job: Any) -> None:
         self.files, self.job = files, job
-        self.original = solve(*prepare(files, job))
-        kind, options = self.original.kind, self.original.options
-        varies = getattr(kind, "VARIES", ())
-        varies = varies(options) if callable(varies) else varies
+        self.kind, self.options, self.context = prepare(files, job)
+        varies = getattr(self.kind, "VARIES", ())
+        varies = varies(self.options) if callable(varies) else varies
         self.shapes: dict[str, Any] = dict(varies) if isinstance(varies, Mapping) else dict.fromkeys(varies)
-        self.length = self.original.given.get("data", {}).get("count", 0)
         self.rows = self._all_rows() if ROWS in self.shapes and 0 < self.length <= MOST_ROWS else None
         self.columns = [*self.rows.features, *filter(None, [self.rows.target])] if self.rows else []
         self.varying = self._varying()
         self.fixed: set[str] = set()  # what would vary, were it not for the paper that sets it
-        self.blank_sampler = self._blank_sampler()
-        self.models: dict[str, Solved] = {"{}": self.original}
-        self._check_varied()
+        self.models: dict[str, Solved] = {}
+        if self.varying:
+            self.blank_sampler = self._blank_sampler()
+            self._check_varied()
+
+    @cached_property
+    def original(self) -> Solved:
+        """Solved only if it is needed, since the experiments that cannot vary are often the costly ones."""
+        return solve(self.kind, self.options, self.context)
+
+    @property
+    def length(self) -> int:
+        return int(self.original.given.get("data", {}).get("count", 0))
 
     @property
     def name(self) -> str:
@@ -81,7 +89,7 @@ class Versions:
     @property
     def varying_options(self) -> list[str]:
         """The options that vary, and the entries of options, as `option.entry`."""
-        keys = self.original.options.keys()
+        keys = self.options.keys()
         return sorted(name for name in self.varying if name in keys or ("." in name and name in self.shapes))
 
     @property
@@ -137,9 +145,7 @@ class Versions:
         """The job solved. It is a fault if that misses a condition or the lesson."""
         if ROWS in values and self._quick_lesson:
             with user_errors(self.files):
-                trait = first_difference(
-                    self._quick_lesson, self.original.kind.quick_lesson(self.original, values[ROWS])
-                )
+                trait = first_difference(self._quick_lesson, self.kind.quick_lesson(self.original, values[ROWS]))
             if trait:
                 raise Fault(f"it was not like the original in its {trait}")
         version = solve(*prepare(self.files, job))
@@ -150,7 +156,7 @@ class Versions:
     @cached_property
     def _quick_lesson(self) -> dict[str, Any]:
         """What the kind can tell from the rows alone, unless the lecturer's own values for options bear on that."""
-        kind = self.original.kind
+        kind = self.kind
         if not hasattr(kind, "quick_lesson") or not self.rows or any(map(self.varying.get, self.varying_options)):
             return {}
         with user_errors(self.files):
@@ -163,18 +169,18 @@ class Versions:
 
     def rows_of(self, datasets: dict[str, Any]) -> Rows:
         """Another version of the table, as this kind reads it."""
-        return self._all_rows(replace(self.original.context, datasets=datasets))
+        return self._all_rows(replace(self.context, datasets=datasets))
 
     def _all_rows(self, context: Context | None = None) -> Rows:
-        dataset = (context or self.original.context).dataset
-        return dataset.by_hand(getattr(self.original.kind, "HAS_TARGET", True))
+        dataset = (context or self.context).dataset
+        return dataset.by_hand(getattr(self.kind, "HAS_TARGET", True))
 
     def _varying(self) -> dict[str, Any]:
         """Each name that varies, with the lecturer's range or list for it, if any."""
-        wanted: Any = self.original.options.versions.vary
+        wanted: Any = self.options.versions.vary
         if wanted is None:
             wanted = dict.fromkeys(name for name in self.shapes if name != ROWS or self.rows)
-        options = [name for name in self.original.options.keys() if name not in [*KindOptions.keys(), "dataset"]]  # noqa: SIM118
+        options = [name for name in self.options.keys() if name not in [*KindOptions.keys(), "dataset"]]  # noqa: SIM118
         entries = [name for name in self.shapes if "." in name]
         known = {name: [name] for name in [*options, *self.columns, *entries]}
         known |= {ROWS: [*self.columns, ROWS]} if self.rows else {}
@@ -197,7 +203,7 @@ class Versions:
         cells = sum(len(self.rows.x) for name in columns if self.rows and name in self.varying)
         numbers = numbers_in([typed_value(self.original, name) for name in self.varying_options])
         scarce = (cells or len(numbers)) <= FEW_NUMBERS
-        chosen = self.original.options.versions.vary is not None
+        chosen = self.options.versions.vary is not None
         sampler = Sampler(Dice(), self.varying, 0, chosen, table, cells, scarce)
         if self.rows and table.labels == "mixed" and not any(self.rows.numeric):
             return replace(sampler, pace=PACE_FOR_CATEGORIES)
@@ -228,13 +234,13 @@ class Versions:
 
     def _redrawn(self, sampler: Sampler, rows_are_settled: bool) -> Values:
         """To the kind, whatever must stay is as if the lecturer had left it out of `vary`."""
-        if not hasattr(self.original.kind, "redraw"):
+        if not hasattr(self.kind, "redraw"):
             return {}
         fixed = self.fixed | (self.varying_table.keys() if rows_are_settled else set())
         if fixed:
             varying = {name: how for name, how in self.varying.items() if name not in fixed}
             sampler = replace(sampler, varying=varying, chosen=True)
-        values = self.original.kind.redraw(self.original, self.rows, sampler)
+        values = self.kind.redraw(self.original, self.rows, sampler)
         return {name: value for name, value in values.items() if name not in fixed}
 
     def _table(self, rows: Rows, points: Values, riders: Values, sampler: Sampler) -> Values:
@@ -278,7 +284,7 @@ class Versions:
 
     def dataset_with(self, rows: Rows) -> dict[str, Any]:
         """The dataset with these rows. Columns that the problem does not use, such as names, stay in their places."""
-        fresh, dataset = _dataset(rows), self.original.context.dataset
+        fresh, dataset = _dataset(rows), self.context.dataset
         if dataset.table.rows != len(rows.x) or not set(fresh["columns"]) <= set(dataset.table.names):
             return fresh
         columns = {column.name: list(column.text) for column in dataset.table.columns}
@@ -288,7 +294,7 @@ class Versions:
 
     def _difference(self, version: Solved, values: Values) -> str:
         """How a version fails to teach the original's lesson, if it does."""
-        kind, model = self.original.kind, self._model(version, values)
+        kind, model = self.kind, self._model(version, values)
         with user_errors(self.files):
             if hasattr(kind, "lesson") and (trait := first_difference(_lesson(model), _lesson(version))):
                 return f"it was not like the original in its {trait}"
@@ -302,6 +308,8 @@ class Versions:
             for name, value in options.items()
             if self.varying.get(name) and name in values and type(value) in SETTINGS
         }
+        if not own:
+            return self.original
         if str(own) not in self.models:
             self.models[str(own)] = solve(*prepare(self.files, self.job | {"options": self.job["options"] | own}))
         return self.models[str(own)]
@@ -309,12 +317,12 @@ class Versions:
     def _check_varied(self) -> None:
         """Refuse what the lecturer asks to vary and no sample changes. If they asked nothing, the problem is fixed."""
         dice, trials = Dice("trial"), []
-        for attempt in range(TRIALS if self.varying else 0):
+        for attempt in range(TRIALS):
             with suppress(Fault):
                 trials.append(self.values(dice, attempt))
         if len(trials) <= TRIALS // 2:
             return
-        wanted = self.original.options.versions.vary or {}
+        wanted = self.options.versions.vary or {}
         for name, how in wanted.items():
             single = len(how) == 1 if isinstance(how, list) else how != "any" and how.start == how.to
             if not single and len({str(self._part(values, name)) for values in trials}) == 1:

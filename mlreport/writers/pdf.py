@@ -20,6 +20,10 @@ from mlreport.writers.typst import TypstWriter, array, value
 
 Chapter = tuple[dict[str, Any], Node]  # a guide's name, title and notes; and its tree
 TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ", "pdf/paper.typ", "pdf/notes.typ")
+# Typst reuses the layout of what it has set before, but only if that came from the same place in the source. All that
+# `eval` makes comes from one place, so editions and students' sheets share whatever they have in common.
+# The templates are there twice: as a module for their functions, and before this line for any rules of their own.
+_RUN = '#eval(read("handout.code"), scope: { import "templates.typ"; dictionary(templates) })'
 _UNSET = re.compile(r'the text `"(.+)"` could not be displayed')
 _PLACE = re.compile(r"\.typ:(\d+):\d+")
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
@@ -41,10 +45,10 @@ def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, 
     course = {"title": theme["title"], "paper": theme["paper"], "language": language, "region": region}
     exam = not front["book"] and chapters[0][1].attrs.get("layout") == "exam"
     course |= {"contents": theme["words"]["contents"], "exam": exam, "page-of": theme["words"]["page_of"], **front}
-    call = f"#handout({value(course)}, {bodies})"
-    source = "\n".join([*(template(files, name) for name in TEMPLATES), call])
+    source = "\n".join(template(files, name) for name in TEMPLATES)
     images = _printable(images, chapters)
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "handout.code").write_bytes(f"handout({value(course)}, {bodies})".encode())
         for name, content in images.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_bytes(content)
@@ -52,15 +56,15 @@ def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, 
             return _compile(source, folder, files, theme["language"])
         except Fault as fault:
             own = [name for name in TEMPLATES if own_template(files, name) is not None]
-            if own and not fault.file and _compiles_as_built_in(call, folder, files, theme["language"]):
+            if own and not fault.file and _compiles_as_built_in(folder, files, theme["language"]):
                 fault.file = f"templates/{own[-1]}"  # it lacks or misuses something that the guide calls
             raise
 
 
-def _compiles_as_built_in(call: str, folder: str, files: Files, language: str) -> bool:
+def _compiles_as_built_in(folder: str, files: Files, language: str) -> bool:
     built_in = [(BUILT_IN / name).read_text(encoding="utf-8") for name in TEMPLATES]
     try:
-        _compile("\n".join([*built_in, call]), folder, files, language)
+        _compile("\n".join(built_in), folder, files, language)
     except Fault:
         return False
     return True
@@ -96,9 +100,11 @@ def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
     families: list[str] = []
     while True:
         try:
-            code = f"#let more-fonts = {value(families)}\n{source}".encode()
+            templates = f"#let more-fonts = {value(families)}\n{source}\n"
+            Path(folder, "templates.typ").write_bytes(templates.encode())
+            Path(folder, "main.typ").write_bytes((templates + _RUN).encode())
             fonts = _fonts(paths, Path(folder, "fonts")) if paths else _own_fonts()
-            compiler = typst.Compiler(code, root=folder, font_paths=fonts, ignore_system_fonts=True)
+            compiler = typst.Compiler(Path(folder, "main.typ"), root=folder, font_paths=fonts, ignore_system_fonts=True)
             made, warnings = compiler.compile_with_warnings(format="pdf", pdf_standards=["ua-1"])
         except typst.TypstError as error:
             unset = set(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(_UNSET.findall(error.diagnostic))))

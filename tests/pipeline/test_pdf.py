@@ -91,3 +91,9 @@ def test_labels_that_a_pdf_would_lose_are_refused_at_their_line(course):
 def test_a_warning_or_an_error_is_reported_at_its_line_in_a_template(course, slip):
     course.guide("Text.").write("templates/pdf/handout.typ", f"\n{slip}\n" + (BUILT_IN / "pdf/handout.typ").read_text())
     assert re.match(r"templates/pdf/handout.typ:2: the PDF .*no.such.f", course.fault("build"))
+
+
+def test_a_rule_at_the_top_level_of_a_template_applies_to_the_guide(course):
+    own = (BUILT_IN / "pdf/handout.typ").read_text() + '\n#show "draft": "final"\n'
+    site = course.guide("The draft wording.").write("templates/pdf/handout.typ", own).build()
+    assert "The final wording." in pdf_text(site["g.pdf"])

@@ -30,7 +30,6 @@ _NUMBERS = {  # by the decimal mark; where that is a comma, an author may still 
     ".": re.compile(r"[≈+−-]?\s?[\d,]+(\.\d+)?%?"),
     ",": re.compile(r"[≈+−-]?\s?[\d.]+?([.,]\d+)?%?"),
 }
-_UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]\n[\u3000-\u9fff\uff00-\uffef]")
 _BADGE = re.compile(r"badge|shields\.io")  # a picture of a few words, as in "Open in Colab"
 LONG_CELL = 28
 
@@ -85,7 +84,7 @@ def arranged(nodes: list[Node]) -> list[Node]:
         last = kept[-1] if kept else Node("")
         if node.kind == "text" and last.kind == "text":
             joined = last.text + node.text  # Chinese and Japanese have no spaces, even where a line of source ends
-            unspaced = last.text.endswith("\n") and _UNSPACED.fullmatch(last.text[-2:] + node.text[:1])
+            unspaced = last.text.endswith("\n") and all(map(_takes_no_space, (last.text[-2:-1], node.text[:1])))
             kept[-1] = Node("text", text=last.text[:-1] + node.text if unspaced else joined)
         elif (owner := _ending(last)).kind in ("table", "figure") and (caption := _caption(node, owner.kind)):
             _take_name(caption, owner)
@@ -281,3 +280,8 @@ def _align(table: Node, decimal_mark: str) -> None:
         head.attrs["align"] = "right"
         for cell, number, tail in zip(cells, numbers, tails, strict=True):
             cell.attrs |= {"align": "right", "pad": max(tails) - tail if number else 0}
+
+
+def _takes_no_space(letter: str) -> bool:
+    """Chinese and Japanese have no spaces between words, so the end of a line is not one."""
+    return "\u3000" <= letter <= "\u9fff" or "\uff00" <= letter <= "\uffef"

@@ -28,6 +28,7 @@ ID_COLUMNS = (
     "email",
 )
 NAME_COLUMNS = (("name",), ("fullname",), ("firstname", "lastname"), ("firstname", "surname"), ("student",))
+TOTALS = ("total", "totals", "grandtotal", "average")
 CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # by Windows
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d", re.IGNORECASE)
@@ -159,19 +160,28 @@ def _from_header(rows: list[Row], id_column: str | None) -> list[Row]:
 
 
 def _students_rows(rows: list[Row], places: dict[str, int]) -> list[Row]:
-    """Without the rows that an LMS adds, or a sentence set apart at the end."""
+    """Without the rows that an LMS adds, or a total or a sentence set apart at the end."""
     if {"student", "id"} <= places.keys() and {"section", "sisloginid", "sisuserid"} & places.keys():  # Canvas
         first = next((n for n, (_, cells) in enumerate(rows) if cells[places["id"]]), len(rows))
         rows = [row for row in rows[first:] if row[1][places["student"]] not in CANVAS_TEST_STUDENT]
     rows = [row for row in rows if row[1][0] != "```"]  # the end of a table pasted from Markdown
     if "username" in places:  # Blackboard
         rows = [row for row in rows if not row[1][places["username"]].endswith("_previewuser")]
+    if len(rows) > 1 and _is_total(rows[-1][1], places):
+        rows = rows[:-1]
     for place in range(max(1, len(rows) - 10), len(rows)):
         sentences = all(not any(cells[1:]) and len(cells[0].split()) >= 3 for _, cells in rows[place:])
         spaced_ids = any(len(cells[0].split()) >= 3 and not any(cells[1:]) for _, cells in rows[:place])
         if sentences and rows[place][0] > rows[place - 1][0] + 1 and not spaced_ids:
             return rows[:place]
     return rows
+
+
+def _is_total(cells: tuple[str, ...], places: dict[str, int]) -> bool:
+    """A word such as Total, then numbers alone, and no name. A student may be called anything."""
+    names = [cells[places[column]] for group in NAME_COLUMNS for column in group if column in places]
+    figures = list(filter(None, cells[1:]))
+    return heading(cells[0]) in TOTALS and not any(names) and bool(figures) and all(map(_NUMBER.fullmatch, figures))
 
 
 def _check(students: list[Student], rows: list[Row], header: tuple[str, ...], id_place: int) -> None:

@@ -86,3 +86,11 @@ def test_other_columns_can_be_chosen_and_give_nobody_a_second_sheet(course):
     assert "008 as zoe@example.org" in course.ok(*call)
     _, *key = (path / "sheets/one_epoch/key.csv").read_text().splitlines()
     assert [line.split(",")[:2] for line in key] == [["ann@example.org", "Lee Ann"], ["zoe@example.org", "Roy Zoë"]]
+
+
+@pytest.mark.parametrize(
+    ("last", "ids"), [("Total,,6.75", ["a"]), ("total,Al,3", ["a", "total"]), ("total,,", ["a", "total"])]
+)
+def test_a_total_of_the_marks_is_no_student(tmp_path, last, ids):
+    (tmp_path / "class.csv").write_text(f"id,name,mark\na,Ann,6.75\n{last}\n")
+    assert [student.id for student in read_roster(tmp_path / "class.csv")] == ids

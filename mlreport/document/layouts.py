@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from markupsafe import Markup
@@ -66,6 +67,7 @@ class Layouts:
         return Markup("\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines) + "\n")
 
     def _attachment(self, rows: list[list[tuple[str, str]]]) -> Node:
+        @cache
         def plain_cell(markup: str) -> str:
             words = self.slots.text(Markup(markup.replace("$", "")))
             number = words.replace("−", "-").replace(" × 10", "e").translate(_FROM_SUPERSCRIPT)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from mlreport.base.faults import Fault
 from mlreport.base.language import has_comma, list_separator
-from mlreport.base.numbers import Shown
+from mlreport.base.numbers import Shown, Typed
 from mlreport.document.frames import add_frames, without_frames
 from mlreport.document.parse import SLOT
 from mlreport.document.secrecy import FLAG
@@ -24,14 +24,26 @@ class Slots:
     def __init__(self, display: Display, source: str = "", with_frames: bool = False) -> None:
         self.display, self.source, self.with_frames = display, source, with_frames
         self.held: list[Any] = []
+        self._givens: dict[tuple[int, int], Markup] = {}  # a long table holds the same numbers many times over
         self.loose_flags = ""  # of secrets that were made into plain text; they go with the next thing printed
 
     def hold(self, value: Any) -> Markup:
-        flags, self.loose_flags = Markup(self.loose_flags), ""
+        flags, self.loose_flags = self.loose_flags, ""
+        markup = self._markup(value)
+        return Markup(flags) + markup if flags else markup
+
+    def _markup(self, value: Any) -> Markup:
         if isinstance(value, Markup):  # the template's own words, from a macro or a block
-            return flags + value
+            return value
+        if type(value) is not Typed:
+            return self._placeholder(value)
+        if (ratio := value.as_integer_ratio()) not in self._givens:
+            self._givens[ratio] = self._placeholder(value)
+        return self._givens[ratio]
+
+    def _placeholder(self, value: Any) -> Markup:
         self.held.append(value if isinstance(value, Node) else self.display.show(value))
-        return flags + Markup(f"{{{{{SLOT}{len(self.held) - 1}}}}}")
+        return Markup(f"{{{{{SLOT}{len(self.held) - 1}}}}}")
 
     def look_up(self, expression: str) -> tuple[Any, bool]:
         if not expression.startswith(SLOT):

@@ -56,7 +56,7 @@ class Node:
         return Node(self.kind, children, self.text, dict(self.attrs))
 
     def copy(self) -> "Node":
-        return self.keeping(lambda _: True)
+        return Node(self.kind, list(map(Node.copy, self.children)), self.text, dict(self.attrs))
 
     def words(self) -> str:
         """The node as plain text, less its footnotes."""

@@ -287,7 +287,7 @@ def as_typed(given: Any) -> Any:
         return {key: as_typed(item) for key, item in given.items()}
     if isinstance(given, list):
         return [as_typed(item) for item in given]
-    return Typed(given) if isinstance(given, Fraction) else given
+    return Typed(given.numerator, given.denominator) if isinstance(given, Fraction) else given
 
 
 def _floats(value: Any) -> Any:

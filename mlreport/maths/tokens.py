@@ -32,7 +32,8 @@ def tokenise(latex: str, line: int = 0) -> list[Token]:
     for match in TOKEN.finditer(latex):
         command, comment, space, other = match.groups()
         if not comment:
-            tokens.append(Token(" " if space else command or re.sub(r"\s", " ", other), line))
+            text = " " if space else command or other
+            tokens.append(Token("\\ " if text[1:].isspace() else text, line))
         line += match[0].count("\n")
     return tokens
 

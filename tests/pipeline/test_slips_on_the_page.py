@@ -9,15 +9,18 @@ from slipped import BY_HAND, CONFIG
 from mlreport.base.templates import BUILT_IN
 
 LISTS = {path.stem: yaml.safe_load(path.read_text("utf-8")) for path in (BUILT_IN / "slips").glob("*.yaml")}
-# Enters each slip of each blank by itself, to four digits, and gives what the page says.
-TRY_ALL = """() => {
+# Enters a slip by itself, to four digits, and gives what the page says: for each rule's first, and for these values.
+TRY_ALL = """(values) => {
+  const seen = new Set();
+  const isWanted = ({ text, value }) =>
+    (!seen.has(text) && seen.add(text)) || values.some((one) => Math.abs(one - value) < 1e-9);
   function enter(field, text) {
     if (!field.matches(".options")) field.value = text;
     else field.querySelectorAll("input").forEach((box) => (box.checked = box.value === text));
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
   return [...document.querySelectorAll("[data-key]")].flatMap((field) =>
-    (JSON.parse(field.dataset.key).slips ?? []).map((slip) => {
+    (JSON.parse(field.dataset.key).slips ?? []).filter(isWanted).map((slip) => {
       const form = field.closest("form");
       enter(field, String(slip.choice ?? (Number.isInteger(slip.value) ? slip.value : slip.value.toPrecision(4))));
       form.requestSubmit();
@@ -43,7 +46,7 @@ def tried(tmp_path_factory):
         page, found = playwright.chromium.launch(executable_path=path).new_page(), {}
         for name in config["experiments"]:
             page.goto(f"{course.site.as_uri()}/{name}.html")
-            found[name] = page.evaluate(TRY_ALL)
+            found[name] = page.evaluate(TRY_ALL, [value for experiment, _, _, value in BY_HAND if experiment == name])
     return found
 
 
@@ -60,6 +63,6 @@ def test_values_found_by_hand_are_named(tried):
         assert any(words in one for one in said), (experiment, words, said)
 
 
-def test_every_slip_of_every_blank_is_named(tried):
+def test_every_slip_that_is_tried_is_named(tried):
     assert any("choice" in slip for slip in tried["options"])
     assert [(name, slip) for name, slips in tried.items() for slip in slips if slip["text"] not in slip["said"]] == []

@@ -22,7 +22,7 @@ guides:
   - {file: reports/graphical-models.md, group: Going further}
   - {file: reports/reinforcement-learning.md, group: Going further}
   - {file: reports/short-calculations.md, group: Going further}
-  - {file: reports/revision.md, group: Going further}
+  - {file: reports/revision.md, group: Going further, practice: 2}
   - {file: reports/midterm.md, group: Examinations}
 
 macros:

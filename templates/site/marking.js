@@ -72,7 +72,7 @@ function compareWork(rows, { entry, row }, entries, carried, hasSlip) {
   // Ranges overstate what rounding can do where errors cancel, so they are held to a multiple of what the usual ways do.
   const error = distance(entry.value, exact.range);
   const drifts = usualWays.map(({ range }) => distance(range[0], exact.range)).filter(Number.isFinite);
-  const reach = Math.max(2 * CLOSE * Math.abs(entry.value), 4 * fineUnit(entry), 3 * Math.max(0, ...drifts));
+  const reach = Math.max(2 * CLOSE * Math.abs(entry.value), 4 * fineUnit(entry), 8 * Math.max(0, ...drifts));
   if ((isDecision(rows, row) || !(error > reach)) && fitsAnyhow(carried)) return "right";
   if (error <= 2.5 * fineUnit(entry) && fitsAnyhow(precisionOf([entry]))) return "right";
   if (error <= CLOSE * Math.abs(entry.value) && fitsAnyhow(FEWEST)) return "close";
@@ -91,7 +91,7 @@ function isDecision(rows, row) {
 // Whether an entry is near enough to the key to stand as the answer, if rounding explains the difference.
 function isNearKey({ key, entry }) {
   const size = Math.abs(key.value);
-  return isWithin(entry.value, only(key.value), Math.max(NEAR * size, Math.min(2.5 * fineUnit(entry), size / 3)));
+  return isWithin(entry.value, only(key.value), Math.max(NEAR * size, Math.min(2.5 * fineUnit(entry), size / 5)));
 }
 
 // How an entry compares with the key alone: "right", "close" or "far".

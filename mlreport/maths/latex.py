@@ -28,6 +28,10 @@ _ALIASED = {name: body for body, names in ALIASES.items() for name in names.spli
 _converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 
 
+class NeverValid(Fault):
+    """A fault in LaTeX that nothing before or after it could mend."""
+
+
 def to_mathml(latex: str, display: bool, macros: Mapping[str, str]) -> str:
     """A `<math>` element, as XML. A fault's `line` counts from 0 at the formula's first line."""
     try:
@@ -97,7 +101,7 @@ def _try_macro(name: str, macros: Macros) -> None:
     try:
         _convert(call, True, macros)
     except Fault as fault:
-        if "is not a known command" in fault.cause or "this formula" in fault.cause:
+        if isinstance(fault, NeverValid):
             raise
 
 
@@ -115,18 +119,18 @@ def _known(macros: Macros) -> dict[str, Macro]:
 @lru_cache(maxsize=8192)
 def _convert(latex: str, display: bool, macros: Macros) -> str:
     if len(latex) > MAX_LENGTH:
-        raise Fault(f"this formula is longer than {MAX_LENGTH:,} characters", "split it up")
+        raise NeverValid(f"this formula is longer than {MAX_LENGTH:,} characters", "split it up")
     tokens = expanded(latex, macros)
     for token in tokens:
         if odd := UNPRINTABLE.search(token.text):
             hint = "remove it; in YAML, put LaTeX in 'single quotes'"
-            raise Fault(f"this formula holds the unprintable character U+{ord(odd[0]):04X}", hint, line=token.line)
+            raise NeverValid(f"this formula holds the unprintable character U+{ord(odd[0]):04X}", hint, line=token.line)
     tokens = rewrite(tokens, display)
     if sum(token.is_word for token in tokens) > MAX_COMMANDS:
-        raise Fault(f"this formula has more than {MAX_COMMANDS:,} commands", "split it up")
+        raise NeverValid(f"this formula has more than {MAX_COMMANDS:,} commands", "split it up")
     root = _parse(tokens, display, macros)
     if _levels(root) > MAX_LEVELS:
-        raise Fault("this formula is nested too deeply", "split it up")
+        raise NeverValid("this formula is nested too deeply", "split it up")
     for node in tidy(root, display).iter():
         node.text, node.tail = _unshelter(node.text), _unshelter(node.tail)
     return tostring(root, encoding="unicode", short_empty_elements=False)
@@ -139,7 +143,7 @@ def _parse(tokens: list[Token], display: bool, macros: Macros) -> Element:
         mathml = _converter.convert_with_local_state("".join(pieces), displaystyle=display)
         return fromstring(mathml.replace("&ApplyFunction;", "\u2061"))
     except ParseError:
-        raise Fault("this formula cannot be set", "put the argument of each command in { }") from None
+        raise NeverValid("this formula cannot be set", "put the argument of each command in { }") from None
     except LatexError as error:
         offset, _, message = str(error).partition(": ")
         index = bisect_right(list(accumulate(map(len, pieces))), int(offset) if offset.isdigit() else 0)
@@ -154,7 +158,8 @@ def _explain(message: str, token: Token, macros: Macros) -> Fault:
         names = [*COMMON.split(), *(name.removeprefix("\\") for name, _ in macros)]
         close = get_close_matches(token.text[1:], names, n=1, cutoff=0.72)
         hint = (rf"did you mean `\{close[0]}`? If not, " if close else "") + "define it under `macros` in the config"
-    elif message.startswith("Unknown environment"):
+        return NeverValid(cause, hint, line=token.line)
+    if message.startswith("Unknown environment"):
         hint = "use `aligned`, `gathered`, `cases`, `array`, `matrix`, `pmatrix` or `bmatrix`"
     elif message.startswith("Duplicate sub"):
         cause, hint = "a symbol has two superscripts or two subscripts", "group them with { }, as in `{x^a}^b`"

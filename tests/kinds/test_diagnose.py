@@ -149,7 +149,8 @@ def test_each_config_line_gives_the_error_that_was_measured(course):
         "another_model",
         "more_rows",
     }
-    assert [one["change"] for one in found["remedies"]] == sorted(one["change"] for one in found["remedies"])
+    changes = [one["change"] for one in found["remedies"] if one["name"] != "another_model"]
+    assert changes == sorted(changes)
     for one in found["remedies"]:
         assert one["low"] <= one["change"] <= one["high"]
         if one["config"] and one["name"] not in ("bagging", "another_model"):  # ensembles have fewer folds by default

@@ -217,7 +217,7 @@ def test_a_guide_loads_numpy_only_for_a_function_of_lists():
         from mlreport.document.expressions import Quoter
         from mlreport.base.files import Files
         from pathlib import Path
-        quoter = Quoter(Files(Path.cwd()), {}, {})
+        quoter = Quoter(Files(Path.cwd()), {"language": "en", "decimal_mark": "."}, {})
         for expression in ["sqrt(0.25) * normal_cdf(0) + 2 ** 3", "mean([1, 2])"]:
             print(quoter.look_up(expression)[0], "numpy" in sys.modules)
     """

@@ -73,7 +73,8 @@ function compareWork(rows, { entry, row }, entries, carried, hasSlip) {
   const error = distance(entry.value, exact.range);
   const drifts = usualWays.map(({ range }) => distance(range[0], exact.range)).filter(Number.isFinite);
   const reach = Math.max(2 * CLOSE * Math.abs(entry.value), 4 * fineUnit(entry), 8 * Math.max(0, ...drifts));
-  if ((isDecision(rows, row) || !(error > reach)) && fitsAnyhow(carried)) return "right";
+  const isErratic = isDecision(rows, row) || carried.digits === FEWEST.digits; // so the usual ways are no guide
+  if ((isErratic || !(error > reach)) && fitsAnyhow(carried)) return "right";
   if (error <= 2.5 * fineUnit(entry) && fitsAnyhow(precisionOf([entry]))) return "right";
   if (error <= CLOSE * Math.abs(entry.value) && fitsAnyhow(FEWEST)) return "close";
   if ([exact, ...copies].some(({ range }) => isNearMiss(entry, range[0]))) return "close";

@@ -88,7 +88,9 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
     if "student" in guide:
         choices.shuffle(parsed.tree, words, guide["student"])
     choices.letter(parsed.tree, words)
-    trees = {"solved": parsed.tree.copy(), "questions": Node("document") if is_report else questions_only(parsed.tree)}
+    trees = {"solved": parsed.tree.copy()}
+    if "questions" in editions:
+        trees["questions"] = Node("document") if is_report else questions_only(parsed.tree)
     for tree in trees.values():
         with at(file):
             cite(tree, bibliography, words)

@@ -72,7 +72,9 @@ class Course:
                 status = main([*map(str, arguments), "-c", str(self.config)])
             except SystemExit as stop:
                 status = stop.code
-        return Outcome(status, out.getvalue(), err.getvalue().replace(f"{self.root}/", ""))
+        # Lines of progress appear only when the machine is slow.
+        said = re.sub(r"^[A-Z][\w ]*: \d+ of \d+\n", "", out.getvalue(), flags=re.MULTILINE)
+        return Outcome(status, said, err.getvalue().replace(f"{self.root}/", ""))
 
     def ok(self, *arguments):
         outcome = self.call(*arguments)

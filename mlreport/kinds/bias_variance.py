@@ -35,7 +35,8 @@ FITS_BY_HAND = 5
 
 class Options(ModelOptions):
     resamples: Count | None = None
-    """How many training sets; for a table, rounded up to fill the folds evenly. Default: 30 to 5,000, by the work."""
+    """How many training sets; for a table, rounded up to fill the folds evenly. Default: from 30 to 5,000; the quicker
+    the model is estimated to fit, the more."""
     vary: Vary | None = None
     """One option of the model and the values to try, as in `{degree: [1, 3, 9]}` or `{degree: {from: 0, to: 9}}`."""
     symbols: DecompositionSymbols = DecompositionSymbols.model_construct()

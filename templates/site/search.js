@@ -97,8 +97,9 @@
   }
 
   function listItem(hit) {
-    const address = `${encodeURIComponent(hit.page)}?${new URLSearchParams({ mark: hit.terms.join(" ") })}`;
-    const link = make("a", { href: address + (hit.anchor && `#${encodeURIComponent(hit.anchor)}`) });
+    // The section is not a fragment, because WebKit would scroll back to it from the match once the page has loaded.
+    const query = new URLSearchParams({ mark: hit.terms.join(" "), in: hit.anchor });
+    const link = make("a", { href: `${encodeURIComponent(hit.page)}?${query}` });
     link.append(...marked(hit.heading, hit.terms));
     const text = make("p");
     text.append(...marked(excerpt(hit), hit.terms));
@@ -154,10 +155,10 @@
 
   // Arriving from a hit. The words are marked within its section, and site.js shows the block that has most of them.
 
-  function textsOfSection() {
+  function textsOfSection(heading) {
     const article = document.querySelector("article") ?? make("article");
     const walker = document.createTreeWalker(article, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
-    walker.currentNode = article.querySelector(`[id="${CSS.escape(decodeURIComponent(location.hash.slice(1)))}"]`) ?? article;
+    walker.currentNode = heading ?? article;
     const texts = [];
     while (walker.nextNode() && !walker.currentNode.matches?.(":is(h2, h3, h4, h5, h6)[id]")) {
       const node = walker.currentNode;
@@ -166,9 +167,9 @@
     return texts;
   }
 
-  function markSection(terms) {
+  function markSection(heading, terms) {
     const termsByBlock = new Map();
-    for (const text of textsOfSection()) {
+    for (const text of textsOfSection(heading)) {
       const matches = withCompounds(text.data).filter((word) => terms.includes(word.term));
       if (!matches.length) continue;
       const block = text.parentElement.closest("p, li, tr, pre, figcaption, h2, h3, h4, h5, h6, div, article");
@@ -177,10 +178,10 @@
       else text.replaceWith(...marked(text.data, terms));
     }
     const [best] = [...termsByBlock].sort((a, b) => b[1].size - a[1].size);
-    best?.[0].classList.add("best-match");
+    (best?.[0] ?? heading)?.classList.add("best-match");
   }
 
   if (box && found) offerSearch();
-  const sought = new URLSearchParams(location.search).get("mark");
-  if (sought) markSection(sought.split(" "));
+  const sought = new URLSearchParams(location.search);
+  if (sought.get("mark")) markSection(document.getElementById(sought.get("in")), sought.get("mark").split(" "));
 })();

@@ -114,10 +114,10 @@
       folds.forEach((fold, index) => (fold.open = place.open[index]));
       return () => scrollTo(0, place.y);
     }
-    const match = document.querySelector("article .best-match");
-    const target = match ?? named(location.hash);
+    const linked = named(location.hash);
+    const target = linked ?? document.querySelector("article .best-match");
     if (target) unfold(target);
-    return () => target?.scrollIntoView({ block: match ? "center" : "start" });
+    return () => target?.scrollIntoView({ block: linked ? "start" : "center" });
   }
 
   addEventListener("hashchange", () => {

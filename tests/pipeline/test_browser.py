@@ -116,7 +116,7 @@ def test_search(page, address):
     page.get_by_role("searchbox").fill("QUOKKA marsup")
     page.keyboard.press("Enter")
     page.locator(".found a").click()
-    expect(page).to_have_url(f"{address}/prose.html?mark=quokka+marsupial#question-1")
+    expect(page).to_have_url(f"{address}/prose.html?mark=quokka+marsupial&in=question-1")
     assert page.evaluate("document.fonts.ready.then((fonts) => [...fonts][0].status)") == "loaded"
     assert all(url.startswith(address) for url in fetched)
     page.goto(f"{address}/index.html?q=wombat")

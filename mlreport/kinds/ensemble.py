@@ -41,7 +41,8 @@ class Options(ModelOptions):
     models: Annotated[list[Model], Field(min_length=2, max_length=12)] | None = None
     """The learners to combine, for stacking."""
     resamples: Count | None = None
-    """How many training sets; for a table, rounded up to fill the folds evenly. Default: 30 or more, by the work."""
+    """How many training sets; for a table, rounded up to fill the folds evenly. Default: at least 30; the quicker
+    the model is estimated to fit, the more."""
     symbols: DecompositionSymbols = DecompositionSymbols.model_construct()
     """The symbols on the sheet, as in `{function: h, examples: n}`."""
 

@@ -114,7 +114,10 @@ def test_two_builds_at_once(course):
 def test_a_build_that_is_stopped_leaves_nothing_behind(course, tmp_path, stop):
     (temporary := tmp_path / "temporary").mkdir()
     course.write("config.yaml", several(200))
+    # A shell's background job ignores SIGINT, and its children would too.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     build = command(course, "build", MLREPORT_JOBS="2", TMPDIR=str(temporary))
+    signal.signal(signal.SIGINT, handler)
     while build.poll() is None and len(list(course.root.glob(".mlreport/*"))) < 8:
         time.sleep(0.02)
     build.send_signal(stop)

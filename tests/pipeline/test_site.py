@@ -167,7 +167,8 @@ class TestInChromium:
         page.get_by_role("link", name="Table 1").click()
         expect(page.locator("#weights")).to_be_in_viewport()
         page.goto((site / "one.html").as_uri())
-        page.get_by_text("Solution 1").click()
+        expect(page.locator(".solution[open]")).to_have_count(1)  # the browser keeps what was unfolded
+        page.evaluate("localStorage.clear()")
         link = page.locator("article").get_by_role("link", name="Second steps")
         link.scroll_into_view_if_needed()
         place = page.evaluate("scrollY")

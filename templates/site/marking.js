@@ -115,6 +115,9 @@ function mistakeOf({ key, entry }) {
   return key.slips?.find(gives)?.text;
 }
 
+// Whether an entry is the key to its own last digit, as 12 is 11.8.
+const isKeyRounded = ({ key, entry }) => entry.digits >= FEWEST.digits && isWithin(entry.value, only(key.value), entry.unit / 2);
+
 // Whether an entry could be the value from before its update, though the update changes it.
 function isNotUpdated(rows, { before, key, entry }, entries) {
   if (before === undefined || entry.value === null || !order(entry.value, key.value)) return false;
@@ -142,7 +145,8 @@ function markProblem(rows, blanks) {
     const byAll = canWork && hasStrayed ? compareWork(rows, blank, all, carried, true) : bySound;
     const from = (entries) => String(evaluate(rows, blank.row, asTyped(entries), never).range);
     if (byAll === "right" && (bySound !== "right" || from(sound) !== from(all))) return "followed";
-    if (bySound === "right" || (!mistakeOf(blank) && [byKey, bySound, byAll].includes("close"))) return "close";
+    const isSurelyMistaken = mistakeOf(blank) && !isKeyRounded(blank);
+    if (bySound === "right" || (!isSurelyMistaken && [byKey, bySound, byAll].includes("close"))) return "close";
     return byAll === "lost" || isAdrift || (hasStrayed && (blank.untraced || !canWork)) ? "unchecked" : "slip";
   }
 

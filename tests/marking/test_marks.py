@@ -67,6 +67,11 @@ def test_a_usual_mistake_is_named_and_is_right_only_if_it_is_also_the_key_rounde
     ]
 
 
+def test_a_usual_mistake_that_is_also_the_key_to_two_digits_is_close():
+    found = state(11.8, ["12", "12.0"], slips=[{"value": 12, "text": "No intercept."}])
+    assert [(one["state"], one["mistake"]) for one in found] == [("close", "No intercept."), ("slip", "No intercept.")]
+
+
 def test_the_page_has_every_operation_and_agrees_on_it():
     operands = {"where": [0, 2, 3], "round": [2.345, 2], "factorial": [6], "choose": [7, 3], "normal_cdf": [-1.3]}
     jobs = []

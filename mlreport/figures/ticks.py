@@ -4,20 +4,20 @@ from math import log10, nan
 from typing import Any
 
 from matplotlib import ticker
-from matplotlib.lines import Line2D
-from matplotlib.transforms import IdentityTransform
+from matplotlib.path import Path
 
 from mlreport.base.numbers import Style, show
+from mlreport.figures.canvas import Canvas, Look
 from mlreport.figures.painter import GREY
+from mlreport.figures.scales import Scale, Viewport
 
 Ticks = tuple[list[float], list[str]]
-POINTS = IdentityTransform()  # figures have 72 dots to the inch
 LENGTH, GAP = 3.5, 3.5
 
 
-def ticks(limits: tuple[float, float], axis: dict[str, Any], most: float, decimal_mark: str) -> Ticks:
+def ticks(scale: Scale, axis: dict[str, Any], most: float, decimal_mark: str) -> Ticks:
     """About `most` places on an axis, and their text."""
-    (low, high), count = sorted(limits), max(2, int(most))
+    (low, high), count = sorted([scale.start, scale.end]), max(2, int(most))
     slack = (low if axis["scale"] == "log" else high - low) * 1e-9
     places = _round_places(low, high, axis["scale"], count) if axis["ticks"] is None else axis["ticks"]
     kept = [index for index, place in enumerate(places) if place is not None and low - slack <= place <= high + slack]
@@ -48,24 +48,16 @@ def _numerals(places: list[float]) -> list[str]:
     return names
 
 
-def draw_axes(figure: Any, axes: Any, across: Ticks, up: Ticks) -> None:
-    """Both axes as one line, and their numbers. matplotlib's own ticks take a third of a small figure's time."""
-    (left, bottom), (right, top) = axes.bbox.get_points()
+def draw_axes(canvas: Canvas, viewport: Viewport, across: Ticks, up: Ticks) -> None:
+    """Both axes as one line, and their numbers."""
+    left, bottom, right, top = viewport.box
     path = [(left, top), (left, bottom), (right, bottom)]
-    for place, name in zip(*across, strict=True):
-        x = axes.transData.transform((place, axes.get_ylim()[0]))[0]
+    for share, name in zip(viewport.x.share(across[0]), across[1], strict=True):
+        x = left + share * (right - left)
         path += [(nan, nan), (x, bottom), (x, bottom - LENGTH)]
-        figure.text(x, bottom - LENGTH - GAP, name, ha="center", va="top", transform=POINTS)
-    for place, name in zip(*up, strict=True):
-        y = axes.transData.transform((axes.get_xlim()[0], place))[1]
+        canvas.text(x, bottom - LENGTH - GAP, name, 0.5, 1)
+    for share, name in zip(viewport.y.share(up[0]), up[1], strict=True):
+        y = bottom + share * (top - bottom)
         path += [(nan, nan), (left, y), (left - LENGTH, y)]
-        figure.text(
-            left - LENGTH - GAP,
-            y,
-            name,
-            ha="right",
-            va="center" if "\n" in name else "center_baseline",
-            transform=POINTS,
-        )
-    line = Line2D([x for x, _ in path], [y for _, y in path], color=GREY, linewidth=0.7, transform=POINTS)
-    figure.add_artist(line)
+        canvas.centred_text(left - LENGTH - GAP, y, name, 1)
+    canvas.path(5, Path(path), Look(GREY, 0.7, ends="projecting"))

@@ -115,7 +115,7 @@ def test_indices_keep_their_commas():
 
 def test_ticks_have_the_comma(course, monkeypatch):
     drawn = []
-    monkeypatch.setattr("mlreport.figures.plot.draw_axes", lambda _f, _a, across, up: drawn.extend(across[1] + up[1]))
+    monkeypatch.setattr("mlreport.figures.plot.draw_axes", lambda _c, _v, across, up: drawn.extend(across[1] + up[1]))
     course.guide("{{ toy.plot }}", "language: fr\n").page()
     assert "0,5" in drawn and not any("." in name for name in drawn)
 

@@ -9,7 +9,7 @@ from mlreport.document.choices import PROMPTS
 from mlreport.document.tree import Node
 from mlreport.maths.speech import spoken
 from mlreport.maths.typst import literal, to_typst
-from mlreport.writers.columns import bands, least_widths
+from mlreport.writers.columns import bands, is_sure_to_fit, least_widths
 from mlreport.writers.protocol import Writer
 
 SHORT_BLOCK = 600  # characters, up to which a callout or a theorem stays on one page
@@ -27,16 +27,6 @@ def value(item: Any) -> str:
 
 def array(items: Iterable[str]) -> str:
     return "(" + "".join(f"{item}, " for item in items) + ")"
-
-
-def _is_narrow(rows: list[list[Node]]) -> bool:
-    """Whether a table is sure to fit, which saves setting it twice. A blank, or any wide character, counts for more."""
-
-    def letters(cell: Node) -> int:
-        words = cell.words().strip() + "".join(f"{option.words():<8}" + " " * 6 for option in cell.find("option"))
-        return len(words) + len(re.findall(r"[^\d a-ln-vx-z.,()]", words)) + 6 * len(cell.find("blank"))
-
-    return sum(3 + max(map(letters, column)) for column in zip(*rows, strict=True)) <= 78
 
 
 class TypstWriter(Writer):
@@ -211,7 +201,7 @@ class TypstWriter(Writer):
     def table(self, node: Node) -> str:
         """A table that cannot wrap to the width of the page is set as several, each with some of its columns."""
         rows = [row.children for row in node.children if row.kind == "row"]
-        if _is_narrow(rows) and not node.find("image"):
+        if is_sure_to_fit(rows):
             return self.anchored(node, self.tabulated(node, rows, self.caption_of(node), []))
         widths, parts = least_widths(rows), list[str]()
         for band in bands(widths):

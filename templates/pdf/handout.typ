@@ -87,17 +87,17 @@
     if caption != none { block(sticky: true, below: 0.7em, inset: (x: 1.5em), align(left, captioned(caption))) }
     set text(size: 0.92em)
     if narrow { set-out(aligns.len()) } else { layout(room => {
-      let fitting = 0.99 * room.width / measure(set-out(aligns.len())).width
-      let least = table.columns.map(width => width.length)
+      // Cell by cell, since measuring a table sets every cell three times.
+      let cells = (rows.first().map(strong), ..rows.slice(1))
+      let natural = range(aligns.len()).map(x => 1.1 * text.size + calc.max(..cells.map(row => measure(row.at(x)).width)))
+      let least = table.columns.map(width => width.length.to-absolute())
+      let fitting = 0.99 * room.width / natural.sum()
       let wraps = fitting < 0.88
-      set text(size: 1em * calc.min(1, if wraps { room.width / least.sum().to-absolute() } else { fitting }))
-      if not wraps { set-out(aligns.len()) } else {
-        context {
-          let column(x) = table(columns: 1, inset: (x: 0.6em), strong(rows.first().at(x)), ..rows.slice(1).map(row => row.at(x)))
-          let natural = range(aligns.len()).map(x => measure(column(x)).width)
-          set-out(share(room.width, least.map(width => width.to-absolute()), natural))
-        }
-      }
+      let scale = calc.min(1, if wraps { room.width / least.sum() } else { fitting })
+      set text(size: scale * 1em)
+      set-out(if wraps {
+        share(room.width, least.map(width => scale * width), natural.map(width => scale * (width + 0.1 * text.size)))
+      } else { aligns.len() })
     }) }
   })
 }

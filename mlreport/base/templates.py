@@ -1,5 +1,6 @@
 """Finding a template: the course's own if it has one, and otherwise mlreport's."""
 
+from functools import cache
 from pathlib import Path
 
 import mlreport_templates
@@ -15,7 +16,12 @@ def own_template(files: Files, name: str) -> str | None:
 
 def find_template(files: Files, name: str) -> str | None:
     own = own_template(files, name)
-    return (BUILT_IN / name).read_text(encoding="utf-8") if own is None and (BUILT_IN / name).is_file() else own
+    return built_in_template(name) if own is None else own
+
+
+@cache
+def built_in_template(name: str) -> str | None:
+    return (BUILT_IN / name).read_text(encoding="utf-8") if (BUILT_IN / name).is_file() else None
 
 
 def template(files: Files, name: str) -> str:

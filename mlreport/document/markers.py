@@ -75,6 +75,8 @@ def _resembles_marker(line: str, in_code: bool) -> bool:
 
 def secret_addresses(tokens: list[Token], definitions: dict[str, int]) -> set[str]:
     """Link addresses that are defined inside a solution. Markdown would apply them to the whole guide."""
+    if not definitions:
+        return set()
     held = [token.map[0] for token, inside in with_blocks(tokens) if token.map and any_held(inside)]
     public = [token.map[0] for token, inside in with_blocks(tokens) if token.map and not any_held(inside)]
 

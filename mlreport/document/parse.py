@@ -3,6 +3,7 @@
 import re
 from collections import ChainMap
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -209,7 +210,7 @@ class _Reader:
         title = "" if token.info in BLOCKS else token.content
         with gathering(self.faults), at(self.file, self.line):
             if "fault" in token.meta:
-                raise token.meta["fault"]
+                raise copy(token.meta["fault"])
             if token.info in BLOCKS:
                 title, attrs = title_and_attributes(token.info, token.content)
                 node.attrs |= attrs

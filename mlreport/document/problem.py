@@ -161,7 +161,7 @@ def _rendered(jinja: _Environment, template: str, macros: Mapping[str, str], kin
         except Exception:
             jinja.handle_exception()  # raises it again, with the template's own line numbers
         title = slots.text(getattr(module, "title", kind))
-    source, exposed = take_flags(slots.loose_flags + str(module))
+    source, exposed = take_flags(slots.renumbered(slots.loose_flags + str(module)))
     try:
         tree = parse(source, f"templates/{template}", slots, macros).tree
     except Fault as fault:

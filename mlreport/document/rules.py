@@ -36,7 +36,8 @@ def slip(cause: str, hint: str, lines: list[int] | None = None) -> Token:
 
 def line_ends(token: Token) -> int:
     """How many lines of the source end within an inline token."""
-    return token.meta.get("lines", 0) + token.type.endswith("break") + sum(map(line_ends, token.children or []))
+    own = token.meta.get("lines", 0) + token.type.endswith("break")
+    return own + sum(map(line_ends, token.children)) if token.children else own
 
 
 def group_end(source: str, start: int) -> int:

@@ -45,6 +45,16 @@ class Slots:
         self.held.append(value if isinstance(value, Node) else self.display.show(value))
         return Markup(f"{{{{{SLOT}{len(self.held) - 1}}}}}")
 
+    def renumbered(self, source: str) -> str:
+        """With its placeholders counted in order, so that problems of one shape have the same Markdown."""
+        earlier, self.held = self.held, []
+
+        def next_placeholder(match: re.Match[str]) -> str:
+            self.held.append(earlier[int(match[1])])
+            return f"{{{{{SLOT}{len(self.held) - 1}}}}}"
+
+        return PLACEHOLDER.sub(next_placeholder, source)
+
     def look_up(self, expression: str) -> tuple[Any, bool]:
         if not expression.startswith(SLOT):
             raise Fault(f"`{expression}` was not filled in", "in a template, write `{{ r.key }}` in formulas too")

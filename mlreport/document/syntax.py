@@ -5,7 +5,7 @@ What would otherwise be published as it was typed becomes a `slip` token, which 
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -60,10 +60,17 @@ _STRAY_END = (
 def tokens_of(
     source: str, quotes: tuple[str, ...] = QUOTES, asides: Mapping[str, Aside] = ASIDES
 ) -> tuple[list[Token], dict[str, int]]:
-    """The tokens, and the line on which each link address is defined, if it is."""
+    """The tokens, and the line on which each link address is defined, if it is. Callers must not change them."""
+    return _tokens_of(source, quotes, tuple(asides.items()))
+
+
+@lru_cache(maxsize=16)  # students' versions of a guide or a problem mostly differ in their values alone
+def _tokens_of(
+    source: str, quotes: tuple[str, ...], asides: tuple[tuple[str, Aside], ...]
+) -> tuple[list[Token], dict[str, int]]:
     lines = [dollars.masked(line) for line in dollars.with_whole_rows(source.split("\n"))]
     ends = tuple(end for start, end in _COMMENTS.items() if start in source)
-    found: dict[str, Any] = {"lines": lines, "comment_ends": ends, "source": source, "asides": asides}
+    found: dict[str, Any] = {"lines": lines, "comment_ends": ends, "source": source, "asides": dict(asides)}
     tokens = _parser(quotes).parse("\n".join(lines), found)
     return tokens, {link["href"]: link["map"][0] for link in found.get("references", {}).values()}
 

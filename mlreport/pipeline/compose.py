@@ -27,7 +27,6 @@ from mlreport.pipeline.images import file_image
 from mlreport.pipeline.links import EXTERNAL
 from mlreport.pipeline.secrecy import experiments_used
 from mlreport.pipeline.store import Store
-from mlreport.writers.site import search_entries
 
 
 def load_problem(store: Store, name: str, as_report: bool = False) -> Problem:
@@ -104,7 +103,7 @@ def compose(files: Files, store: Store, guide: Any, solved: Any, theme: Any, edi
         "all_links": _links(trees["solved"]),
         "answers": _answers(trees["solved"], words),
         "orders": choices.orders(parsed.tree),
-        "editions": {edition: _outline(trees[edition], numbers[edition], title, store) for edition in editions},
+        "editions": {edition: _outline(trees[edition], numbers[edition], store) for edition in editions},
     }
 
 
@@ -169,11 +168,10 @@ def _answers(tree: Node, words: Mapping[str, str]) -> dict[str, Any]:
     return answers
 
 
-def _outline(tree: Node, numbers: Numbers, title: str, store: Store) -> dict[str, Any]:
+def _outline(tree: Node, numbers: Numbers, store: Store) -> dict[str, Any]:
     images = [image.attrs for image in tree.find("image")]
     return {
         "tree": store.put(json.dumps(tree.dump()).encode()),
-        "search": store.put(json.dumps(search_entries(tree, title), ensure_ascii=False).encode()),
         "anchors": numbers.anchors,
         "numbers": numbers.bare,
         "links": list(_links(tree)),

@@ -276,12 +276,14 @@ class Site:
         return self.theme, chapters, images, {"book": book, "mark": mark, "logo": self.assets["logo"]}
 
     def _search_index(self) -> bytes:
+        calls = [(guide["editions"][guide["edition"]]["tree"], guide["title"]) for guide in self.published]
+        sections = self.runner.run_all("Indexing", tasks.search_entries, calls)
         entries = (
             json.dumps([f"{guide['name']}.html", guide["title"]])[:-1].encode()
             + b", "
-            + self.runner.store.get(guide["editions"][guide["edition"]]["search"])
+            + self.runner.store.get(blob)
             + b"]"
-            for guide in self.published
+            for guide, blob in zip(self.published, sections, strict=True)
         )
         return b"window.searchIndex = [\n" + b",\n".join(entries) + b"\n];\n"
 

@@ -122,6 +122,13 @@ def page(files: Files, store: Store, theme: str, tree: str, links: Any, values: 
     return store.put(guide_page(files, load_theme(files, store, theme), linked(load(store, tree), links), **values))
 
 
+def search_entries(_files: Files, store: Store, tree: str, title: str) -> str:
+    from mlreport.document.tree import Node
+    from mlreport.writers.site import search_entries
+
+    return store.put(json.dumps(search_entries(Node.load(load(store, tree)), title), ensure_ascii=False).encode())
+
+
 def index(files: Files, store: Store, theme: str, values: Any) -> str:
     from mlreport.writers.site import render
 

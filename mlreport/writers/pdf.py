@@ -4,7 +4,6 @@ import re
 import shutil
 import tempfile
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -13,10 +12,11 @@ import typst
 
 from mlreport.base.faults import Fault, raise_all
 from mlreport.base.files import Files
-from mlreport.base.templates import BUILT_IN, own_template, template
+from mlreport.base.templates import built_in_template, own_template, template
 from mlreport.document.tree import Node
 from mlreport.figures.fonts import course_fonts, covering
 from mlreport.writers.typst import TypstWriter, array, value
+from mlreport.writers.typst_compiler import warm_compiler
 
 Chapter = tuple[dict[str, Any], Node]  # a guide's name, title and notes; and its tree
 TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ", "pdf/paper.typ", "pdf/notes.typ")
@@ -32,6 +32,7 @@ _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, bytes], **front: Any) -> bytes:
     """One guide, or with `book=True` several. `front` may also give a `mark` for every page, and a `logo`."""
     front = {"book": False, "mark": "", "logo": None} | front
+    images = _by_place(_printable(images, chapters), chapters)
     labels = {about["name"] + "#" for about, _ in chapters}
     labels |= {
         f"{about['name']}#{node.attrs['id']}" for about, tree in chapters for node in tree.walk() if "id" in node.attrs
@@ -46,7 +47,6 @@ def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, 
     exam = not front["book"] and chapters[0][1].attrs.get("layout") == "exam"
     course |= {"contents": theme["words"]["contents"], "exam": exam, "page-of": theme["words"]["page_of"], **front}
     source = "\n".join(template(files, name) for name in TEMPLATES)
-    images = _printable(images, chapters)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "handout.code").write_bytes(f"handout({value(course)}, {bodies})".encode())
         for name, content in images.items():
@@ -62,7 +62,7 @@ def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, 
 
 
 def _compiles_as_built_in(folder: str, files: Files, language: str) -> bool:
-    built_in = [(BUILT_IN / name).read_text(encoding="utf-8") for name in TEMPLATES]
+    built_in = [built_in_template(name) or "" for name in TEMPLATES]
     try:
         _compile("\n".join(built_in), folder, files, language)
     except Fault:
@@ -79,6 +79,16 @@ def _printable(images: Mapping[str, bytes], chapters: list[Chapter]) -> dict[str
             if name.endswith(".svg") and "path" in image.attrs:
                 printable[name] = _without_html(images[name], image)
     return printable
+
+
+def _by_place(images: dict[str, bytes], chapters: list[Chapter]) -> dict[str, bytes]:
+    """The images, with plots renamed in order. Typst keeps every name that it meets, and has room for only 65,535."""
+    plots = [image.attrs for _, tree in chapters for image in tree.find("image") if "panel" in image.attrs]
+    names = {file: f"plots/{place}.svg" for place, file in enumerate(dict.fromkeys(plot["file"] for plot in plots))}
+    for plot in plots:
+        plot["file"] = names[plot["file"]]
+    plotted = {name: images[file] for file, name in names.items()}
+    return plotted | {file: content for file, content in images.items() if file not in names}
 
 
 def _without_html(svg: bytes, image: Node) -> bytes:
@@ -103,9 +113,10 @@ def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
             templates = f"#let more-fonts = {value(families)}\n{source}\n"
             Path(folder, "templates.typ").write_bytes(templates.encode())
             Path(folder, "main.typ").write_bytes((templates + _RUN).encode())
-            fonts = _fonts(paths, Path(folder, "fonts")) if paths else _own_fonts()
-            compiler = typst.Compiler(Path(folder, "main.typ"), root=folder, font_paths=fonts, ignore_system_fonts=True)
-            made, warnings = compiler.compile_with_warnings(format="pdf", pdf_standards=["ua-1"])
+            compiler = typst.Compiler(font_paths=_fonts(paths, Path(folder, "fonts"))) if paths else warm_compiler()
+            made, warnings = compiler.compile_with_warnings(
+                Path(folder, "main.typ"), root=Path(folder), format="pdf", pdf_standards=["ua-1"]
+            )
         except typst.TypstError as error:
             unset = set(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(_UNSET.findall(error.diagnostic))))
             if unset <= lacking:
@@ -132,11 +143,6 @@ def _fault(outcome: str, report: typst.TypstError | typst.TypstWarning, files: F
             fault.file, fault.line = f"templates/{name}", line
         line -= length
     return fault
-
-
-@cache
-def _own_fonts() -> typst.Fonts:
-    return typst.Fonts(include_system_fonts=False)
 
 
 def _fonts(paths: list[Path], folder: Path) -> typst.Fonts:

@@ -3,11 +3,13 @@
 import io
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import typst
 from PIL import Image
 
 from mlreport.base.faults import Fault
+from mlreport.writers.typst_compiler import warm_compiler
 
 PAGE = b'#set page(width: auto, height: auto, margin: 0pt, fill: white)\n#image("figure.svg")'
 PIXELS_PER_INCH = 192  # sharp on a screen of double density
@@ -20,7 +22,7 @@ def to_png(svg: bytes) -> bytes:
         page = Path(folder, "page.typ")
         page.write_bytes(PAGE)
         try:
-            drawn = typst.compile(page, ignore_system_fonts=True, format="png", ppi=PIXELS_PER_INCH)
+            drawn: Any = warm_compiler().compile(page, root=Path(folder), format="png", ppi=PIXELS_PER_INCH)
         except typst.TypstError as error:
             raise Fault(f"an SVG image cannot be drawn: {error.message}", "save it as a PNG instead") from None
     small = io.BytesIO()

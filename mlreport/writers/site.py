@@ -45,8 +45,7 @@ def _unlinked(heading: Node) -> Node:
 
 
 def search_entries(tree: Node, title: str) -> list[list[str]]:
-    """For each section, its anchor, its heading and its text."""
-    tree = tree.copy()
+    """For each section, its anchor, its heading and its text. Links that have no text are given some."""
     labels = {f"#{node.attrs['id']}": node.attrs.get("label", "") for node in tree.walk() if "id" in node.attrs}
     for link in tree.find("link"):
         link.children = link.children or [text(labels.get(link.attrs["to"], ""))]

@@ -1,14 +1,12 @@
 """Writes docs/reference.md from the options and docstrings of the kinds and models: `make reference`."""
 
-import ast
 import inspect
 import re
-import textwrap
 from dataclasses import is_dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+from mlreport.base.docstrings import field_docstrings
 from mlreport.base.files import Files
 from mlreport.base.numbers import Style, show
 from mlreport.base.schema import Schema
@@ -41,9 +39,9 @@ def default(field: Any) -> str:
 
 def table(schema: type[Schema], skip: Any = ()) -> str:
     rows = []
-    for name, field in zip(schema.keys(), schema.model_fields.values(), strict=True):
+    for name, (attribute, field) in zip(schema.keys(), schema.model_fields.items(), strict=True):
         if name not in skip:
-            about = " ".join((field.description or "").split()).replace("|", "\\|")
+            about = docstrings(schema).get(attribute, "")
             unsaid = any(choice not in about for choice in choices(field.annotation))
             values = f" Values: {', '.join(sorted(set(choices(field.annotation))))}." * unsaid
             rows.append(f"| `{name}` | {default(field)} | {about}{values}{symbols(name, field.annotation)} |")
@@ -57,14 +55,8 @@ def symbols(option: str, schema: Any) -> str:
 
 
 def docstrings(record: type) -> dict[str, str]:
-    """The docstring under each field of a dataclass, and of those that it extends."""
-    found = {}
-    for base in filter(is_dataclass, reversed(record.__mro__)):
-        body = ast.parse(textwrap.dedent(inspect.getsource(base))).body[0].body
-        for field, after in pairwise(body):
-            if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr):
-                found[field.target.id] = " ".join(after.value.value.split()).replace("|", "\\|")
-    return found
+    """Each field's, as a cell of a table."""
+    return {name: " ".join(text.split()).replace("|", "\\|") for name, text in field_docstrings(record).items()}
 
 
 def records_in(annotation: Any, path: str) -> list[tuple[type, str]]:

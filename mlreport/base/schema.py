@@ -43,9 +43,7 @@ Names = Annotated[list[Label], BeforeValidator(listed)]
 class Schema(BaseModel):
     """A mapping in the config. The docstring under each field is its entry in the reference."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
     @classmethod
     def keys(cls) -> list[str]:

@@ -24,8 +24,9 @@ def parser() -> argparse.ArgumentParser:
 
     def command(name: str, job: str) -> Any:
         one = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".")
-        about = "the course (default: config.yaml)"
-        one.add_argument("-c", "--config", type=Path, default=argparse.SUPPRESS, metavar="FILE", help=about)
+        if name != "init":
+            about = "the course (default: config.yaml)"
+            one.add_argument("-c", "--config", type=Path, default=argparse.SUPPRESS, metavar="FILE", help=about)
         return one.add_argument
 
     def editions(option: Any) -> None:
@@ -110,7 +111,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Threads would change the order of a sum, and so its last digits, with the number of cores.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # importing the libraries makes many objects and little garbage
+    gc.set_threshold(500_000)  # more objects than importing the libraries makes, and few of those are garbage
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

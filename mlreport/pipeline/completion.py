@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
+from mlreport.base.docstrings import field_docstrings
 from mlreport.base.files import Files
 from mlreport.course.settings import Settings
 from mlreport.data.spec import DatasetSpec
@@ -12,6 +13,13 @@ from mlreport.experiments.solving import find_kind, kind_names
 
 class _Generator(GenerateJsonSchema):
     ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
+
+    def model_schema(self, schema: Any) -> Any:
+        described, about = super().model_schema(schema), field_docstrings(schema["cls"])
+        for name, field in schema["cls"].model_fields.items():
+            if name in about:
+                described["properties"][field.alias or name]["description"] = about[name]
+        return described
 
     def function_before_schema(self, schema: Any) -> Any:
         """A validator that runs first is there to accept a short form: a name for a mapping, or an item for a list."""

@@ -3,6 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from mlreport.base.docstrings import field_docstrings
 from mlreport.base.faults import Fault
 from mlreport.base.files import Files
 from mlreport.data.dataset import load
@@ -43,7 +44,7 @@ def test_a_fault_in_the_entry_has_its_key(tmp_path, fault, raw, key):
 
 def test_every_option_is_documented_and_applies_somewhere():
     assert {key for keys in OPTIONS.values() for key in keys} == set(DatasetSpec.keys())
-    assert all(field.description for field in DatasetSpec.model_fields.values())
+    assert field_docstrings(DatasetSpec).keys() == DatasetSpec.model_fields.keys()
 
 
 def test_rows_by_hand_are_exact(typed):

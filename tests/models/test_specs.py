@@ -10,6 +10,7 @@ from models.made import fitted, made
 from numpy.testing import assert_allclose
 from sklearn.svm import SVC
 
+from mlreport.base.docstrings import field_docstrings
 from mlreport.base.faults import Fault
 from mlreport.base.files import Files
 from mlreport.base.schema import Schema, validate
@@ -85,9 +86,8 @@ def test_faults_name_their_key(text, key, words):
 
 
 def test_every_option_is_described():
-    described = Options.model_json_schema()["$defs"]
     for spec in [*MODELS.values(), Estimator]:
-        assert all("description" in one for key, one in described[spec.__name__]["properties"].items() if key != "name")
+        assert field_docstrings(spec).keys() >= spec.model_fields.keys() - {"name"}
 
 
 def test_specs_load_without_numpy():

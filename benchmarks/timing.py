@@ -18,21 +18,25 @@ MLREPORT = str(Path(sys.executable).with_name("mlreport"))
 class Cost:
     seconds: float
     megabytes: float  # of the largest process
+    cpu_seconds: float  # of all its processes
+    refused: bool = False
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def timed(command: list[str], folder: Path) -> Cost:
+def timed(command: list[str], folder: Path, may_refuse: bool = False) -> Cost:
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-        if status:
-            output.seek(0)
-            sys.exit(f"{' '.join(command)} failed in {folder}:\n{output.read().decode()[-2000:]}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+        output.seek(0)
+        said = output.read().decode()
+    if status and not (may_refuse and "hint:" in said):
+        sys.exit(f"{' '.join(command)} failed in {folder}:\n{said[-2000:]}")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime, bool(status))
 
 
 def median(costs: list[Cost]) -> Cost:

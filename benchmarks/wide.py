@@ -1,6 +1,6 @@
-"""Times every kind at two sizes, a small course against a large one, a live edit, and a class's sheets.
+"""Times every command on every kind at two sizes, a small course against a large one, and a live edit.
 
-python benchmarks/wide.py [kinds] [guides] [serve] [sheets]
+python benchmarks/wide.py [kinds [KIND …]] [guides] [serve]
 """
 
 import random
@@ -16,48 +16,20 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from timing import MLREPORT, add_sentence, compile_bytecode, median, timed
+from problems import ROWS, experiments, write_table
+from timing import MLREPORT, Cost, add_sentence, compile_bytecode, median, timed
 
 COURSE = Path(__file__).with_name("course")
-
-
-def experiments(scale: int) -> dict[str, dict[str, Any]]:
-    """One of each kind. The by-hand kinds get a tenth of the rows."""
-    amounts, classes = {"dataset": "amounts"}, {"dataset": "classes"}
-    few_amounts, few_classes = {"dataset": "few_amounts"}, {"dataset": "few_classes"}
-    width = 2 if scale == 1 else 6
-    layer = {"weights": [[(row - column) / 10 for column in range(width)] for row in range(width)]}
-    return {
-        "describe": classes,
-        "holdout": classes | {"model": "forest"},
-        "cross_validation": classes | {"model": "mlp"},
-        "validation_curve": classes | {"model": "knn", "vary": {"k": {"from": 1, "to": 25}}},
-        "learning_curve": classes | {"model": {"name": "logistic", "degree": 2, "lambda": 1}},
-        "metrics": classes | {"model": "logistic"},
-        "bias_variance": amounts | {"model": "linear", "vary": {"degree": [1, 2, 3, 4]}},
-        "ensemble": amounts | {"method": "forest"},
-        "diagnose": amounts | {"model": "linear"},
-        "perceptron_vs_logistic": few_classes,
-        "perceptron": few_classes | {"epochs": 20},
-        "gradient_descent": few_amounts | {"model": "linear", "learning_rate": 0.1, "epochs": 1000},
-        "least_squares": few_amounts,
-        "decision_tree": few_classes,
-        "naive_bayes": few_classes | {"likelihood": "gaussian", "query": [0.1] * 4},
-        "knn": few_classes | {"query": [0.1] * 4},
-        "kmeans": few_classes | {"centres": [[-1] * 4, [0] * 4, [1] * 4]},
-        "adaboost": few_classes | {"rounds": 5},
-        "backprop": {"input": [0.5] * width, "target": [1] * width, "layers": [layer] * 2, "learning_rate": 0.5},
-        "majority_vote": {"voters": 25 * scale, "error": 0.35},
-    }
-
-
-def write_table(path: Path, rows: int, classes: bool) -> None:
-    rng, lines = random.Random(rows), ["a,b,c,d,y"]
-    for _ in range(rows):
-        a, b, c, d = (round(rng.gauss(0, 1), 2) for _ in range(4))
-        y = a * a - b + c * d + rng.gauss(0, 0.5)
-        lines.append(f"{a},{b},{c},{d},{('low', 'high')[y > 1] if classes else round(y, 2)}")
-    path.write_text("\n".join(lines))
+COMMANDS = {
+    "run": [MLREPORT, "run"],
+    "list": [MLREPORT, "list", "e"],
+    "check": [MLREPORT, "check"],
+    "build": [MLREPORT, "build", "--no-cache"],
+    "5 sheets": [MLREPORT, "sheets", "e", "--count", "5"],
+    "bank of 5": [MLREPORT, "export", "moodle", "--count", "5"],
+    "Python": [sys.executable, "api.py"],
+}
+MAY_REFUSE = ("5 sheets", "bank of 5")
 
 
 def write_config(folder: Path, **config: Any) -> None:
@@ -65,18 +37,30 @@ def write_config(folder: Path, **config: Any) -> None:
 
 
 def kinds(folder: Path) -> None:
-    print(f"{'kind':24}{'run':18}{'run, 10 ×':18}{'build':18}{'build, 10 ×':18}")
-    for kind in experiments(1):
-        runs, builds = [], []
-        for scale in (1, 10):
-            options = experiments(scale)[kind]
-            name = options.get("dataset", "amounts")
-            write_table(folder / "data.csv", (30 if "few" in name else 300) * scale, "classes" in name)
-            dataset = {"file": "data.csv", "target": "y"}
-            write_config(folder, datasets={name: dataset}, experiments={"e": {"kind": kind} | options})
-            runs.append(timed([MLREPORT, "run"], folder))
-            builds.append(timed([MLREPORT, "build", "--no-cache"], folder))
-        print(f"{kind:24}" + "".join(f"{cost!s:18}" for cost in runs + builds), flush=True)
+    print(
+        "Seconds at the small size and at the large, and the most MB. A star marks a refusal, as when nothing varies."
+    )
+    print(f"{'kind':24}" + "".join(f"{name:>14}" for name in COMMANDS))
+    for kind in (kind for kind in experiments(1) if kind in sys.argv or not set(sys.argv) & set(experiments(1))):
+        small, large = (time_commands(folder / f"{kind}{scale}", kind, scale) for scale in (1, 10))
+        cells = [
+            "".join(f"{one.seconds:6.2f}{' *'[one.refused]}" for one in pair) for pair in zip(small, large, strict=True)
+        ]
+        most = max(cost.megabytes for cost in small + large)
+        print(f"{kind:24} {''.join(cells)} {most:5.0f}", flush=True)
+
+
+def time_commands(folder: Path, kind: str, scale: int) -> list[Cost]:
+    folder.mkdir()
+    options = experiments(scale)[kind]
+    name = options.get("dataset", "few_amounts")
+    write_table(folder / "data.csv", ROWS[name.partition("_")[0]][scale], "classes" in name)
+    datasets = {name: {"file": "data.csv", "target": "y"}} if "dataset" in options else {}
+    write_config(folder, datasets=datasets, experiments={"e": {"kind": kind} | options})
+    keywords = {key: value for key, value in options.items() if key != "dataset"}
+    keywords |= {"data": "data.csv", "target": "y"} if datasets else {}
+    (folder / "api.py").write_text(f"import mlreport\nmlreport.solve({kind!r}, **{keywords!r}).save('report.html')")
+    return [timed(command, folder, may_refuse=label in MAY_REFUSE) for label, command in COMMANDS.items()]
 
 
 def guides(folder: Path) -> None:
@@ -120,14 +104,9 @@ def serve(folder: Path) -> None:
     print(f"serve: an edit is served after {statistics.median(waits):.3f} s")
 
 
-def sheets(folder: Path) -> None:
-    shutil.copytree(COURSE, folder, dirs_exist_ok=True)
-    print(f"200 sheets with solutions: {timed([MLREPORT, 'sheets', 'perceptron', '--count', '200'], folder)}")
-
-
 if __name__ == "__main__":
     compile_bytecode()
-    for part in (kinds, guides, serve, sheets):
+    for part in (kinds, guides, serve):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as temporary:
                 part(Path(temporary))

@@ -78,8 +78,6 @@ def find_separator(text: str, name: str, spec: DatasetSpec) -> str:
     """The character between cells: " " for runs of spaces, or NO_SEPARATOR for a single column."""
     if spec.separator:
         return {"tab": "\t", "\\t": "\t", "space": " "}.get(spec.separator, spec.separator)
-    from clevercsv import Detector
-
     top = text[:200_000].split("\n")[0 if isinstance(spec.header, bool | None) else spec.header - 1 :]
     lines = list(islice((_with_double_quotes(line[:1000], " ,;|") for line in top if line.strip()), 60))
     sample = "\n".join(lines)
@@ -87,8 +85,8 @@ def find_separator(text: str, name: str, spec: DatasetSpec) -> str:
     # Commas also occur in text and numbers, so a tab or semicolon on every line is preferred.
     marks = [mark for mark in "\t;" if all(mark in line for line in unquoted)]
     marks = marks or [mark for mark in ",;\t|" if any(mark in line for line in unquoted)]
-    found = Detector().detect(sample, delimiters=marks) if sample and marks else None
-    separator = (found.delimiter if found else None) or NO_SEPARATOR
+    is_evident = len(marks) == 1 and all(marks[0] in line for line in unquoted)
+    separator = marks[0] if is_evident else _likeliest(sample, marks)
     if _is_aligned(lines, separator):
         return " "
     if separator == "," and "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
@@ -97,6 +95,15 @@ def find_separator(text: str, name: str, spec: DatasetSpec) -> str:
         hint = 'set `decimal: ","` for one column, or `separator: ","` for two'
         raise Fault(f"the commas in `{name}` could be decimal marks or separators", hint, file=name)
     return separator
+
+
+def _likeliest(sample: str, marks: list[str]) -> str:
+    if not sample or not marks:
+        return NO_SEPARATOR
+    from clevercsv import Detector  # importing it takes as long as the rest of a small `run`
+
+    found = Detector().detect(sample, delimiters=marks)
+    return (found.delimiter if found else None) or NO_SEPARATOR
 
 
 def _is_aligned(lines: list[str], separator: str) -> bool:

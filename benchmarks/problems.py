@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 # By the first word of a dataset's name, and by scale. Kinds that work every pair of rows take the fewest.
-ROWS = {"many": {1: 300, 10: 3000}, "few": {1: 30, 10: 300}, "fewest": {1: 8, 10: 20}}
+ROWS = {"many": {1: 300, 10: 3000}, "few": {1: 30, 10: 300}, "fewest": {1: 8, 10: 20}, "handful": {1: 4, 10: 12}}
 
 
 def experiments(scale: int) -> dict[str, dict[str, Any]]:
@@ -53,7 +53,7 @@ def experiments(scale: int) -> dict[str, dict[str, Any]]:
         "hierarchical": fewest_classes | {"linkage": "average"},
         "mixture": fewest_classes | {"means": [[-1] * 4, [1] * 4], "variances": [1, 1], "iterations": 2},
         "pca": few_classes | {"keep": 2},
-        "kernel_pca": fewest_classes | {"kernel": "polynomial", "keep": 2},
+        "kernel_pca": {"dataset": "handful_classes", "kernel": "polynomial", "keep": 2},
         "svm": fewest_classes | {"C": 1},
         "association_rules": {"transactions": baskets, "min_support": "20%", "min_confidence": 0.6},
         "bayes_net": {"nodes": chain(2 * width), "query": "N0", "evidence": {f"N{2 * width - 1}": "T"}},

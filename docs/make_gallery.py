@@ -14,7 +14,7 @@ from PIL.PngImagePlugin import PngInfo
 from mlreport.base.files import Files, digest
 from mlreport.base.templates import BUILT_IN as TEMPLATES
 from mlreport.course.load import load_course
-from mlreport.document.problem import write_problem
+from mlreport.document.problems.problem import write_problem
 from mlreport.experiments.solving import BUILT_IN, find_kind, solve_job
 from mlreport.pipeline.commands import build
 

@@ -18,7 +18,7 @@ from mlreport.base.files import Files
 from mlreport.cli.main import main
 from mlreport.course.load import load_course
 from mlreport.document.edition import questions_only
-from mlreport.document.problem import write_problem
+from mlreport.document.problems.problem import write_problem
 from mlreport.experiments.solving import solve_job
 from mlreport.versions.search import Versions
 

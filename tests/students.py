@@ -10,13 +10,13 @@ from pathlib import Path
 
 from harness import tool
 
-from mlreport.document.blanks import add_working
-from mlreport.document.problem import write_problem
-from mlreport.document.wrong_rules import slips_of
+from mlreport.document.problems.blanks import add_working
+from mlreport.document.problems.problem import write_problem
+from mlreport.document.problems.wrong_rules import slips_of
 from mlreport.experiments.solving import solve_job
 from mlreport.working.arithmetic import OPERATIONS, Undefined, as_decimal, as_value, evaluate
 from mlreport.working.term import GIVEN, KNOWN, NAMED, NUMBER, SUBTOTAL, Term
-from mlreport.writers.self_check import take_working
+from mlreport.writers.html.self_check import take_working
 
 
 class Sheet:

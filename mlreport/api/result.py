@@ -91,8 +91,8 @@ class Result(Mapping[str, Any]):
     def _document(self) -> "Standalone":
         from mlreport.api.keywords import with_keywords
         from mlreport.pipeline import tasks
+        from mlreport.pipeline.cache.store import MemoryStore
         from mlreport.pipeline.standalone import Standalone
-        from mlreport.pipeline.store import MemoryStore
 
         files, store = self._solved.context.files, MemoryStore()
         theme = tasks.keep(store, self._theme)

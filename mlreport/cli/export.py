@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from mlreport.base.files import MB
 from mlreport.cli.main import counted
-from mlreport.pipeline.export import write_bank
+from mlreport.pipeline.question_bank import write_bank
 
 REASONS = {
     "undefined": "its answer is undefined",

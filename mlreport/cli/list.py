@@ -9,7 +9,7 @@ from mlreport.base.files import Files
 from mlreport.course.course import locating
 from mlreport.course.load import load_course
 from mlreport.document.expressions import Problem
-from mlreport.document.problem import write_problem
+from mlreport.document.problems.problem import write_problem
 from mlreport.experiments.solving import solve_job
 from mlreport.writers.terminal import offers_text
 

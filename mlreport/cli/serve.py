@@ -14,7 +14,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from mlreport.base.faults import Fault
 from mlreport.base.templates import BUILT_IN, fill
 from mlreport.cli.main import report
-from mlreport.pipeline.preview import Preview, open_preview
+from mlreport.pipeline.preview.live_site import Preview, open_preview
 
 LOOPBACK = "127.0.0.1"
 EMPTY_PAGE = (

@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from mlreport.cli.main import counted
-from mlreport.pipeline.key import KEY
-from mlreport.pipeline.roster import Student, read_roster
-from mlreport.pipeline.sheets import Sheets, write_sheets
+from mlreport.pipeline.sheets.key import KEY
+from mlreport.pipeline.sheets.making import Sheets, write_sheets
+from mlreport.pipeline.sheets.roster import Student, read_roster
 
 MOST_LISTED = 10
 

@@ -2,9 +2,9 @@
 
 import re
 
-from mlreport.document.blocks import HELD, TASKS
+from mlreport.document.blocks.questions import HELD, TASKS
+from mlreport.document.blocks.structure import subtasks
 from mlreport.document.frames import drop_frames
-from mlreport.document.structure import subtasks
 from mlreport.document.tree import Node
 from mlreport.maths.portable import without_phantom_text
 

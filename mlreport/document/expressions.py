@@ -16,11 +16,11 @@ from mlreport.base.jinja import Sandbox, as_fault
 from mlreport.base.numbers import Style
 from mlreport.course.course import NotSolved
 from mlreport.document import arithmetic
-from mlreport.document.blocks import HELD, TASKS
-from mlreport.document.distractors import as_multiple_choice
+from mlreport.document.blocks.questions import HELD, TASKS
+from mlreport.document.blocks.structure import solution_of
 from mlreport.document.equations import bare_equations
-from mlreport.document.slips import Recorder
-from mlreport.document.structure import solution_of
+from mlreport.document.problems.distractors import as_multiple_choice
+from mlreport.document.problems.slips import Recorder
 from mlreport.document.tree import PARTS, Node
 from mlreport.document.values import Display, as_typed
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from mlreport.base.faults import Fault
 from mlreport.base.language import counted
-from mlreport.document.blocks import HELD, TASKS
-from mlreport.document.structure import subtasks
+from mlreport.document.blocks.questions import HELD, TASKS
+from mlreport.document.blocks.structure import subtasks
 from mlreport.document.tree import Node
 
 

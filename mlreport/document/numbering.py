@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from mlreport.base.faults import Fault
 from mlreport.base.templates import fill
-from mlreport.document.blocks import BLOCKS, TASKS
+from mlreport.document.blocks.questions import BLOCKS, TASKS
+from mlreport.document.blocks.structure import subtasks
 from mlreport.document.formulas import fill_numbers
-from mlreport.document.lettered import numeral
+from mlreport.document.markdown.lettered import numeral
 from mlreport.document.marking import marks_text
-from mlreport.document.structure import subtasks
 from mlreport.document.tree import Node, text
 
 DEEPEST_NUMBERED = 3  # of the levels of sections

@@ -6,7 +6,7 @@ from typing import Any
 from mlreport.base.faults import Fault, raise_all
 from mlreport.base.language import counted, with_mark
 from mlreport.base.templates import fill
-from mlreport.document.blocks import TASKS
+from mlreport.document.blocks.questions import TASKS
 from mlreport.document.marking import add_up, marks_text, paper_total, questions_of, unmarked
 from mlreport.document.tree import Node, text
 

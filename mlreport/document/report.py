@@ -8,9 +8,9 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from mlreport.document.blocks import TASKS
+from mlreport.document.blocks.questions import TASKS
 from mlreport.document.frames import drop_frames
-from mlreport.document.slots import Slots
+from mlreport.document.problems.slots import Slots
 from mlreport.document.tree import Node
 
 BELOW_TYPED = 6  # added to the level of a heading, so that it falls inside whichever section its author has open

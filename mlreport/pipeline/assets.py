@@ -6,7 +6,7 @@ from typing import Any
 from mlreport.base.files import MB, Files
 from mlreport.base.templates import BUILT_IN, own_template, template
 from mlreport.figures.fonts import course_fonts
-from mlreport.pipeline.store import Store
+from mlreport.pipeline.cache.store import Store
 
 STYLES = ("style.css", "navigation.css", "notes.css", "frames.css", "maths.css", "checking.css", "print.css")
 SCRIPTS = ("site.js", "entries.js", "working.js", "marking.js", "checking.js", "guide.js", "frames.js", "search.js")

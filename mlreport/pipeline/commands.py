@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from mlreport.base.faults import Fault
+from mlreport.pipeline.cache.runner import Runner, open_runner
 from mlreport.pipeline.failed import clear_reports, leave_reports
-from mlreport.pipeline.lock import locked
-from mlreport.pipeline.publish import STUDENT, Published, check_apart, publish
-from mlreport.pipeline.runner import Runner, open_runner
+from mlreport.pipeline.folders.lock import locked
+from mlreport.pipeline.folders.publish import STUDENT, Published, check_apart, publish
 
 
 def moment_of(runner: Runner, as_of: str | None) -> float:

@@ -11,22 +11,22 @@ from mlreport.base.serialise import unpack
 from mlreport.base.templates import fill
 from mlreport.course.course import PLAIN_PAPER
 from mlreport.course.front_matter import split_front_matter
-from mlreport.document import choices
-from mlreport.document.asides import table_with
-from mlreport.document.blocks import HELD, TASKS
+from mlreport.document.blocks import choices
+from mlreport.document.blocks.asides import table_with
+from mlreport.document.blocks.questions import HELD, TASKS
 from mlreport.document.citations import Bibliography, cite
 from mlreport.document.edition import questions_only
 from mlreport.document.expressions import Problem, Quoter
+from mlreport.document.markdown.parse import Dialect, Parsed, read
 from mlreport.document.numbering import Numbers, name_faults, number, slug, take_title
 from mlreport.document.paper import lay_out
-from mlreport.document.parse import Dialect, Parsed, read
+from mlreport.document.problems.secrecy import exposed_places
 from mlreport.document.report import without_questions
-from mlreport.document.secrecy import exposed_places
 from mlreport.document.tree import Node, text
+from mlreport.pipeline.cache.store import Store
 from mlreport.pipeline.images import file_image
 from mlreport.pipeline.links import EXTERNAL
 from mlreport.pipeline.secrecy import experiments_used
-from mlreport.pipeline.store import Store
 
 
 def load_problem(store: Store, name: str, as_report: bool = False) -> Problem:

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from mlreport.base.faults import Fault, Key
 from mlreport.base.serialise import plain
 from mlreport.course.expect import NotInResult, as_text, unmet
-from mlreport.document.wrong_rules import UNSOLVABLE, has_list, is_by_hand, slips_of, solved_with
+from mlreport.document.problems.wrong_rules import UNSOLVABLE, has_list, is_by_hand, slips_of, solved_with
 from mlreport.experiments.options import KindOptions
 from mlreport.experiments.solving import Solved
 

@@ -4,10 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from mlreport.base.faults import Fault
-from mlreport.pipeline.gitignore import keep_out_of_git
-from mlreport.pipeline.lock import locked
-from mlreport.pipeline.publish import MANIFEST, check_apart, publish, read_manifest
-from mlreport.pipeline.runner import Runner
+from mlreport.pipeline.cache.runner import Runner
+from mlreport.pipeline.folders.gitignore import keep_out_of_git
+from mlreport.pipeline.folders.lock import locked
+from mlreport.pipeline.folders.publish import MANIFEST, check_apart, publish, read_manifest
 
 FOLDER, HOLDS = "site-failed", "failed"
 SUFFIXES = {"html": "html", "pdf": "pdf", "markdown": "md"}

@@ -11,7 +11,7 @@ from mlreport.base.files import relative
 from mlreport.course.course import Course, Guide, Job, NotSolved
 from mlreport.course.front_matter import split_front_matter
 from mlreport.pipeline import tasks
-from mlreport.pipeline.runner import Runner, Task
+from mlreport.pipeline.cache.runner import Runner, Task
 from mlreport.pipeline.secrecy import mentions
 
 DATASET_VIEW = "_dataset"  # the kind of `NAME.table` and `NAME.plot`

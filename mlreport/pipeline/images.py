@@ -11,11 +11,11 @@ from xml.etree import ElementTree
 
 from mlreport.base.faults import Fault
 from mlreport.base.files import Files
-from mlreport.document.pictures import share_of_line
+from mlreport.document.markdown.pictures import share_of_line
 from mlreport.document.tree import Node
 from mlreport.figures.marks import panel_width
+from mlreport.pipeline.cache.store import Store
 from mlreport.pipeline.links import EXTERNAL, in_course, read_public
-from mlreport.pipeline.store import Store
 
 _ON_GITHUB = re.compile(
     r"https?://(?:raw\.githubusercontent\.com/[^/]+/[^/]+|github\.com/[^/]+/[^/]+/(?:blob|raw))"

@@ -9,8 +9,8 @@ from mlreport.base.faults import Fault, suggest
 from mlreport.base.files import MB, Files, check_not_reserved, relative
 from mlreport.base.templates import fill
 from mlreport.course.course import HOME
-from mlreport.pipeline.publish import MANIFEST, STUDENT, read_manifest
-from mlreport.pipeline.store import Store
+from mlreport.pipeline.cache.store import Store
+from mlreport.pipeline.folders.publish import MANIFEST, STUDENT, read_manifest
 
 EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//")
 GUIDE_SUFFIXES = (".md", ".qmd", ".rmd", ".markdown")

@@ -8,7 +8,7 @@ from mlreport.base.faults import Fault
 from mlreport.course.course import published_at, released_at
 
 if TYPE_CHECKING:  # a build that reads no guide need not load the parser
-    from mlreport.document.parse import Use
+    from mlreport.document.markdown.parse import Use
 
 
 def mentions(expression: str, experiment: str) -> bool:

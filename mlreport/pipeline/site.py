@@ -11,11 +11,11 @@ from mlreport.base.faults import Fault, at, gathering
 from mlreport.base.templates import fill
 from mlreport.course.course import HOME, is_held, practice_name, published_at
 from mlreport.pipeline import tasks
+from mlreport.pipeline.cache.runner import Runner
 from mlreport.pipeline.guides import make_files, mentioned, open_course, pdf_images, plot_all, reported, solve_all
 from mlreport.pipeline.links import Linker
-from mlreport.pipeline.practice import compose_practice, plan_practice
-from mlreport.pipeline.runner import Runner
 from mlreport.pipeline.secrecy import given_away
+from mlreport.pipeline.versions.practice import compose_practice, plan_practice
 
 BOOK = "book.pdf"
 _SHOWN = ("name", "title", "notes", "status", "downloads", "held", "folded", "date_text", "release_text")

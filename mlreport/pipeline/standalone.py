@@ -9,10 +9,10 @@ from mlreport.course.course import PLAIN_PAPER
 from mlreport.document.tree import Node
 from mlreport.pipeline import tasks
 from mlreport.pipeline.assets import STYLES, VENDOR
+from mlreport.pipeline.cache.store import Store
 from mlreport.pipeline.compose import linked, load_problem
 from mlreport.pipeline.links import Linker
-from mlreport.pipeline.store import Store
-from mlreport.writers.standalone import notebook_html, whole_page
+from mlreport.writers.html.standalone import notebook_html, whole_page
 
 
 class Standalone:

@@ -11,8 +11,8 @@ from typing import Any
 
 from mlreport.base.faults import Fault, raise_all, under
 from mlreport.base.files import Files
-from mlreport.pipeline.store import Store
-from mlreport.pipeline.theme import load_theme
+from mlreport.pipeline.cache.store import Store
+from mlreport.pipeline.cache.theme import load_theme
 
 
 def load(store: Store, name: str) -> Any:
@@ -48,10 +48,10 @@ def check_dataset(files: Files, _store: Store, name: str, raw: Any, seed: int) -
 
 def solve(files: Files, store: Store, job: Any, theme: str) -> str:
     """An experiment's result and its worked problem."""
-    from mlreport.document.wrong_rules import check_slips
+    from mlreport.document.problems.wrong_rules import check_slips
     from mlreport.experiments.solving import solve_job
     from mlreport.pipeline.expect_hints import unmet_with_hints
-    from mlreport.pipeline.sampling import versions_of
+    from mlreport.pipeline.versions.sampling import versions_of
 
     with under("/", "experiments", job["name"]), working_out():
         solved = solve_job(files, job)
@@ -82,10 +82,10 @@ def working_out() -> Iterator[None]:
 def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str, report: bool = False) -> str:
     from mlreport.base.plugins import user_errors
     from mlreport.base.serialise import pack
-    from mlreport.document.blanks import add_working
     from mlreport.document.expressions import quotable
-    from mlreport.document.problem import write_problem, write_report
-    from mlreport.document.wrong_rules import quotable_results, slips_of
+    from mlreport.document.problems.blanks import add_working
+    from mlreport.document.problems.problem import write_problem, write_report
+    from mlreport.document.problems.wrong_rules import quotable_results, slips_of
 
     settings = load_theme(files, store, theme)
     with user_errors(files):  # a kind's template calls the functions that draw its figures
@@ -117,20 +117,20 @@ def plot(files: Files, store: Store, panel: str, language: str) -> str:
 
 def page(files: Files, store: Store, theme: str, tree: str, links: Any, values: Any) -> str:
     from mlreport.pipeline.compose import linked
-    from mlreport.writers.site import guide_page
+    from mlreport.writers.html.site import guide_page
 
     return store.put(guide_page(files, load_theme(files, store, theme), linked(load(store, tree), links), **values))
 
 
 def search_entries(_files: Files, store: Store, tree: str, title: str) -> str:
     from mlreport.document.tree import Node
-    from mlreport.writers.site import search_entries
+    from mlreport.writers.html.site import search_entries
 
     return store.put(json.dumps(search_entries(Node.load(load(store, tree)), title), ensure_ascii=False).encode())
 
 
 def index(files: Files, store: Store, theme: str, values: Any) -> str:
-    from mlreport.writers.site import render
+    from mlreport.writers.html.site import render
 
     return store.put(render(files, "site/index.html", load_theme(files, store, theme), **values))
 
@@ -139,7 +139,7 @@ def pdf(files: Files, store: Store, theme: str, chapters: Any, images: dict[str,
     """`chapters` holds each guide's particulars, tree and links."""
     from mlreport.document.edition import for_print
     from mlreport.pipeline.compose import linked
-    from mlreport.writers.pdf import pdf
+    from mlreport.writers.pdf.compiling import pdf
 
     trees = [(about, for_print(linked(load(store, tree), links))) for about, tree, links in chapters]
     pictures = {name: store.get(blob) for name, blob in images.items()}
@@ -151,7 +151,7 @@ def markdown(
 ) -> dict[str, str]:
     """The file `name`, and any tables that are attached to it. `others` are the files that it may link to."""
     from mlreport.pipeline.compose import linked
-    from mlreport.writers.markdown import markdown
+    from mlreport.writers.markdown.writer import markdown
 
     words = load_theme(files, store, theme)["words"]
     made = markdown(words, linked(load(store, tree), links), about, name, set(others))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mlreport.document.blocks import BLOCKS
+from mlreport.document.blocks.questions import BLOCKS
 from mlreport.document.tree import Node
 
 

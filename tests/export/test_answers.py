@@ -5,7 +5,7 @@ import re
 from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
 from xml.etree import ElementTree
 
-from mlreport.writers.quiz import number, numeral
+from mlreport.writers.quiz.items import number, numeral
 
 
 def as_typed(question, value):

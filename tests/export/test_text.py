@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from PIL import Image
 
 from mlreport.maths.latex import to_mathml
-from mlreport.writers.quiz_html import portable
+from mlreport.writers.quiz.html import portable
 
 PROBLEM = """
 Setup: see [](#data).[^aside]

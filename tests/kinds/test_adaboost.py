@@ -8,7 +8,7 @@ from class_tables import XOR, odd_rows, table
 from equations import false_equations
 from sklearn.ensemble import AdaBoostClassifier
 
-from mlreport.document.secrecy import exposed_places
+from mlreport.document.problems.secrecy import exposed_places
 
 # Li Hang, Statistical Learning Methods, example 8.1.
 LINE = table([[x, y] for x, y in enumerate([1, 1, 1, -1, -1, -1, 1, 1, 1, -1])])

@@ -8,7 +8,7 @@ from equations import false_equations
 from scipy.stats import entropy
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from mlreport.document.secrecy import exposed_places
+from mlreport.document.problems.secrecy import exposed_places
 
 
 def tree(course, dataset, **options):

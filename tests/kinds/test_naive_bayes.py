@@ -9,7 +9,7 @@ from scipy.stats import multivariate_normal, norm
 from sklearn import naive_bayes as sk
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from mlreport.document.secrecy import exposed_places
+from mlreport.document.problems.secrecy import exposed_places
 
 DAY = ["sunny", "cool", "high", "strong"]
 HEIGHTS = table([[1, "a"], [2, "a"], [3, "a"], [4, "b"], [6, "b"], [8, "b"]])

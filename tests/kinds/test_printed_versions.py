@@ -14,7 +14,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import mutual_info_score
 
 from mlreport.document.edition import questions_only
-from mlreport.document.problem import write_problem
+from mlreport.document.problems.problem import write_problem
 
 
 class Sheet:

@@ -8,7 +8,7 @@ import pytest
 from class_tables import table
 from originals import DAYS, ORIGINALS
 
-from mlreport.pipeline.sampling import sample_together, versions_of
+from mlreport.pipeline.versions.sampling import sample_together, versions_of
 
 
 def varied(course, name, vary):

@@ -6,7 +6,7 @@ import sys
 import pytest
 from harness import TOY, Course, contents, png
 
-from mlreport.pipeline import runner
+from mlreport.pipeline.cache import runner
 
 KIND = """
 from helper import STEP

@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 from harness import TOY, contents, pdf_text
 
-from mlreport.pipeline.key import Key, read_key
-from mlreport.pipeline.record import Sheet
+from mlreport.pipeline.sheets.key import Key, read_key
+from mlreport.pipeline.sheets.record import Sheet
 
 QUICK = TOY + "    questions: [trace, after]\n"
 CLASS = "id,name\n007,Ann Lee\n20271234567890123,Zoë Roy\n"

@@ -143,7 +143,7 @@ def test_what_programs_read_keeps_the_point(course):
     ],
 )
 def test_none_of_the_above_keeps_its_place(course, language, last):
-    from mlreport.document.choices import shuffle
+    from mlreport.document.blocks.choices import shuffle
     from mlreport.document.tree import Node, text
 
     theme = course.guide("A", f"language: {language}\n")._loaded()[1]["theme"]

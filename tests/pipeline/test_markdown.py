@@ -16,7 +16,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mlreport.document.tree import Node, text
 from mlreport.maths.latex import text as latex_text
 from mlreport.maths.portable import portable
-from mlreport.writers.markdown import markdown
+from mlreport.writers.markdown.writer import markdown
 
 MKDOCS = """\
 site_name: Project

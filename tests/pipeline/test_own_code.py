@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 from harness import words
 
-from mlreport.pipeline import runner
+from mlreport.pipeline.cache import runner
 
 KIND = """
 import os, pathlib, sqlite3

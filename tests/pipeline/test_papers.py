@@ -10,12 +10,12 @@ import pytest
 from harness import pdf_text, png, words
 from pypdf import PdfReader
 
-from mlreport.document.blocks import BLOCKS
+from mlreport.document.blocks.questions import BLOCKS
 from mlreport.document.tree import KINDS
-from mlreport.writers.html import HtmlWriter
-from mlreport.writers.markdown import MarkdownWriter
-from mlreport.writers.quiz_html import QuizHtml
-from mlreport.writers.typst import TypstWriter
+from mlreport.writers.html.writer import HtmlWriter
+from mlreport.writers.markdown.writer import MarkdownWriter
+from mlreport.writers.pdf.writer import TypstWriter
+from mlreport.writers.quiz.html import QuizHtml
 
 HELD = "solutions: hidden"
 

@@ -11,7 +11,7 @@ import pytest
 import yaml
 from harness import contents, pdf_text, tool, words
 
-from mlreport.document.problem import FORMAT_LINE
+from mlreport.document.problems.problem import FORMAT_LINE
 from mlreport.experiments.solving import BUILT_IN
 
 ROOT = Path(__file__).parents[2]

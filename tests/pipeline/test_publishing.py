@@ -12,7 +12,8 @@ from harness import TOY, contents
 
 from mlreport.base.files import digest
 from mlreport.base.templates import BUILT_IN
-from mlreport.pipeline import publish, store
+from mlreport.pipeline.cache import store
+from mlreport.pipeline.folders import publish
 
 
 def command(course, *arguments, **environment):
@@ -178,7 +179,7 @@ def test_a_build_spares_the_callers_own_processes(course, monkeypatch):
 def test_one_process_at_a_time_holds_a_lock(tmp_path):
     code = """
 import pathlib
-from mlreport.pipeline.lock import locked
+from mlreport.pipeline.folders.lock import locked
 count = pathlib.Path("count")
 for _ in range(100):
     with locked(count):

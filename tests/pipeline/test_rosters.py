@@ -2,7 +2,7 @@ import pytest
 from harness import TOY
 
 from mlreport.base.faults import Fault
-from mlreport.pipeline.roster import read_roster
+from mlreport.pipeline.sheets.roster import read_roster
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (881),Current Score

@@ -8,7 +8,7 @@ from engines import ENGINES, OFFLINE_CHROMIUM, open_tab
 from harness import TOY, Course, contents, pdf_text, tool, words
 from playwright.sync_api import expect, sync_playwright
 
-from mlreport.writers import site as site_writer
+from mlreport.writers.html import site as site_writer
 
 GUIDES = """guides:
   - index.md

@@ -13,14 +13,14 @@ from slipped import BY_HAND, CONFIG
 
 from mlreport.base.numbers import Style
 from mlreport.base.templates import BUILT_IN
-from mlreport.document.distractors import as_multiple_choice
-from mlreport.document.problem import write_problem
-from mlreport.document.slips import Asked
+from mlreport.document.problems.distractors import as_multiple_choice
+from mlreport.document.problems.problem import write_problem
+from mlreport.document.problems.slips import Asked
+from mlreport.document.problems.wrong_rules import check_slips, slips_of
 from mlreport.document.tree import Node
 from mlreport.document.values import Display
-from mlreport.document.wrong_rules import check_slips, slips_of
 from mlreport.experiments.solving import solve_job
-from mlreport.pipeline.handed_out import FOLDERS
+from mlreport.pipeline.sheets.handed_out import FOLDERS
 from mlreport.working import given, log2, named, ratio
 from mlreport.working.rewriting import Rewriting
 
@@ -116,7 +116,7 @@ class TestOnThePage:
         assert "practice" not in site["g.html"].decode() + "".join(site)
 
     def test_held_guides_and_sheets_do_not_work_out_slips(self, course, monkeypatch):
-        monkeypatch.setattr("mlreport.document.wrong_rules.Slip", None)
+        monkeypatch.setattr("mlreport.document.problems.wrong_rules.Slip", None)
         site = course.guide("{{ one_epoch }}", "solutions: hidden").build("--format", "html")
         assert not any(b"frame-0" in content for name, content in site.items() if name.endswith(".svg"))
         course.ok("sheets", "g", "--count", 1)

@@ -1,0 +1,1 @@
+"""Reading Markdown, in the dialects that people bring, into a document tree."""

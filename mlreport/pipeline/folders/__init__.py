@@ -1,0 +1,1 @@
+"""Writing into the user's folders without losing or leaking a file."""

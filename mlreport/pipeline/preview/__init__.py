@@ -1,0 +1,1 @@
+"""`mlreport serve`: a site that is rebuilt in memory on every save."""

@@ -1,0 +1,1 @@
+"""Versions of a guide's experiments, for sheets, question banks and practice pages."""

@@ -1,0 +1,1 @@
+"""HTML: the site's pages, and single documents."""

@@ -1,0 +1,1 @@
+"""Markdown, for another tool's site."""

@@ -22,13 +22,18 @@ def cross_entropy(scores: np.ndarray, Y: np.ndarray) -> tuple[np.ndarray, np.nda
 
     `Y` is one-hot, with a row for each row of `scores`. The slope of the loss in the scores is probability − Y.
     """
-    top = np.maximum(scores, 0) if scores.shape[-2] == 1 else scores.max(axis=-2, keepdims=True)
-    powers = np.exp(scores - top)
     if scores.shape[-2] == 1:
-        total, true = powers + np.exp(-top), scores * Y
+        # The other class scores 0. The higher of the two has a power of 1, so only the lower needs an exponential.
+        top, lower = np.maximum(scores, 0), np.exp(-np.abs(scores))
+        powers, total, true = np.maximum(lower, scores > 0), 1 + lower, scores * Y
     else:
+        top = scores.max(axis=-2, keepdims=True)
+        powers = np.exp(scores - top)
         total, true = powers.sum(axis=-2, keepdims=True), (scores * Y).sum(axis=-2, keepdims=True)
-    return np.log(total) + (top - true), powers / total
+    powers /= total
+    losses = np.log(total, out=total)
+    losses += top - true
+    return losses, powers
 
 
 def output_rows(Y: np.ndarray) -> np.ndarray:

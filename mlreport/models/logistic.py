@@ -16,6 +16,8 @@ HESSIAN_DRIFT = 0.3
 MANY_WEIGHTS, ROUGH_STEPS = 300, 200
 """With this many weights over several classes, one Newton step costs as much as dozens of L-BFGS."""
 USUAL_CURVATURE = 0.02
+MANY_ROWS, TRIAL_STRIDE, TRIAL_ROWS = 10_000, 16, 30
+"""With this many rows, a trial fit takes every 16th, so long as that gives it 30 rows for each weight."""
 SEPARATED = 0.1
 """A total cross-entropy this low means that every training row is on the right side of the boundary."""
 
@@ -36,15 +38,28 @@ def fit(models: Sequence[Logistic], batch: Batch) -> list[Outcome]:
         basis = np.zeros((fits, 1 + s.shape[1], 1 + columns))
         basis[:, 0, 0] = batch.sizes**-0.5
         basis[:, 1:] = terms.unstandardised(np.zeros(1), Vt * inverse[..., None])
-        U = basis @ terms.Z[:, : 1 + columns]
-        weights = np.zeros((fits, Y.shape[1], U.shape[1]))
+        Z = terms.Z[:, : 1 + columns]
+        U, weights = basis @ Z[..., : batch.rows], None
         for penalty in sorted({model.penalty for model in models if model.degree == degree}, reverse=True):
             ridge = np.concatenate([np.zeros((fits, 1)), penalty * inverse**2], axis=1)
+            if weights is None:
+                weights = _first_guess(U, Y, batch.real, ridge)
             search = _rough_then_newton if Y.shape[1] > 1 and weights[0].size >= MANY_WEIGHTS else newton
-            weights, converged = search(U[..., : batch.rows], Y, batch.real, ridge, weights)
-            typed = terms.in_data_units(weights @ basis)
-            outcomes[degree, penalty] = Outcome(softmax(weights @ U[..., batch.start :]), converged, typed)
+            weights, converged = search(U, Y, batch.real, ridge, weights)
+            of_terms = weights @ basis
+            probabilities = softmax(of_terms @ Z[..., batch.start :])
+            outcomes[degree, penalty] = Outcome(probabilities, converged, terms.in_data_units(of_terms))
     return [outcomes[model.degree, model.penalty] for model in models]
+
+
+def _first_guess(U: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarray) -> np.ndarray:
+    """Weights to start from: 0, or with many rows, those of a trial fit to a few, whose steps cost little."""
+    zeros = np.zeros((len(U), Y.shape[1], U.shape[1]))
+    if U.shape[2] < max(MANY_ROWS, TRIAL_STRIDE * TRIAL_ROWS * zeros[0].size):
+        return zeros
+    U, Y, real = (np.ascontiguousarray(A[..., ::TRIAL_STRIDE]) for A in (U, Y, real))
+    weights, converged = newton(U, Y, real, ridge / TRIAL_STRIDE, zeros)
+    return np.where(converged[:, None, None], weights, 0)  # the few may be separable, and their weights far too large
 
 
 def _rough_then_newton(

@@ -120,7 +120,7 @@ def _shortlist(rows: np.ndarray, points: np.ndarray, k: int) -> tuple[np.ndarray
 def _smallest(
     distances: np.ndarray, labels: np.ndarray, counts: np.ndarray, limit: int, k: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The labels, all below `limit`, of the k smallest distances in each run of `counts`, in order, and the k-th.
+    """In each run of `counts`: the labels, all below `limit`, of the k smallest distances in order, and the k-th.
 
     Positive floats sort as their bits do. So each label takes the place of its distance's last bits, and one plain
     sort of integers carries the labels along and lets them settle ties.

@@ -72,12 +72,22 @@ class Level:
         """Each node's largest of a float, not negative, for each row. Such floats compare as their bits do."""
         return np.maximum.reduceat(values.view(np.int64), self.starts).view(float)
 
-    def only(self, nodes: np.ndarray) -> tuple["Level", np.ndarray]:
-        """The level with just the nodes marked, and the places of their rows."""
+    def varies(self, values: np.ndarray) -> np.ndarray:
+        """Whether each node's rows differ in any of their `values` (outputs, rows)."""
+        changes = _before_change(values).max(axis=0)
+        changes[self.ends] = False
+        return self.sum(changes) > 0
+
+    def places(self, nodes: np.ndarray) -> np.ndarray:
+        """The places of the rows in the nodes marked."""
+        return nodes.repeat(self.sizes).nonzero()[0]
+
+    def only(self, nodes: np.ndarray) -> "Level":
+        """The level with just the nodes marked."""
         if nodes.all():
-            return self, np.arange(len(self.row))
-        kept, nodes = self.each(nodes).nonzero()[0], nodes.nonzero()[0]
-        return Level(self.row.take(kept), self.count.take(kept), self.sizes.take(nodes), self.seeds.take(nodes)), kept
+            return self
+        kept, nodes = self.places(nodes), nodes.nonzero()[0]
+        return Level(self.row.take(kept), self.count.take(kept), self.sizes.take(nodes), self.seeds.take(nodes))
 
 
 def best_splits(
@@ -93,12 +103,12 @@ def best_splits(
     for first in range(choices, len(shuffled), choices):
         if not (stuck := left == 0).any():
             break
-        nodes, kept = level.only(stuck)
+        nodes, kept = level.only(stuck), level.places(stuck)
         drawn = shuffled[first : first + choices, stuck]
         feature[stuck], left[stuck], again = _search(table, nodes, errors.take(kept, axis=1), drawn, min_leaf)
         order[kept] = kept.take(again)
     splits = left > 0
-    level, _ = Level(level.row.take(order), level.count.take(order), level.sizes, level.seeds).only(splits)
+    level = Level(level.row.take(order), level.count.take(order), level.sizes, level.seeds).only(splits)
     feature, left = feature[splits], left[splits]
     below, above = table.at(feature, level.row.take(level.starts + left - [[1], [0]]))
     middle = below / 2 + above / 2
@@ -109,6 +119,8 @@ def best_splits(
 
 def _shuffled(seeds: np.ndarray, count: int) -> np.ndarray:
     """(count, seeds): the numbers below `count` in a random order for each seed."""
+    if count == 1:
+        return np.zeros((1, len(seeds)), dtype=np.int64)
     last_bits, numbers = 2 ** (count - 1).bit_length() - 1, np.arange(count)[:, None]
     keys = child_seeds(seeds, numbers).view(np.int64) & ~last_bits | numbers
     keys.sort(axis=0)
@@ -125,7 +137,7 @@ def _search(
     rows = len(level.row)
     order, apart = _ordered(table, level, drawn)
     gain = _gains(level, errors, order, min_leaf)
-    gain[:, :-1] *= apart
+    gain *= apart
     enough = level.max(gain.max(axis=0)) * (1 - 1e-9)
     good = (gain >= level.each(enough)).ravel().nonzero()[0]
     first = np.full(len(enough), gain.size)
@@ -141,17 +153,28 @@ def _ordered(table: Table, level: Level, drawn: np.ndarray) -> tuple[np.ndarray,
 
     It takes one sort of (node, rank, place in the node), packed in as short an integer as will hold them.
     """
+    places = np.arange(len(level.row))
+    if len(table.ranks) == 1:  # rows start in order of a lone feature, and splitting keeps them so
+        return places[None], _before_change(table.ranks.take(level.row, axis=1))
     bits, starts = int(level.sizes.max()).bit_length(), level.each(level.starts)
     short = np.uint32 if len(level.sizes) << table.rank_bits + bits <= 2**32 else np.int64
     cells = level.each(drawn * table.ranks.shape[1])
     cells += level.row
     keys: np.ndarray = table.ranks.take(cells).astype(short, copy=False)
     keys <<= bits
-    keys |= (level.node << table.rank_bits + bits | np.arange(len(starts)) - starts).astype(short)
+    keys |= (level.node << table.rank_bits + bits | places - starts).astype(short)
     keys.sort(axis=1)
-    order = (keys & 2**bits - 1) + starts
+    order = np.bitwise_and(keys, 2**bits - 1, out=cells)
+    order += starts
     keys >>= bits
-    return order, keys[:, 1:] != keys[:, :-1]
+    return order, _before_change(keys)
+
+
+def _before_change(values: np.ndarray) -> np.ndarray:
+    """Whether each value differs from the next in its row; false for the last."""
+    changes = np.zeros(values.shape, dtype=bool)
+    np.not_equal(values[:, :-1], values[:, 1:], out=changes[:, :-1])
+    return changes
 
 
 def _gains(level: Level, errors: np.ndarray, order: np.ndarray, min_leaf: int) -> np.ndarray:
@@ -159,7 +182,8 @@ def _gains(level: Level, errors: np.ndarray, order: np.ndarray, min_leaf: int) -
 
     def running(values: np.ndarray) -> np.ndarray:
         """Totals up to each row, from 0 in each node. Whole numbers add exactly, so nodes cannot disturb each other."""
-        totals = values.take(order).cumsum(axis=1)
+        totals = values.take(order)
+        totals.cumsum(axis=1, out=totals)
         before = totals[0].take(level.starts - 1)
         before[0] = 0
         totals -= level.each(before)

@@ -52,25 +52,36 @@ def grow(model: Tree, depth: int, batch: Batch, counts: np.ndarray, seeds: np.nd
     table = Table(batch.X[..., : batch.rows])
     unit = magnitude(batch.Y).max()
     Y = output_rows(batch.Y).transpose(1, 0, 2).reshape(-1, batch.y.size) / unit
-    cells = np.flatnonzero(counts > 0)
-    row = cells // counts[0].size * batch.rows + cells % batch.rows  # in the table, where the fits lie end to end
-    level = Level(row, counts.take(cells).astype(np.int64), np.count_nonzero(counts, axis=2).ravel(), seeds.ravel())
+    level = _roots(batch, counts, seeds)
     choices = candidates(model, batch.X.shape[1], batch.classes)
     levels: list[Nodes] = []
     while len(level.sizes):
+        targets = Y.take(level.row, axis=1)
+        mean, mixed = targets.take(level.starts, axis=1), level.varies(targets)  # a pure node's mean is any of its rows
+        level, places = level.only(mixed), np.flatnonzero(mixed)
         targets, weight = Y.take(level.row, axis=1), level.sum(level.count)
-        mean = np.add.reduceat(targets * level.count, level.starts, axis=1) / weight
-        mixed = level.sum((targets != level.each(targets.take(level.starts, axis=1))).any(axis=0)) > 0
-        wanted = mixed & (weight >= 2 * model.min_leaf) & (len(levels) < depth)
+        mean[:, places] = np.add.reduceat(targets * level.count, level.starts, axis=1) / weight
         value = np.vstack([1 - mean, mean]) if batch.classes == 2 else mean * unit
+        wanted = (weight >= 2 * model.min_leaf) & (len(levels) < depth)
         if not wanted.any():
             return [*levels, Nodes(value)]
-        level, kept = level.only(wanted)
-        places = np.flatnonzero(wanted)
-        errors = targets.take(kept, axis=1) - level.each(mean.take(places, axis=1))
+        if not wanted.all():
+            level, places, targets = level.only(wanted), places[wanted], targets.take(level.places(wanted), axis=1)
+        errors = targets - level.each(mean.take(places, axis=1))
         splits, feature, threshold, level = best_splits(table, level, errors, choices, model.min_leaf)
         levels.append(Nodes(value, places[splits], feature, threshold))
     return levels
+
+
+def _roots(batch: Batch, counts: np.ndarray, seeds: np.ndarray) -> Level:
+    """A node for each tree, with the rows that it drew. They start in order of the feature, if there is only one."""
+    rows = np.arange(batch.y.size).reshape(-1, 1, batch.rows)  # in the table, where the fits lie end to end
+    if batch.X.shape[1] == 1:
+        order = batch.X[..., : batch.rows].argsort(axis=2, kind="stable")
+        rows, counts = np.take_along_axis(rows, order, axis=2), np.take_along_axis(counts, order, axis=2)
+    drawn, sizes = np.flatnonzero(counts > 0), np.count_nonzero(counts, axis=2).ravel()
+    row = rows.repeat(counts.shape[1], axis=1).take(drawn)
+    return Level(row, counts.take(drawn).astype(np.int64), sizes, seeds.ravel())
 
 
 def descend(levels: list[Nodes], depths: list[int], points: np.ndarray, trees: int) -> list[np.ndarray]:
@@ -89,10 +100,15 @@ def descend(levels: list[Nodes], depths: list[int], points: np.ndarray, trees: i
     def walk(start: np.ndarray, place: np.ndarray, steps: int) -> np.ndarray:
         """The nodes reached from `start` by the points whose first features are at `place` in `flat`."""
         reached, node, moving = np.empty_like(start), start, np.arange(len(start))
-        for _ in range(steps):
-            above, node = node, left.take(node) + (flat.take(place + offset.take(node)) > threshold.take(node))
+        for step in range(steps):
+            cells = offset.take(node)
+            cells += place
+            above, node = node, left.take(node)
+            node += flat.take(cells) > threshold.take(above)
+            if step % 2 == 0:
+                continue
             moved = node != above
-            if np.count_nonzero(moved) <= 0.6 * len(node):  # set aside the points that are at leaves
+            if np.count_nonzero(moved) <= 0.6 * len(node):  # on every other step, set aside the points at leaves
                 reached[moving], rest = node, np.flatnonzero(moved)
                 moving, node, place = moving.take(rest), node.take(rest), place.take(rest)
                 if not len(rest):

@@ -68,6 +68,15 @@ def test_tree(d, depth, leaf, classes):
     assert any(np.allclose(found, predicted(one, sample, points), rtol=1e-9) for one in theirs)
 
 
+@pytest.mark.parametrize("classes", [0, 2, 7])
+def test_bagged_trees_of_one_feature_with_repeated_values(classes):
+    sample, points = made(150, 1, classes), made(60, 1, seed=1).X
+    sample, rows = sample_of((sample.X * 20).round() / 16, sample.y, classes), evaluate.first_bootstrap(150, 0)
+    theirs = (tree.DecisionTreeClassifier if classes else tree.DecisionTreeRegressor)()
+    expected = predicted(theirs, sample_of(sample.X[rows], sample.y[rows], classes), points)
+    assert_allclose(fitted({"name": "bagging", "members": 1}, sample, points).values, expected, atol=1e-12)
+
+
 def test_tree_of_too_many_rows_for_short_sort_keys():
     sample, points = made(70_000, 2), made(200, 2, seed=1).X
     sample = sample_of(sample.X.astype(np.float32), sample.y)  # scikit-learn's trees round features to this

@@ -18,6 +18,8 @@ MANY_WEIGHTS, ROUGH_STEPS = 300, 200
 USUAL_CURVATURE = 0.02
 MANY_ROWS, TRIAL_STRIDE, TRIAL_ROWS = 10_000, 16, 30
 """With this many rows, a trial fit takes every 16th, so long as that gives it 30 rows for each weight."""
+TRIAL_STEPS = 9
+"""A trial that needs more has rows that are all but separable, and weights too large to be a good start."""
 SEPARATED = 0.1
 """A total cross-entropy this low means that every training row is on the right side of the boundary."""
 
@@ -58,8 +60,8 @@ def _first_guess(U: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarr
     if U.shape[2] < max(MANY_ROWS, TRIAL_STRIDE * TRIAL_ROWS * zeros[0].size):
         return zeros
     U, Y, real = (np.ascontiguousarray(A[..., ::TRIAL_STRIDE]) for A in (U, Y, real))
-    weights, converged = newton(U, Y, real, ridge / TRIAL_STRIDE, zeros)
-    return np.where(converged[:, None, None], weights, 0)  # the few may be separable, and their weights far too large
+    weights, converged = newton(U, Y, real, ridge / TRIAL_STRIDE, zeros, TRIAL_STEPS)
+    return np.where(converged[:, None, None], weights, 0)
 
 
 def _rough_then_newton(
@@ -84,7 +86,7 @@ def _cost_and_gradient(
 
 
 def newton(
-    U: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarray, start: np.ndarray
+    U: np.ndarray, Y: np.ndarray, real: np.ndarray, ridge: np.ndarray, start: np.ndarray, steps: int = MOST_STEPS
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights (fits, units, columns) that minimise Σ cross-entropy + Σ ridge·w²/2, and which fits converged.
 
@@ -98,7 +100,7 @@ def newton(
     active, W, ridge, scores = np.arange(len(U)), start, ridge[:, None], start @ U
     cost, P = _cost(W, scores, Y, real, ridge)
     H, drift = np.empty((len(U), W[0].size, W[0].size)), np.full(len(U), np.inf)
-    for _ in range(MOST_STEPS):
+    for _ in range(steps):
         if (stale := drift > HESSIAN_DRIFT).any():
             fits = slice(None) if stale.all() else stale
             H[fits], drift[fits] = _hessian(U[fits], P[fits], real[fits], ridge[fits]), 0
@@ -106,7 +108,9 @@ def newton(
         step = np.linalg.solve(H, gradient.reshape(len(W), -1, 1)).reshape(W.shape)
         change = step @ U
         largest, fall = np.abs(change).max(axis=(1, 2)), (gradient * step).sum(axis=(1, 2)) / 2
-        done = (largest * (largest + drift) < 1e-6) | (fall < 1e-12 * real.sum(axis=(1, 2)))
+        flat = fall < 1e-12 * real.sum(axis=(1, 2))
+        done = (largest * (largest + drift) < 1e-6) | (flat & (largest * drift < 1e-5))
+        drift[flat] = np.inf  # if the Hessian is too old to trust that, take another step with a new one
         if done.any():
             small = largest < 0.1  # a large last step is due to rounding in the Hessian, and is not taken
             found[active[done]], converged[active[done]] = (W - step * small[:, None, None])[done], small[done]

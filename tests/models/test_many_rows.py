@@ -38,6 +38,16 @@ def test_logistic_from_a_trial_fit(classes, penalty):
     )
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_logistic_on_many_skewed_rows_ends_close_to_the_minimum(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(14_000, 12))
+    y = (X[:, 0] + X[:, 1] + rng.normal(size=len(X))).argsort().argsort() * 2 // len(X)
+    X = np.exp(2 * X)
+    found = fitted({"name": "logistic", "lambda": 0.1}, sample_of(X, y, 2))
+    assert_allclose(found.values, oracle("logistic", 1, 0.1).fit(X, y).predict_proba(X), atol=1e-6)
+
+
 @pytest.mark.parametrize("penalty", [0, 1e-6, 1])
 @pytest.mark.parametrize("misleading", ["separable", "one class", "constant column"])
 def test_a_misleading_trial_does_not_change_a_logistic_fit(misleading, penalty):

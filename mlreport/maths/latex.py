@@ -78,6 +78,7 @@ def _macro_fault(name: str, macros: Mapping[str, str]) -> Fault | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def text(user_text: str) -> str:
     """LaTeX that sets any string just as it is, upright. It holds no `$` or `|`, so it is safe in Markdown too."""
     line = UNPRINTABLE.sub("\ufffd", re.sub(r"\s", " ", user_text))

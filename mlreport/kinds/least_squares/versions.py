@@ -10,7 +10,7 @@ from mlreport.base.seeds import Dice
 from mlreport.by_hand.inputs import whole_numbers
 from mlreport.data.rows import Rows
 from mlreport.experiments.solving import Solved
-from mlreport.kinds.least_squares.algebra import Matrix, Vector, solve_normal, transposed
+from mlreport.kinds.least_squares.algebra import Matrix, Vector, dots, solve_normal, transposed
 from mlreport.kinds.least_squares.design import Columns, normal_matrix
 from mlreport.versions import POINTS, ROWS, AsEasy, Sampler, Table, step_of
 
@@ -81,7 +81,8 @@ def _targets(original: Solved, x: Matrix, dice: Dice) -> Vector:
     # The weights are linear in the targets: this is what one step of each target adds to each, times `bottom`.
     bottom = AsEasy(result["weights"]).denominator or 0
     matrix = normal_matrix(X, given["lambda"], given["intercept"])[1]
-    effects = transposed([solve_normal(matrix, row).shortest for row in X])
+    units = [[Fraction(row == column) for column in range(len(matrix))] for row in range(len(matrix))]
+    effects = dots(transposed([solve_normal(matrix, unit).shortest for unit in units]), X)
     tests = [whole_numbers([effect * step * bottom for effect in row]) for row in effects]
     most = [max(1, reach // max(2, 2 * (max(trend) - min(trend)))) for trend in trends]
     for _ in range(TRIES):

@@ -24,9 +24,8 @@ def parser() -> argparse.ArgumentParser:
 
     def command(name: str, job: str) -> Any:
         one = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".")
-        if name != "init":
-            about = "the course (default: config.yaml)"
-            one.add_argument("-c", "--config", type=Path, default=argparse.SUPPRESS, metavar="FILE", help=about)
+        about = argparse.SUPPRESS if name == "init" else "the course (default: config.yaml)"
+        one.add_argument("-c", "--config", type=Path, default=argparse.SUPPRESS, metavar="FILE", help=about)
         return one.add_argument
 
     def editions(option: Any) -> None:

@@ -28,11 +28,16 @@ def site_files(runner: Runner, **choices: Any) -> dict[str, Any]:
     entry = runner.recall(key)
     if entry and all((now < release) == waiting for release, waiting in entry["releases"]):
         return entry
+    from mlreport.pipeline.rehearsal import rehearsing
     from mlreport.pipeline.site import Edition, Site
 
-    site = Site(runner, Edition(now, **choices))
+    with rehearsing(runner, runner.store.entry(key)):
+        site = Site(runner, Edition(now, **choices))
+        files = site.files()
+    pdfs = site.pdf_calls()
     entry = {
-        "files": site.files(),
+        "files": files,
+        "pdf_calls": {guide["file"]: pdfs[next(iter(guide["pdfs"]))] for guide in site.guides if guide["pdfs"]},
         "held": [guide["name"] for guide in site.all_guides if guide["held"]],
         "unpublished": [guide["name"] for guide in site.all_guides if guide["withheld"]],
         "releases": [(date, now < date) for date in site.dates()],

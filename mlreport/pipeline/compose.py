@@ -22,7 +22,7 @@ from mlreport.document.numbering import Numbers, name_faults, number, slug, take
 from mlreport.document.paper import lay_out
 from mlreport.document.problems.secrecy import exposed_places
 from mlreport.document.report import without_questions
-from mlreport.document.tree import Node, text
+from mlreport.document.tree import Node
 from mlreport.pipeline.cache.store import Store
 from mlreport.pipeline.images import file_image
 from mlreport.pipeline.links import EXTERNAL
@@ -178,19 +178,3 @@ def _outline(tree: Node, numbers: Numbers, store: Store) -> dict[str, Any]:
         "panels": {image["file"]: image["panel"] for image in images if "panel" in image},
         "images": {image["file"]: image["blob"] for image in images if "blob" in image},
     }
-
-
-def linked(dumped: list[Any], links: dict[str, dict[str, str]]) -> Node:
-    """A tree with its links resolved. One with no text of its own takes the name of what it points at."""
-    tree = Node.load(dumped)
-    for link in tree.find("link"):
-        to = link.attrs["to"]
-        link.attrs |= links.get(to) or {"href": to, "in_pdf": to, "text": to}
-        link.children = link.children or [text(_words_of(link.attrs))]
-    return tree
-
-
-def _words_of(link: Mapping[str, str]) -> str:
-    if link.get("form") in ("number", "bracketed") and link.get("number"):
-        return link[link["form"]]
-    return link.get("name", link["text"]) if "form" in link else link["text"]

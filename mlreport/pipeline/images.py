@@ -23,12 +23,17 @@ _ON_GITHUB = re.compile(
 )
 
 
+def store_panels(problem: Node, store: Store) -> None:
+    """Put what each plot draws in the store, so that a guide carries only its name."""
+    for image in problem.find("image"):
+        if isinstance(panel := image.attrs.get("panel"), dict):
+            name = store.put(json.dumps(panel).encode())
+            image.attrs |= {"file": f"figures/{name[:16]}.svg", "panel": name, "width": panel_width(panel)}
+
+
 def file_image(image: Node, guide: str, files: Files, store: Store) -> None:
-    """Put an image, or what to draw, in the store. Its name in the site says nothing about it."""
+    """Put an image file in the store. Its name in the site says nothing about it."""
     if "panel" in image.attrs:
-        panel = image.attrs.pop("panel")
-        name = store.put(json.dumps(panel).encode())
-        image.attrs |= {"file": f"figures/{name[:16]}.svg", "panel": name, "width": panel_width(panel)}
         return
     path = image.attrs["path"]
     path = _own_copy(path, files) or path

@@ -6,11 +6,12 @@ from typing import Any
 from mlreport.base.files import Files
 from mlreport.base.templates import template
 from mlreport.course.course import PLAIN_PAPER
+from mlreport.document.linking import linked
 from mlreport.document.tree import Node
 from mlreport.pipeline import tasks
 from mlreport.pipeline.assets import STYLES, VENDOR
 from mlreport.pipeline.cache.store import Store
-from mlreport.pipeline.compose import linked, load_problem
+from mlreport.pipeline.compose import load_problem
 from mlreport.pipeline.links import Linker
 from mlreport.writers.html.standalone import notebook_html, whole_page
 

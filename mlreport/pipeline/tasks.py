@@ -86,6 +86,7 @@ def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str,
     from mlreport.document.problems.blanks import add_working
     from mlreport.document.problems.problem import write_problem, write_report
     from mlreport.document.problems.wrong_rules import quotable_results, slips_of
+    from mlreport.pipeline.images import store_panels
 
     settings = load_theme(files, store, theme)
     with user_errors(files):  # a kind's template calls the functions that draw its figures
@@ -97,6 +98,8 @@ def keep_problem(files: Files, store: Store, name: str, solved: Any, theme: str,
         summary = None
         if report or "report" in extras:
             summary = write_report(name, solved, files, settings["words"], settings["macros"], tree)
+        for written in filter(None, [tree, summary]):
+            store_panels(written, store)
         parts = [quotable(solved.result), solved.given, tree.dump(), quotable_results(slips)]
         return store.put(pack([*parts, summary and summary.dump()]))
 
@@ -116,7 +119,7 @@ def plot(files: Files, store: Store, panel: str, language: str) -> str:
 
 
 def page(files: Files, store: Store, theme: str, tree: str, links: Any, values: Any) -> str:
-    from mlreport.pipeline.compose import linked
+    from mlreport.document.linking import linked
     from mlreport.writers.html.site import guide_page
 
     return store.put(guide_page(files, load_theme(files, store, theme), linked(load(store, tree), links), **values))
@@ -137,20 +140,26 @@ def index(files: Files, store: Store, theme: str, values: Any) -> str:
 
 def pdf(files: Files, store: Store, theme: str, chapters: Any, images: dict[str, str], front: Any) -> str:
     """`chapters` holds each guide's particulars, tree and links."""
-    from mlreport.document.edition import for_print
-    from mlreport.pipeline.compose import linked
     from mlreport.writers.pdf.compiling import pdf
+
+    return store.put(pdf(*pdf_parts(files, store, theme, chapters, images, front)))
+
+
+def pdf_parts(files: Files, store: Store, theme: str, chapters: Any, images: dict[str, str], front: Any) -> Any:
+    """The arguments of that step, as the writer takes them."""
+    from mlreport.document.edition import for_print
+    from mlreport.document.linking import linked
 
     trees = [(about, for_print(linked(load(store, tree), links))) for about, tree, links in chapters]
     pictures = {name: store.get(blob) for name, blob in images.items()}
-    return store.put(pdf(files, load_theme(files, store, theme), trees, pictures, **front))
+    return files, load_theme(files, store, theme), trees, pictures, front
 
 
 def markdown(
     files: Files, store: Store, theme: str, tree: str, links: Any, about: Any, name: str, others: list[str]
 ) -> dict[str, str]:
     """The file `name`, and any tables that are attached to it. `others` are the files that it may link to."""
-    from mlreport.pipeline.compose import linked
+    from mlreport.document.linking import linked
     from mlreport.writers.markdown.writer import markdown
 
     words = load_theme(files, store, theme)["words"]

@@ -2,11 +2,13 @@ import random
 import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 from harness import TOY, Course, contents, png
 
 from mlreport.pipeline.cache import runner
+from mlreport.writers.pdf import compiling
 
 KIND = """
 from helper import STEP
@@ -117,10 +119,26 @@ def test_an_edit_redoes_one_guide_and_an_upgrade_everything(start, monkeypatch):
     start.build()
     names = performed(monkeypatch)
     start.write("a.md", CHOICES["a.md"][0] + " More.").build()
-    assert names == ["compose", "page", "pdf"]
+    assert names == ["compose", "page", "search_entries", "pdf"]
     monkeypatch.setattr(runner, "program_digest", lambda: "another version")
     start.build()
     assert {"solve", "plot", "index"} <= set(names)
+
+
+@pytest.mark.usefixtures("built_in")
+def test_setting_the_last_pdf_beside_an_edit_changes_nothing(start, monkeypatch):
+    rehearsed, real, threads = [], compiling.rehearsal, threading.active_count()
+    monkeypatch.setattr("mlreport.pipeline.rehearsal.cores", lambda: 2)
+    monkeypatch.setattr(compiling, "rehearsal", lambda *parts: rehearsed.append(parts[2][0][0]["name"]) or real(*parts))
+    start.build()
+    assert start.write("a.md", CHOICES["a.md"][1] + " More.").build() == clean(start)
+    assert start.write("b.md", "## Part {#part}\n\n{{ nothing }}").fault("build").startswith("b.md:3")
+    assert rehearsed == ["a", "b"]
+    for path in (start.root / ".mlreport").iterdir():
+        if path.read_bytes().startswith(b'["document"'):
+            path.unlink()
+    assert start.write("b.md", "## Part {#part}").build() == clean(start)
+    assert threading.active_count() == threads
 
 
 def test_the_cache_does_not_grow(start):
@@ -165,6 +183,6 @@ def test_a_new_title_or_macro_redoes_only_what_shows_it(course, monkeypatch):
     build("One", "{outer: '\\inner', inner: a}")
     assert set(build("Two", "{outer: '\\inner', inner: a}")) == {"read_course", "page", "index", "pdf"}
     assert build("Two", "{outer: '\\inner', inner: a, unused: c}") == ["read_course"]
-    assert build("Two", "{outer: '\\inner', inner: b}") == ["read_course", "compose", "page", "pdf"]
+    assert build("Two", "{outer: '\\inner', inner: b}") == ["read_course", "compose", "page", "search_entries", "pdf"]
     assert "compose" in build("Two", "{outer: '\\inner', inner: b, '\\cdot': x}")
     assert build("Two", "{outer: '\\inner', inner: b, '\\cdot': x, times: y}").count("page") == 1

@@ -8,6 +8,7 @@ from matplotlib import font_manager
 
 from mlreport.base.templates import BUILT_IN
 from mlreport.figures import fonts
+from mlreport.writers.pdf import compiling
 
 AWKWARD = (
     "# A title with $x^2$\n\n#### Deep $\\theta_1$[^n]\n\n![](i.png) and ![A box](i.png)[^n]\n\n![Wide](wide.svg)\n\n"
@@ -97,3 +98,11 @@ def test_a_rule_at_the_top_level_of_a_template_applies_to_the_guide(course):
     own = (BUILT_IN / "pdf/handout.typ").read_text() + '\n#show "draft": "final"\n'
     site = course.guide("The draft wording.").write("templates/pdf/handout.typ", own).build()
     assert "The final wording." in pdf_text(site["g.pdf"])
+
+
+def test_typst_meets_no_new_file_names_however_many_students_there_are(course, monkeypatch):
+    """It has room for 65,535 in one process, and then panics."""
+    names, real = [], compiling._folder_of
+    monkeypatch.setattr(compiling, "_folder_of", lambda inputs: names.append(set(inputs)) or real(inputs))
+    course.guide("{{ one_epoch }}").ok("sheets", "g", "--count", 4)
+    assert len(set().union(*names)) == max(map(len, names)) > 1

@@ -51,10 +51,14 @@ class Runner:
         entry = self.store.entry(key) if self.trusting else None
         if entry is None or (theme and entry["theme"] != self._theme_digest(theme, entry["theme_parts"])):
             return None
-        if any(self._now(name) != held for name, held in entry["seen"].items()):
+        if self.changed(entry):
             return None
         self.used.update(entry["made"], [key])
         return entry
+
+    def changed(self, entry: Any) -> list[str]:
+        """The files that are not as they were when an entry was made."""
+        return [name for name, held in entry["seen"].items() if self._now(name) != held]
 
     def run(self, task: Task, *args: Any) -> Any:
         return self.run_all("", task, [args])[0]

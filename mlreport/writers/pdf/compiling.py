@@ -3,7 +3,8 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -19,6 +20,7 @@ from mlreport.writers.pdf.typst_compiler import warm_compiler
 from mlreport.writers.pdf.writer import TypstWriter, array, value
 
 Chapter = tuple[dict[str, Any], Node]  # a guide's name, title and notes; and its tree
+Front = dict[str, Any]  # whether the chapters make a `book`, a `mark` for every page, and a `logo`; all optional
 TEMPLATES = ("pdf/maths.typ", "pdf/handout.typ", "pdf/paper.typ", "pdf/notes.typ")
 # Typst reuses the layout of what it has set before, but only if that came from the same place in the source. All that
 # `eval` makes comes from one place, so editions and students' sheets share whatever they have in common.
@@ -29,8 +31,36 @@ _PLACE = re.compile(r"\.typ:(\d+):\d+")
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
 
-def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, bytes], **front: Any) -> bytes:
-    """One guide, or with `book=True` several. `front` may also give a `mark` for every page, and a `logo`."""
+def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, bytes], front: Front) -> bytes:
+    with _folder_of(_inputs(theme, chapters, images, front)) as folder:
+        try:
+            return _compile(_templates(files), folder, files, theme["language"])
+        except Fault as fault:
+            own = [name for name in TEMPLATES if own_template(files, name) is not None]
+            if own and not fault.file and _compiles_as_built_in(folder, files, theme["language"]):
+                fault.file = f"templates/{own[-1]}"  # it lacks or misuses something that the guide calls
+            raise
+
+
+def rehearsal(
+    files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, bytes], front: Front
+) -> Callable[[], None]:
+    """What sets this PDF and throws it away. It runs next to no Python, and so can have a core to itself."""
+    inputs, source = _inputs(theme, chapters, images, front), _templates(files)
+
+    def rehearse() -> None:
+        with suppress(typst.TypstError, OSError), _folder_of(inputs) as folder:
+            _run(warm_compiler(), source, folder, [])
+
+    return rehearse
+
+
+def _templates(files: Files) -> str:
+    return "\n".join(template(files, name) for name in TEMPLATES)
+
+
+def _inputs(theme: Any, chapters: list[Chapter], images: Mapping[str, bytes], front: Front) -> dict[str, bytes]:
+    """The files that the templates read: the document, and its images."""
     front = {"book": False, "mark": "", "logo": None} | front
     images = _by_place(_printable(images, chapters), chapters)
     labels = {about["name"] + "#" for about, _ in chapters}
@@ -46,22 +76,19 @@ def pdf(files: Files, theme: Any, chapters: list[Chapter], images: Mapping[str, 
     course = {"title": theme["title"], "paper": theme["paper"], "language": language, "region": region}
     exam = not front["book"] and chapters[0][1].attrs.get("layout") == "exam"
     course |= {"contents": theme["words"]["contents"], "exam": exam, "page-of": theme["words"]["page_of"], **front}
-    source = "\n".join(template(files, name) for name in TEMPLATES)
+    return {"handout.code": f"handout({value(course)}, {bodies})".encode(), **images}
+
+
+@contextmanager
+def _folder_of(inputs: dict[str, bytes]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "handout.code").write_bytes(f"handout({value(course)}, {bodies})".encode())
-        for name, content in images.items():
+        for name, content in inputs.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_bytes(content)
-        try:
-            return _compile(source, folder, files, theme["language"])
-        except Fault as fault:
-            own = [name for name in TEMPLATES if own_template(files, name) is not None]
-            if own and not fault.file and _compiles_as_built_in(folder, files, theme["language"]):
-                fault.file = f"templates/{own[-1]}"  # it lacks or misuses something that the guide calls
-            raise
+        yield Path(folder)
 
 
-def _compiles_as_built_in(folder: str, files: Files, language: str) -> bool:
+def _compiles_as_built_in(folder: Path, files: Files, language: str) -> bool:
     built_in = [built_in_template(name) or "" for name in TEMPLATES]
     try:
         _compile("\n".join(built_in), folder, files, language)
@@ -103,20 +130,15 @@ def _without_html(svg: bytes, image: Node) -> bytes:
     return ElementTree.tostring(root) if foreign else svg
 
 
-def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
+def _compile(source: str, folder: Path, files: Files, language: str) -> bytes:
     """Typst's own fonts serve most courses. Others are sought only for characters that it cannot set."""
     paths = [files.watch(name) for name in course_fonts(files)]
     lacking: set[str] = set()
     families: list[str] = []
     while True:
         try:
-            templates = f"#let more-fonts = {value(families)}\n{source}\n"
-            Path(folder, "templates.typ").write_bytes(templates.encode())
-            Path(folder, "main.typ").write_bytes((templates + _RUN).encode())
-            compiler = typst.Compiler(font_paths=_fonts(paths, Path(folder, "fonts"))) if paths else warm_compiler()
-            made, warnings = compiler.compile_with_warnings(
-                Path(folder, "main.typ"), root=Path(folder), format="pdf", pdf_standards=["ua-1"]
-            )
+            compiler = typst.Compiler(font_paths=_fonts(paths, folder / "fonts")) if paths else warm_compiler()
+            made, warnings = _run(compiler, source, folder, families)
         except typst.TypstError as error:
             unset = set(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(_UNSET.findall(error.diagnostic))))
             if unset <= lacking:
@@ -128,7 +150,14 @@ def _compile(source: str, folder: str, files: Files, language: str) -> bytes:
             families = [face.family for face in faces]
         else:
             raise_all(_fault("the PDF would not be as written", warning, files) for warning in warnings)
-            return made  # type: ignore[return-value]
+            return made
+
+
+def _run(compiler: typst.Compiler, source: str, folder: Path, families: list[str]) -> tuple[Any, list[Any]]:
+    templates = f"#let more-fonts = {value(families)}\n{source}\n"
+    (folder / "templates.typ").write_bytes(templates.encode())
+    (folder / "main.typ").write_bytes((templates + _RUN).encode())
+    return compiler.compile_with_warnings(folder / "main.typ", root=folder, format="pdf", pdf_standards=["ua-1"])
 
 
 def _fault(outcome: str, report: typst.TypstError | typst.TypstWarning, files: Files) -> Fault:

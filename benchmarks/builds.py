@@ -7,13 +7,10 @@
 
 import argparse
 import re
-import shutil
-import stat
-import tempfile
 from html import unescape
 from pathlib import Path
 
-from timing import MLREPORT, Cost, add_sentence, compile_bytecode, median, timed
+from timing import COURSE, MLREPORT, Cost, add_sentence, compile_bytecode, median, timed, writable_copy
 
 PAGE = "model-selection"
 SPHINX = ["sphinx-build", "-b", "html", ".", "_build/html"]
@@ -28,11 +25,7 @@ STEPS = ("cold", "nothing changed", "one sentence edited")
 
 def measure(tool: str, source: Path) -> tuple[list[Cost], str]:
     whole, edited, ending, site = TOOLS[tool]
-    with tempfile.TemporaryDirectory() as temporary:
-        course = Path(temporary, "course")
-        shutil.copytree(source, course, ignore=shutil.ignore_patterns(".*", "site", "_site", "_build", "_freeze"))
-        for path in [course, *course.rglob("*")]:
-            path.chmod(path.stat().st_mode | stat.S_IWUSR)
+    with writable_copy(source) as course:
         costs = [timed(whole, course), timed(whole, course)]
         add_sentence(course / (PAGE + ending))
         return [*costs, timed(edited, course)], contents(course / site)
@@ -57,7 +50,7 @@ def lines_written(source: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--mlreport", type=Path, default=Path(__file__).with_name("course"), metavar="COURSE")
+    parser.add_argument("--mlreport", type=Path, default=COURSE, metavar="COURSE")
     parser.add_argument("--quarto", type=Path, metavar="COURSE")
     parser.add_argument("--sphinx", type=Path, metavar="COURSE")
     parser.add_argument("--runs", type=int, default=3)

@@ -2,16 +2,21 @@
 
 import compileall
 import os
+import shutil
+import stat
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import mlreport
 
 MLREPORT = str(Path(sys.executable).with_name("mlreport"))
+COURSE = Path(__file__).with_name("course")
 
 
 @dataclass(order=True)
@@ -39,6 +44,17 @@ def timed(command: list[str], folder: Path, may_refuse: bool = False) -> Cost:
     return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime, bool(status))
 
 
+@contextmanager
+def writable_copy(source: Path) -> Iterator[Path]:
+    """A course in a temporary folder, with nothing built."""
+    with tempfile.TemporaryDirectory() as temporary:
+        course = Path(temporary, "course")
+        shutil.copytree(source, course, ignore=shutil.ignore_patterns(".*", "site", "_site", "_build", "_freeze"))
+        for path in [course, *course.rglob("*")]:
+            path.chmod(path.stat().st_mode | stat.S_IWUSR)
+        yield course
+
+
 def median(costs: list[Cost]) -> Cost:
     return sorted(costs)[len(costs) // 2]
 
@@ -51,4 +67,7 @@ def add_sentence(path: Path) -> str:
 
 
 def compile_bytecode() -> None:
+    """Python's, and that of the templates which the reference course uses. An installation compiles each once."""
     compileall.compile_dir(Path(mlreport.__file__).parent, quiet=1)
+    with writable_copy(COURSE) as course:
+        timed([MLREPORT, "build"], course)

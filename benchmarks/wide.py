@@ -1,6 +1,6 @@
-"""Times every command on every kind at two sizes, a small course against a large one, and a live edit.
+"""Times every command on every kind at two sizes, a small course against a large one, a live edit, and large data.
 
-python benchmarks/wide.py [kinds [KIND …]] [guides] [serve]
+python benchmarks/wide.py [kinds [KIND …]] [guides] [serve] [large]
 """
 
 import random
@@ -17,9 +17,8 @@ from typing import Any
 
 import yaml
 from problems import ROWS, experiments, write_table
-from timing import MLREPORT, Cost, add_sentence, compile_bytecode, median, timed
+from timing import COURSE, MLREPORT, Cost, add_sentence, compile_bytecode, median, timed
 
-COURSE = Path(__file__).with_name("course")
 COMMANDS = {
     "run": [MLREPORT, "run"],
     "list": [MLREPORT, "list", "e"],
@@ -104,9 +103,31 @@ def serve(folder: Path) -> None:
     print(f"serve: an edit is served after {statistics.median(waits):.3f} s")
 
 
+def large(folder: Path) -> None:
+    from sklearn.datasets import load_digits
+
+    def report(name: str, rows: list[list[Any]], options: dict[str, Any]) -> None:
+        header = [*(f"x{column}" for column in range(len(rows[0]) - 1)), "y"]
+        (folder / "data.csv").write_text("\n".join(",".join(map(str, row)) for row in [header, *rows]))
+        dataset = {"file": "data.csv", "target": "y"}
+        write_config(folder, datasets={"d": dataset}, experiments={"e": options | {"dataset": "d"}})
+        run, build = timed([MLREPORT, "run"], folder), timed([MLREPORT, "build", "--no-cache"], folder)
+        print(f"{name}: run {run}, {run.cpu_seconds:.1f} s of CPU; build {build}", flush=True)
+
+    rng = random.Random(0)
+    for count in (195, 390, 780):
+        rows = [[*(rng.gauss(0, 1) for _ in range(63)), rng.randint(0, 1)] for _ in range(count)]
+        report(f"a perceptron on {count} × 63 floats", rows, {"kind": "perceptron", "epochs": 1})
+    digits = [[*pixels, f"d{digit}"] for pixels, digit in zip(*load_digits(return_X_y=True), strict=True)]
+    report("diagnose, logistic, on digits", digits, {"kind": "diagnose", "model": "logistic"})
+    rows = [[round(rng.gauss(0, 1), 3) for _ in range(21)] for _ in range(100_000)]
+    curve = {"kind": "validation_curve", "model": "linear", "vary": {"lambda": [0.1, 10, 1000, 100_000]}}
+    report("a linear validation curve on 100,000 × 20", rows, curve)
+
+
 if __name__ == "__main__":
     compile_bytecode()
-    for part in (kinds, guides, serve):
+    for part in (kinds, guides, serve, large):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as temporary:
                 part(Path(temporary))

@@ -3,6 +3,7 @@
 python benchmarks/wide.py [kinds [KIND …]] [guides] [serve] [large]
 """
 
+import json
 import random
 import re
 import shutil
@@ -28,6 +29,11 @@ COMMANDS = {
     "bank of 5": [MLREPORT, "export", "moodle", "--count", "5"],
     "Python": [sys.executable, "api.py"],
 }
+DIGITS = """
+import json
+from sklearn.datasets import load_digits
+print(json.dumps([[*pixels.tolist(), f"d{digit}"] for pixels, digit in zip(*load_digits(return_X_y=True))]))
+"""
 MAY_REFUSE = ("5 sheets", "bank of 5")
 
 
@@ -104,8 +110,6 @@ def serve(folder: Path) -> None:
 
 
 def large(folder: Path) -> None:
-    from sklearn.datasets import load_digits
-
     def report(name: str, rows: list[list[Any]], options: dict[str, Any]) -> None:
         header = [*(f"x{column}" for column in range(len(rows[0]) - 1)), "y"]
         (folder / "data.csv").write_text("\n".join(",".join(map(str, row)) for row in [header, *rows]))
@@ -118,7 +122,8 @@ def large(folder: Path) -> None:
     for count in (195, 390, 780):
         rows = [[*(rng.gauss(0, 1) for _ in range(63)), rng.randint(0, 1)] for _ in range(count)]
         report(f"a perceptron on {count} × 63 floats", rows, {"kind": "perceptron", "epochs": 1})
-    digits = [[*pixels, f"d{digit}"] for pixels, digit in zip(*load_digits(return_X_y=True), strict=True)]
+    # Loading scikit-learn here would add to the memory that each command is charged with.
+    digits = json.loads(subprocess.check_output([sys.executable, "-c", DIGITS]))
     report("diagnose, logistic, on digits", digits, {"kind": "diagnose", "model": "logistic"})
     rows = [[round(rng.gauss(0, 1), 3) for _ in range(21)] for _ in range(100_000)]
     curve = {"kind": "validation_curve", "model": "linear", "vary": {"lambda": [0.1, 10, 1000, 100_000]}}

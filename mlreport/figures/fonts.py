@@ -1,15 +1,18 @@
 """Fonts for characters that the built-in ones lack: from the course's `fonts/` folder, or else from the machine."""
 
+import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from mlreport.base.faults import Fault
 from mlreport.base.files import Files
 
 SUFFIXES = (".otf", ".ttf", ".ttc", ".otc")
+MANY_GLYPHS = 15_000
 # Chinese, Japanese and Korean share characters but shape them differently, and fonts name their region.
 REGIONS = {"ja": "JP", "ko": "KR", "zh": "SC", "zh-tw": "TC", "zh-hant": "TC", "zh-hk": "HK"}
 
@@ -67,17 +70,38 @@ def _candidates(files: Files) -> Iterator[list[Path]]:
     )
 
 
-def _faces(path: Path, wanted: set[str]) -> Iterator[tuple[Face, set[str]]]:
+def _faces(path: Path, wanted: set[str]) -> list[tuple[Face, set[str]]]:
     """The upright outline faces in a file, and which of the characters each has."""
+    try:
+        return [(face, set(filter(has, wanted))) for face, has in _opened(path, version_of(path))]
+    except (RuntimeError, OSError):
+        return []
+
+
+def version_of(path: Path) -> tuple[int, int]:
+    """For noticing that a font has been replaced since it was opened."""
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
+
+
+@cache
+def _opened(path: Path, _version: tuple[int, int]) -> list[tuple[Face, Callable[[str], bool]]]:
     from matplotlib.ft2font import FT2Font
 
-    try:
-        for index in range(FT2Font(str(path)).num_faces):
-            font = FT2Font(str(path), face_index=index)
-            if font.scalable and not any(word in font.style_name for word in ("Italic", "Oblique")):
-                yield Face(path, index, font.family_name), {c for c in wanted if font.get_char_index(ord(c))}
-    except (RuntimeError, OSError):
-        return
+    fonts = [FT2Font(str(path), face_index=index) for index in range(FT2Font(str(path)).num_faces)]
+    return [
+        (Face(path, index, font.family_name), _character_test(font))
+        for index, font in enumerate(fonts)
+        if font.scalable and not any(word in font.style_name for word in ("Italic", "Oblique"))
+    ]
+
+
+def _character_test(font: Any) -> Callable[[str], bool]:
+    """A machine may have too many fonts to keep open, but few so large that listing their characters is slow."""
+    if font.num_glyphs > MANY_GLYPHS:
+        return lambda letter: bool(font.get_char_index(ord(letter)))
+    letters = "".join(chr(code) for code in font.get_charmap() if code <= sys.maxunicode)
+    return lambda letter: letter in letters
 
 
 def _unusual(text: str) -> set[str]:

@@ -6,10 +6,13 @@ from functools import cached_property
 from itertools import chain, groupby, islice
 from typing import Any
 
+import numpy as np
+
 from mlreport.kinds.perceptron.training import Perceptron, Step, Training, predictions
 from mlreport.working import Term, given, known, ratio
 
 MOST_PRINTED_BLANKS, MOST_CHECKED_STEPS, MOST_PANELS, MOST_MOVES = 24, 60, 6, 24
+MOST_CHECKED_WEIGHTS = 1000  # in all the steps, which is about as many as a page can follow
 
 
 @dataclass
@@ -102,7 +105,10 @@ class Working:
     @cached_property
     def first_steps(self) -> list[Step]:
         steps = chain.from_iterable(self._traced.epochs(self._weights(self.before.weights)))
-        return list(islice(steps, max(self.printed_blanks, min(len(self.training.steps), MOST_CHECKED_STEPS))))
+        checked = min(
+            len(self.training.steps), MOST_CHECKED_STEPS, MOST_CHECKED_WEIGHTS // np.size(self.before.weights)
+        )
+        return list(islice(steps, max(self.printed_blanks, checked)))
 
     @property
     def final_weights(self) -> Any:

@@ -1,7 +1,6 @@
 """Guides as a PDF/UA-1 file, set by Typst."""
 
 import re
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -137,8 +136,7 @@ def _compile(source: str, folder: Path, files: Files, language: str) -> bytes:
     families: list[str] = []
     while True:
         try:
-            compiler = typst.Compiler(font_paths=_fonts(paths, folder / "fonts")) if paths else warm_compiler()
-            made, warnings = _run(compiler, source, folder, families)
+            made, warnings = _run(warm_compiler(paths), source, folder, families)
         except typst.TypstError as error:
             unset = set(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(_UNSET.findall(error.diagnostic))))
             if unset <= lacking:
@@ -172,11 +170,3 @@ def _fault(outcome: str, report: typst.TypstError | typst.TypstWarning, files: F
             fault.file, fault.line = f"templates/{name}", line
         line -= length
     return fault
-
-
-def _fonts(paths: list[Path], folder: Path) -> typst.Fonts:
-    """Typst takes folders, and would be free to use any other font that lay beside these."""
-    folder.mkdir(exist_ok=True)
-    for index, path in enumerate(dict.fromkeys(paths)):
-        shutil.copyfile(path, folder / f"{index}{path.suffix}")
-    return typst.Fonts(include_system_fonts=False, font_paths=[str(folder)])

@@ -110,7 +110,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Threads would change the order of a sum, and so its last digits, with the number of cores.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    gc.set_threshold(500_000)  # more objects than importing the libraries makes, and few of those are garbage
+    gc.set_threshold(250_000, 2)  # importing the libraries makes about 200,000 objects, and few are garbage
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

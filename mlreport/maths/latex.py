@@ -117,7 +117,7 @@ def _known(macros: Macros) -> dict[str, Macro]:
     return _known(()) | {_command(name): macro(body) for name, body in macros}
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _convert(latex: str, display: bool, macros: Macros) -> str:
     if len(latex) > MAX_LENGTH:
         raise NeverValid(f"this formula is longer than {MAX_LENGTH:,} characters", "split it up")

@@ -43,7 +43,7 @@ def plain(mathml: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_linear(_parsed(mathml)).split()))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _parsed(mathml: str) -> Element:
     return fromstring(mathml)
 

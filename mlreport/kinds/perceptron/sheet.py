@@ -106,7 +106,7 @@ class Working:
     def first_steps(self) -> list[Step]:
         steps = chain.from_iterable(self._traced.epochs(self._weights(self.before.weights)))
         checked = min(
-            len(self.training.steps), MOST_CHECKED_STEPS, MOST_CHECKED_WEIGHTS // np.size(self.before.weights)
+            len(self.training.steps), MOST_CHECKED_STEPS, MOST_CHECKED_WEIGHTS // np.array(self.before.weights).size
         )
         return list(islice(steps, max(self.printed_blanks, checked)))
 

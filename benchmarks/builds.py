@@ -21,6 +21,7 @@ TOOLS = {
     "sphinx": (SPHINX, SPHINX, ".md", "_build/html"),
 }
 STEPS = ("cold", "nothing changed", "one sentence edited")
+OWN_REPEATS = 7  # in each run, since a short time is the more easily disturbed
 
 
 def measure(tool: str, source: Path) -> tuple[list[Cost], str]:
@@ -57,14 +58,17 @@ def main() -> None:
     arguments = parser.parse_args()
     compile_bytecode()
     sources = {tool: source for tool in TOOLS if (source := getattr(arguments, tool))}
-    rounds = [{tool: measure(tool, source) for tool, source in sources.items()} for _ in range(arguments.runs)]
+    measured: dict[str, list[tuple[list[Cost], str]]] = {tool: [] for tool in sources}
+    for _ in range(arguments.runs):
+        for tool, source in sources.items():
+            measured[tool] += [measure(tool, source) for _ in range(OWN_REPEATS if tool == "mlreport" else 1)]
     for place, step in enumerate(STEPS):
-        costs = {tool: median([one[tool][0][place] for one in rounds]) for tool in sources}
+        costs = {tool: median([steps[place] for steps, _ in measured[tool]]) for tool in sources}
         print(step)
         for tool, cost in costs.items():
             print(f"  {tool:9} {cost!s:18} {cost.seconds / costs['mlreport'].seconds:6.1f} × mlreport")
     for tool in sources:
-        print(f"{tool}: {rounds[0][tool][1]}")
+        print(f"{tool}: {measured[tool][0][1]}")
     print(f"The mlreport course is {lines_written(arguments.mlreport)}.")
 
 

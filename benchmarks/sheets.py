@@ -52,6 +52,8 @@ def beside_release(clone: Path) -> None:
         shutil.copytree(clone / "reports", Path(course, "reports"))
         for name, arguments in AGAINST_RELEASE.items():
             programs = (str(clone.absolute() / ".venv/bin/mlreport"), MLREPORT)
+            for program in programs:  # so that each has compiled its templates
+                in_copy([program, *arguments[:-1], "1"], Path(course))
             before, now = (in_copy([program, *arguments], Path(course)) for program in programs)
             print(f"{name}\n  release {before}\n  now     {now}: {now.seconds / before.seconds:.2f} of its time")
 

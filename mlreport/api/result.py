@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mlreport.base.faults import Fault
 from mlreport.base.serialise import for_json
 from mlreport.course.expect import look_up
-from mlreport.course.regression import Change, compare, one_of, read_saved
+from mlreport.course.saved_results import Change, compare, one_of, read_saved
 
 if TYPE_CHECKING:
     from mlreport.course.course import Theme

@@ -12,7 +12,7 @@ from mlreport.base.files import Files
 from mlreport.base.serialise import for_json
 from mlreport.course.course import locating
 from mlreport.course.load import load_course
-from mlreport.course.regression import compare, read_saved
+from mlreport.course.saved_results import compare, read_saved
 from mlreport.experiments.solving import Solved, check_conventions, solve_job
 from mlreport.writers.terminal import result_text
 

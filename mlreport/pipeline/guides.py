@@ -39,7 +39,7 @@ def _dataset_views(runner: Runner, course: Course) -> dict[str, Job]:
     shown = []
     for file in course["guide_files"] if course["datasets"] else []:
         with suppress(Fault):  # it is reported when the guide itself is read
-            shown += _VIEW_IN_GUIDE.findall(runner.files.text(relative(file)))
+            shown += _VIEW_IN_GUIDE.findall(runner.text(relative(file)))
     return {
         f"{dataset}.{view}": Job(
             name=f"{dataset}.{view}",
@@ -58,7 +58,7 @@ def _offered_as_options(runner: Runner, course: Course) -> list[str]:
     asked = []
     for file in course["guide_files"]:
         with suppress(Fault):  # it is reported when the guide itself is read
-            asked += _OPTIONS_IN_GUIDE.findall(runner.files.text(relative(file)))
+            asked += _OPTIONS_IN_GUIDE.findall(runner.text(relative(file)))
     return [name for name in course["jobs"] if any(mentions(expression, name) for expression in asked)]
 
 
@@ -78,7 +78,7 @@ def _front_matter(runner: Runner, guides: list[str]) -> dict[str, str]:
     for guide in guides:
         with suppress(Fault):  # it is reported when the guide itself is read, which is before any of it is written
             file = relative(guide)
-            fronts[file] = split_front_matter(runner.files.text(file))[0]
+            fronts[file] = split_front_matter(runner.text(file))[0]
     return {file: front for file, front in fronts.items() if front}
 
 
@@ -116,7 +116,7 @@ def mentioned(runner: Runner, course: Course, guide: Guide, names: Any) -> list[
     if not guide["file"]:
         return [guide["name"]]
     with under("guides", course["guides"].index(guide)):
-        source = runner.files.text(guide["file"])
+        source = runner.text(guide["file"])
     quoted = " ".join(re.findall(r"\{\{[^}]{0,600}|\\val\s*\{[^}]{0,600}", source))
     words = set(re.findall(r"\w+", quoted))
     return [name for name in names if name in words or (not name.isidentifier() and name in quoted)]
@@ -161,7 +161,7 @@ def make_files(runner: Runner, doing: str, task: Task, calls: Mapping[str, tuple
     faults = [(one, calls[file][1]) for file, fault in failed.items() for one in fault.apart()]
     for fault, source in faults:
         lacking: set[str] = getattr(fault, "characters", set())
-        texts = {name: runner.files.text(name).split("\n") for name in (source, runner.config)}
+        texts = {name: runner.text(name).split("\n") for name in (source, runner.config)}
         places = ((name, n) for name, lines in texts.items() for n, line in enumerate(lines, 1) if lacking & set(line))
         if not fault.file:
             fault.file, fault.line = next(places, (source, fault.line or 1))

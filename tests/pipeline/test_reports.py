@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from harness import TOY, contents, pdf_text, tool, words
 
-from mlreport.course.regression import compare
+from mlreport.course.saved_results import compare
 
 SINE, BLOBS = {"generate": "sine", "n": 60, "noise": 0.2}, {"generate": "blobs", "n": 80, "noise": 2}
 

@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,6 +41,7 @@ class Runner:
         self.trusting = True
         self.used: set[str] = set()
         self.workers: Any = None
+        self.text = cache(self.files.text)  # a guide is looked through several times in planning a build
         self._themes: dict[str, dict[str, str]] = {}
         self._unrepeatable: dict[str, Any] = {}  # entries of the course's own code, which serve this run alone
 

@@ -12,17 +12,12 @@ import tempfile
 from pathlib import Path
 
 import yaml
-from timing import COURSE, MLREPORT, Cost, compile_bytecode, timed, writable_copy
+from timing import COURSE, MLREPORT, Cost, compile_bytecode, in_copy, timed, writable_copy
 
 AGAINST_RELEASE = {
     "50 sheets of the decision-tree guide": ["sheets", "decision-trees", "--count", "50"],
     "a bank of 5 versions of the course": ["export", "moodle", "--count", "5"],
 }
-
-
-def in_copy(command: list[str], source: Path) -> Cost:
-    with writable_copy(source) as folder:
-        return timed(command, folder)
 
 
 def perceptron_sheets(students: int, questions: list[str] | None = None) -> Cost:

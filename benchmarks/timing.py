@@ -55,6 +55,11 @@ def writable_copy(source: Path) -> Iterator[Path]:
         yield course
 
 
+def in_copy(command: list[str], source: Path) -> Cost:
+    with writable_copy(source) as folder:
+        return timed(command, folder)
+
+
 def median(costs: list[Cost]) -> Cost:
     return sorted(costs)[len(costs) // 2]
 
@@ -69,5 +74,4 @@ def add_sentence(path: Path) -> str:
 def compile_bytecode() -> None:
     """Python's, and that of the templates which the reference course uses. An installation compiles each once."""
     compileall.compile_dir(Path(mlreport.__file__).parent, quiet=1)
-    with writable_copy(COURSE) as course:
-        timed([MLREPORT, "build"], course)
+    in_copy([MLREPORT, "build"], COURSE)

@@ -38,10 +38,10 @@ def default(field: Any) -> str:
 
 
 def table(schema: type[Schema], skip: Any = ()) -> str:
-    rows = []
+    rows, described = [], docstrings(schema)
     for name, (attribute, field) in zip(schema.keys(), schema.model_fields.items(), strict=True):
         if name not in skip:
-            about = docstrings(schema).get(attribute, "")
+            about = described.get(attribute, "")
             unsaid = any(choice not in about for choice in choices(field.annotation))
             values = f" Values: {', '.join(sorted(set(choices(field.annotation))))}." * unsaid
             rows.append(f"| `{name}` | {default(field)} | {about}{values}{symbols(name, field.annotation)} |")

@@ -9,6 +9,7 @@ from pathlib import Path
 from mlreport.base.faults import Fault
 
 MB = 1_000_000
+Stamp = tuple[int, int, int] | None  # a file's time, size and identity
 
 
 def digest(content: bytes) -> str:
@@ -25,6 +26,15 @@ def fingerprint(path: Path) -> str:
         return digest(path.read_bytes()) if path.is_file() else ""
     except OSError:
         return "unreadable"
+
+
+def stamp(path: Path | str) -> Stamp:
+    """A quick way to notice that a file has been saved or replaced."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def relative(name: str, beside: str = "") -> str:

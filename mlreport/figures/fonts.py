@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mlreport.base.faults import Fault
-from mlreport.base.files import Files
+from mlreport.base.files import Files, Stamp, stamp
 
 SUFFIXES = (".otf", ".ttf", ".ttc", ".otc")
 MANY_GLYPHS = 15_000
@@ -73,19 +73,13 @@ def _candidates(files: Files) -> Iterator[list[Path]]:
 def _faces(path: Path, wanted: set[str]) -> list[tuple[Face, set[str]]]:
     """The upright outline faces in a file, and which of the characters each has."""
     try:
-        return [(face, set(filter(has, wanted))) for face, has in _opened(path, version_of(path))]
+        return [(face, set(filter(has, wanted))) for face, has in _opened(path, stamp(path))]
     except (RuntimeError, OSError):
         return []
 
 
-def version_of(path: Path) -> tuple[int, int]:
-    """For noticing that a font has been replaced since it was opened."""
-    status = path.stat()
-    return status.st_mtime_ns, status.st_size
-
-
 @cache
-def _opened(path: Path, _version: tuple[int, int]) -> list[tuple[Face, Callable[[str], bool]]]:
+def _opened(path: Path, _stamp: Stamp) -> list[tuple[Face, Callable[[str], bool]]]:
     from matplotlib.ft2font import FT2Font
 
     fonts = [FT2Font(str(path), face_index=index) for index in range(FT2Font(str(path)).num_faces)]

@@ -99,6 +99,7 @@ def _plot(canvas: Canvas, panel: Mark) -> str:
     xlabel = _wrapped(canvas, panel["x"]["label"], room + 16)
     below = row * max(map(_rows, names), default=0) + 9
 
+    # Shaded ranges end the legend, and a frame's marks lie over the others of their layer.
     marks = sorted(panel["marks"], key=lambda mark: mark["mark"] == "span" or "frame" in mark)
     labelled = {mark["label"]: mark for mark in marks if mark.get("label") and "frame" not in mark}
     legend = Legend(canvas, [(_wrapped(canvas, label, width - 36), mark) for label, mark in labelled.items()], width)

@@ -34,8 +34,15 @@ class Viewport:
 
     def place(self, x: Any, y: Any) -> np.ndarray:
         """Rows of (x, y) in points. A value that is None gives NaN, which leaves a gap in a path."""
-        left, bottom, right, top = self.box
-        return np.column_stack([left + self.x.share(x) * (right - left), bottom + self.y.share(y) * (top - bottom)])
+        return np.column_stack([self.across(x), self.up(y)])
+
+    def across(self, x: Any) -> np.ndarray:
+        left, _, right, _ = self.box
+        return left + self.x.share(x) * (right - left)
+
+    def up(self, y: Any) -> np.ndarray:
+        _, bottom, _, top = self.box
+        return bottom + self.y.share(y) * (top - bottom)
 
 
 def _evened(values: Any, is_log: bool) -> np.ndarray:

@@ -52,12 +52,10 @@ def draw_axes(canvas: Canvas, viewport: Viewport, across: Ticks, up: Ticks) -> N
     """Both axes as one line, and their numbers."""
     left, bottom, right, top = viewport.box
     path = [(left, top), (left, bottom), (right, bottom)]
-    for share, name in zip(viewport.x.share(across[0]), across[1], strict=True):
-        x = left + share * (right - left)
+    for x, name in zip(viewport.across(across[0]), across[1], strict=True):
         path += [(nan, nan), (x, bottom), (x, bottom - LENGTH)]
         canvas.text(x, bottom - LENGTH - GAP, name, 0.5, 1)
-    for share, name in zip(viewport.y.share(up[0]), up[1], strict=True):
-        y = bottom + share * (top - bottom)
+    for y, name in zip(viewport.up(up[0]), up[1], strict=True):
         path += [(nan, nan), (left, y), (left - LENGTH, y)]
         canvas.centred_text(left - LENGTH - GAP, y, name, 1)
     canvas.path(5, Path(path), Look(GREY, 0.7, ends="projecting"))

@@ -34,7 +34,7 @@ def site_files(runner: Runner, **choices: Any) -> dict[str, Any]:
     with rehearsing(runner, runner.store.entry(key)):
         site = Site(runner, Edition(now, **choices))
         files = site.files()
-    pdfs = site.pdf_calls()
+    pdfs = site.pdf_calls
     entry = {
         "files": files,
         "pdf_calls": {guide["file"]: pdfs[next(iter(guide["pdfs"]))] for guide in site.guides if guide["pdfs"]},

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -92,6 +93,7 @@ class Site:
         pages["assets/search-index.js"] = runner.store.put(self._search_index())
         return self.assets["files"] | self.images | pages
 
+    @cached_property
     def pdf_calls(self) -> dict[str, tuple[Any, ...]]:
         """For each PDF, the arguments that make it."""
         calls = {
@@ -120,7 +122,7 @@ class Site:
             return self.downloads | self.markdown()
         pages = self.pages() if "html" in self.edition.formats else {}
         sources = {file: self._source(guide) for guide in self.guides for file in guide["pdfs"]}
-        calls = {file: (args, sources.get(file, self.runner.config)) for file, args in self.pdf_calls().items()}
+        calls = {file: (args, sources.get(file, self.runner.config)) for file, args in self.pdf_calls.items()}
         return self.downloads | pages | make_files(self.runner, "Setting PDFs", tasks.pdf, calls)
 
     def _page_call(self, guide: Any, version: int = 0, **values: Any) -> tuple[Any, ...]:

@@ -42,18 +42,16 @@ class Slots:
         return self._givens[ratio]
 
     def _placeholder(self, value: Any) -> Markup:
-        self.held.append(value if isinstance(value, Node) else self.display.show(value))
-        return Markup(f"{{{{{SLOT}{len(self.held) - 1}}}}}")
+        return Markup(self._next_slot(value if isinstance(value, Node) else self.display.show(value)))
+
+    def _next_slot(self, value: Node | Shown) -> str:
+        self.held.append(value)
+        return f"{{{{{SLOT}{len(self.held) - 1}}}}}"
 
     def renumbered(self, source: str) -> str:
         """With its placeholders counted in order, so that problems of one shape have the same Markdown."""
         earlier, self.held = self.held, []
-
-        def next_placeholder(match: re.Match[str]) -> str:
-            self.held.append(earlier[int(match[1])])
-            return f"{{{{{SLOT}{len(self.held) - 1}}}}}"
-
-        return PLACEHOLDER.sub(next_placeholder, source)
+        return PLACEHOLDER.sub(lambda match: self._next_slot(earlier[int(match[1])]), source)
 
     def look_up(self, expression: str) -> tuple[Any, bool]:
         if not expression.startswith(SLOT):

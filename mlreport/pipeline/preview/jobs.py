@@ -57,7 +57,7 @@ def make_pages(config: Path, folder: Path, choices: dict[str, Any], known: set[s
         made.files = site.downloads | site.pages()
         made.blobs = {blob: runner.store.get(blob) for blob in set(made.files.values()) - known}
         sources = {file: guide["file"] or runner.config for guide in site.guides for file in guide["pdfs"]}
-        made.pdf_calls = {file: (args, sources[file]) for file, args in site.pdf_calls().items()}
+        made.pdf_calls = {file: (args, sources[file]) for file, args in site.pdf_calls.items()}
         releases = [date for date in site.dates() if date > site.edition.now]
         made.next_release = math.inf if choices["as_of"] else min(releases, default=math.inf)
 

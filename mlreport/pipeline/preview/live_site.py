@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from mlreport.base.faults import Fault
-from mlreport.base.files import Files
+from mlreport.base.files import Files, Stamp
 from mlreport.pipeline.cache.runner import cache_folder
 from mlreport.pipeline.folders.lock import locked
 from mlreport.pipeline.preview.jobs import Pages, Pdf, make_pages, make_pdf
 from mlreport.pipeline.preview.side_process import POLL_SECONDS, Abandoned, SideProcess
-from mlreport.pipeline.preview.watching import Stamp, code_saved_since, course_files, is_half_saved, stamps
+from mlreport.pipeline.preview.watching import code_saved_since, course_files, is_half_saved, stamps
 
 # In seconds. A build starts at once, but is shown only if its files then stay as they are for a while.
 SETTLE = 0.05

@@ -5,22 +5,12 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from mlreport.base.files import Files, digest
+from mlreport.base.files import Files, Stamp, digest, stamp
 from mlreport.pipeline.folders.publish import MANIFEST
-
-Stamp = tuple[int, int, int] | None  # a file's time, size and identity
 
 
 def stamps(root: Path, names: Iterable[str]) -> dict[str, Stamp]:
-    return {name: _stamp(os.path.join(root, name)) for name in names}
-
-
-def _stamp(path: str) -> Stamp:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    return {name: stamp(os.path.join(root, name)) for name in names}
 
 
 def is_half_saved(before: Files, now: Files) -> bool:
@@ -42,4 +32,4 @@ def course_files(root: Path) -> Iterator[str]:
 def code_saved_since(root: Path, moment: int) -> bool:
     """A build that is still running has not yet said which of the course's modules it uses."""
     sources = stamps(root, (name for name in course_files(root) if name.endswith(".py")))
-    return any(stamp and moment < stamp[0] <= time.time_ns() for stamp in sources.values())
+    return any(one and moment < one[0] <= time.time_ns() for one in sources.values())

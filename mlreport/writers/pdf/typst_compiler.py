@@ -10,14 +10,14 @@ from pathlib import Path
 
 import typst
 
-from mlreport.figures.fonts import version_of
+from mlreport.base.files import Stamp, stamp
 
-FontFiles = tuple[tuple[Path, tuple[int, int]], ...]
+FontFiles = tuple[tuple[Path, Stamp], ...]
 
 
 def warm_compiler(more_fonts: Iterable[Path] = ()) -> typst.Compiler:
     """This thread's compiler with Typst's own fonts and these. Give it a file and a root each time."""
-    return _compiler(threading.get_ident(), tuple((path, version_of(path)) for path in dict.fromkeys(more_fonts)))
+    return _compiler(threading.get_ident(), tuple((path, stamp(path)) for path in dict.fromkeys(more_fonts)))
 
 
 @lru_cache(maxsize=4)
